@@ -1,0 +1,1 @@
+"""The rules of carrom, the match log and its store."""

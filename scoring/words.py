@@ -1,0 +1,30 @@
+"""The game's words, shared by everything that sees or scores it."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """What a piece is. White only means the lighter of a set's two colours."""
+
+    WHITE = "white"
+    BLACK = "black"
+    QUEEN = "queen"
+    STRIKER = "striker"
+
+
+class Seat(StrEnum):
+    """Where a player sits as the picture is displayed, in the order that the turn passes."""
+
+    BOTTOM = "bottom"
+    RIGHT = "right"
+    TOP = "top"
+    LEFT = "left"
+
+
+class Flag(StrEnum):
+    """Something irregular about a stroke."""
+
+    OFF_BASELINE = "off_baseline"
+    NO_CONTACT = "no_contact"
+    SHORT = "short"
+    OUT_OF_TURN = "out_of_turn"
