@@ -1,0 +1,47 @@
+# Every target sets up what it needs in .venv, from nothing but python3.
+PYTHON ?= python3
+BIN := .venv/bin
+EXPORT := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
+	--no-header --no-annotate
+
+.PHONY: demo test test-system test-kill lint bench-scoring requirements
+
+demo: .venv/.runtime
+	$(BIN)/carromcam demo $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -m "not system" $(ARGS)
+
+# pytest exits with 5 when no test is selected.
+test-system: .venv/.dev
+	$(BIN)/pytest -m system $(ARGS) || [ $$? -eq 5 ]
+
+# The long form of a test that `make test` runs with a few kills.
+test-kill: .venv/.dev
+	KILLS=200 $(BIN)/pytest tests/scoring/test_killed_writer.py
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench-scoring: .venv/.runtime
+	$(BIN)/python -m benchmarks.scoring
+
+# Run after changing the dependencies in pyproject.toml.
+requirements: .venv/.dev
+	$(EXPORT) -o requirements.txt
+	$(EXPORT) --extra dev --constraint requirements.txt -o requirements-dev.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --require-hashes -r requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/.dev: .venv/.runtime requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --require-hashes -r requirements-dev.txt
+	touch $@

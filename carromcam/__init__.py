@@ -1,0 +1,1 @@
+"""A camera scorekeeper for a real carrom board."""

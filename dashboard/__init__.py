@@ -1,0 +1,1 @@
+"""The scoreboard and the pages that control it."""

@@ -1,0 +1,46 @@
+"""One picture of a video or camera, and when it was taken."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+
+
+class Frame:
+    """A picture as it is displayed: upright, with square pixels.
+
+    Each view is made on first use and kept, so a frame that nobody looks at costs only its decoding.
+    Treat both views as read-only: they may share memory with the decoder.
+    """
+
+    def __init__(self, time_s: float, make_grey: Callable[[], Pixels], make_bgr: Callable[[], Pixels]) -> None:
+        self.time_s = time_s
+        self._make_grey = make_grey
+        self._make_bgr = make_bgr
+
+    @classmethod
+    def from_bgr(cls, time_s: float, bgr: Pixels) -> Self:
+        """A frame of a picture that is already decoded, of shape (height, width, 3)."""
+        return cls(
+            time_s,
+            lambda: np.asarray(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), np.uint8),
+            lambda: np.ascontiguousarray(bgr),
+        )
+
+    @cached_property
+    def grey(self) -> Pixels:
+        """Brightness, of shape (height, width), for noticing change.
+
+        It keeps the source's own range (16 to 235 in most videos), and need not be contiguous.
+        """
+        return self._make_grey()
+
+    @cached_property
+    def bgr(self) -> Pixels:
+        """Colour in the full range, contiguous, of shape (height, width, 3)."""
+        return self._make_bgr()
