@@ -1,0 +1,39 @@
+"""The checks that a video and a photo share before either is decoded."""
+
+import stat
+from pathlib import Path
+
+HEAD_BYTES = 32  # Enough for any format's signature.
+
+
+class MediaError(Exception):
+    """A video or photo cannot be used. The text is a sentence that names the file, the cause and the cure."""
+
+
+def read_head(path: Path, wanted: str) -> bytes:
+    """The first bytes of an ordinary file that is not empty. `wanted` is "video" or "photo", for the errors."""
+    try:
+        mode = path.stat().st_mode
+        if stat.S_ISDIR(mode):
+            raise MediaError(f"{path} is a folder: name a {wanted} inside it.")
+        if not stat.S_ISREG(mode):  # Opening a pipe would wait for ever.
+            raise MediaError(f"{path} is a device or a pipe: name a {wanted} file.")
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+    except FileNotFoundError:
+        raise MediaError(f"{path} does not exist: check the name and the folder.") from None
+    except OSError as error:
+        raise MediaError(f"{path} cannot be read ({error.strerror}): check its name and permissions.") from None
+    if not head:
+        raise MediaError(f"{path} is empty: copy the {wanted} again.")
+    return head
+
+
+def is_mp4_family(head: bytes) -> bool:
+    """MP4, MOV, HEIC and AVIF all open with this box."""
+    return head[4:8] == b"ftyp"
+
+
+def is_heic(head: bytes) -> bool:
+    """The format that iPhones save photos in."""
+    return is_mp4_family(head) and head[8:12] in {b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1"}
