@@ -1,1 +1,6 @@
-"""A camera scorekeeper for a real carrom board."""
+"""A camera scorekeeper for a real carrom board. What is listed here is the whole public Python API."""
+
+from carromcam.api import Match
+from scoring.errors import ImpossiblePlayError, NotationError, ScoringError
+
+__all__ = ["ImpossiblePlayError", "Match", "NotationError", "ScoringError"]

@@ -28,3 +28,33 @@ class Flag(StrEnum):
     NO_CONTACT = "no_contact"
     SHORT = "short"
     OUT_OF_TURN = "out_of_turn"
+
+
+class Side(StrEnum):
+    """A player, or a pair of partners. Side A breaks first."""
+
+    A = "A"
+    B = "B"
+
+    @property
+    def opponent(self) -> "Side":
+        return Side.B if self == "A" else Side.A
+
+
+class Queen(StrEnum):
+    """Where the queen stands. Pending means pocketed, and waiting for her cover."""
+
+    ON_BOARD = "on_board"
+    PENDING = "pending"
+    COVERED = "covered"
+
+
+class Source(StrEnum):
+    """Who says that something happened."""
+
+    CAMERA = "camera"
+    SENSOR = "sensor"
+    PERSON = "person"
+
+
+COINS_PER_COLOUR = 9

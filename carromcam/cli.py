@@ -1,0 +1,18 @@
+"""The `carromcam` command line."""
+
+import typer
+
+from carromcam.commands.score import score
+from carromcam.terminal import explaining_bad_input
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def carromcam() -> None:
+    """A camera scorekeeper for a real carrom board."""
+
+
+# A command imports OpenCV, PyAV and Flask inside its function, so that the others start quickly.
+for command in (score,):
+    app.command()(explaining_bad_input(command))

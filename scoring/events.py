@@ -1,0 +1,71 @@
+"""What the match log holds. Nothing in it is ever changed: a correction is one more event."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from scoring.plays import Play
+from scoring.settings import Rules
+from scoring.words import Source
+
+
+@dataclass(frozen=True, slots=True)
+class SetUp:
+    """Opens every log, with every setting spelt out. A later one re-scores the whole match."""
+
+    rules: Rules
+    doubles: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Amend:
+    """The play with id `target` was really this one."""
+
+    target: str
+    play: Play
+
+
+@dataclass(frozen=True, slots=True)
+class Insert:
+    """This play was missed, just before the one with id `before`."""
+
+    before: str
+    play: Play
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    """The play with id `target` never happened."""
+
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    """Takes back the last play or correction that still stands."""
+
+
+@dataclass(frozen=True, slots=True)
+class Redo:
+    """Restores what was last undone, if nothing has been entered since."""
+
+
+Action = Play | SetUp | Amend | Insert | Delete | Undo | Redo
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """An action with its provenance.
+
+    `sequence` counts from 0 within the match, and `key` is unique within it, so that a repeat can be recognised.
+    `wall_s` is Unix time, `video_s` is the frames' time, and `evidence` is any JSON.
+    """
+
+    id: str
+    match_id: str
+    sequence: int
+    key: str
+    action: Action
+    source: Source
+    wall_s: float
+    video_s: float | None = None
+    evidence: Any = None

@@ -1,0 +1,76 @@
+"""Reads the log's undos and corrections, to find the plays that stand."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scoring.errors import LogError, quoted
+from scoring.events import Amend, Delete, Event, Insert, Redo, SetUp, Undo
+from scoring.plays import Play
+
+
+class Entry(NamedTuple):
+    """A play as it stands. `event` first entered it; `reading` is that event, or its latest amendment."""
+
+    play: Play
+    event: Event
+    reading: Event
+
+
+class History:
+    """The events that have not been undone, and those that can be redone."""
+
+    def __init__(self) -> None:
+        self.standing: list[Event] = []
+        self._undone: list[Event] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self.standing) > 1  # The opening set-up stays.
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def copy(self) -> "History":
+        twin = History()
+        twin.standing, twin._undone = self.standing.copy(), self._undone.copy()
+        return twin
+
+    def add(self, event: Event) -> None:
+        if isinstance(event.action, Undo):
+            if not self.can_undo:
+                raise LogError("There is nothing to undo.")
+            self._undone.append(self.standing.pop())
+        elif isinstance(event.action, Redo):
+            if not self.can_redo:
+                raise LogError("There is nothing to redo.")
+            self.standing.append(self._undone.pop())
+        else:
+            self.standing.append(event)
+            self._undone.clear()
+
+    def corrected(self) -> tuple[SetUp, list[Entry]]:
+        """The set-up in force, and the plays in order with every correction applied."""
+        set_ups: list[SetUp] = []
+        entries: list[Entry] = []
+        for event in self.standing:
+            match action := event.action:
+                case _ if isinstance(action, Play):
+                    entries.append(Entry(action, event, event))
+                case SetUp():
+                    set_ups.append(action)
+                case Amend(target, play):
+                    index = _find(entries, target)
+                    entries[index] = Entry(play, entries[index].event, event)
+                case Insert(before, play):
+                    entries.insert(_find(entries, before), Entry(play, event, event))
+                case Delete(target):
+                    del entries[_find(entries, target)]
+        return set_ups[-1], entries
+
+
+def _find(entries: Sequence[Entry], play_id: str) -> int:
+    for index in reversed(range(len(entries))):  # Corrections are nearly always recent.
+        if entries[index].event.id == play_id:
+            return index
+    raise LogError(f"This match has no play {quoted(play_id)}: it may have been undone or deleted.")

@@ -1,0 +1,177 @@
+"""A match: its append-only log, and the score sheet that follows from it."""
+
+import json
+import math
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
+
+from scoring.errors import ImpossiblePlayError, LogError
+from scoring.events import Action, Amend, Event, Insert, SetUp
+from scoring.history import Entry, History
+from scoring.plays import Play, Resync, Stroke
+from scoring.rules.resync import on_the_bed, room_for
+from scoring.rules.umpire import rule
+from scoring.settings import CLUB, Rules
+from scoring.sheet import Sheet
+from scoring.state import State
+from scoring.words import Source
+
+MAX_KEY_CHARACTERS = 200
+MAX_EVIDENCE_BYTES = 1_000_000  # Room for a stroke's tracks. Pictures belong in files that the evidence names.
+
+# Saves events, all or none, before they count. It raises if it cannot.
+Save = Callable[[list[Event]], None]
+
+
+class _Draft(NamedTuple):
+    """What the match becomes if these events are saved."""
+
+    events: list[Event]
+    history: History
+    sheet: Sheet
+
+
+class Match:
+    """Safe to use from several threads. With no `save` it lives in memory; `Store` makes ones that last."""
+
+    def __init__(self, events: Iterable[Event], save: Save | None = None) -> None:
+        """Take up a log that exists. `Match.start` begins a new one."""
+        self._events = list(events)
+        self._save = save
+        self._lock = threading.RLock()
+        self._by_key = {event.key: event for event in self._events}
+        self._history = History()
+        for event in self._events:
+            self._history.add(event)
+        set_up, entries = self._history.corrected()
+        self._sheet = Sheet(set_up).extended(entries)
+        self.id = self._events[0].match_id
+
+    @classmethod
+    def start(
+        cls, rules: Rules = CLUB, doubles: bool = False, *, source: Source = Source.PERSON, save: Save | None = None
+    ) -> Self:
+        event_id = uuid.uuid4().hex
+        first = Event(event_id, uuid.uuid4().hex, 0, event_id, SetUp(rules, doubles), source, time.time())
+        if save:
+            save([first])
+        return cls([first], save)
+
+    @property
+    def sheet(self) -> Sheet:
+        """The rows and the state, of one and the same moment."""
+        return self._sheet
+
+    @property
+    def state(self) -> State:
+        return self._sheet.state
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        with self._lock:
+            return tuple(self._events)
+
+    @property
+    def can_undo(self) -> bool:
+        return self._history.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self._history.can_redo
+
+    def record(
+        self,
+        action: Action,
+        *,
+        source: Source = Source.PERSON,
+        video_s: float | None = None,
+        key: str | None = None,
+        evidence: Any = None,
+    ) -> Event:
+        """Add a play, a correction, an undo or a redo. When this returns, it is saved and scored.
+
+        A `key` that was used before changes nothing, and returns the earlier event. A person's impossible play
+        raises `ImpossiblePlayError`. A camera's never does: if it needs pieces that the log says are down, the
+        state is resynchronised first; otherwise it is kept and marked.
+        """
+        _check(key, video_s)
+        evidence = _own_copy(evidence)
+        with self._lock:
+            if key in self._by_key:
+                return self._by_key[key]
+            draft = self._draft([action], source, video_s, key, evidence)
+            if problem := _problem(draft):
+                if source is Source.PERSON:
+                    raise ImpossiblePlayError(problem)
+                if isinstance(action, Stroke) and (count := _count_that_allows(action, self.state)):
+                    draft = self._draft([count, replace(action, doubtful=True)], source, video_s, key, evidence)
+            if self._save:
+                self._save(draft.events)
+            self._events += draft.events
+            self._by_key.update((event.key, event) for event in draft.events)
+            self._history, self._sheet = draft.history, draft.sheet
+            return draft.events[-1]
+
+    def see(self, count: Resync, *, video_s: float | None = None, evidence: Any = None) -> Event | None:
+        """Tell the match what the camera counts on the bed. It resynchronises only if that is news."""
+        with self._lock:
+            if self.state.winner or count == on_the_bed(self.state.board):
+                return None
+            return self.record(count, source=Source.CAMERA, video_s=video_s, evidence=evidence)
+
+    def _draft(
+        self, actions: list[Action], source: Source, video_s: float | None, key: str | None, evidence: Any
+    ) -> _Draft:
+        """The key and the evidence belong to the last action."""
+        events: list[Event] = []
+        for sequence, action in enumerate(actions, len(self._events)):
+            event_id = uuid.uuid4().hex
+            events.append(Event(event_id, self.id, sequence, event_id, action, source, time.time(), video_s))
+        events[-1] = replace(events[-1], key=key or events[-1].id, evidence=evidence)
+        history = self._history.copy()
+        for event in events:
+            history.add(event)
+        entries = [Entry(event.action, event, event) for event in events if isinstance(event.action, Play)]
+        sheet = self._sheet.extended(entries) if entries else self._sheet.rescored(*history.corrected())
+        return _Draft(events, history, sheet)
+
+
+def _problem(draft: _Draft) -> str | None:
+    """Why the play that the draft enters is impossible, if it is."""
+    event = draft.events[-1]
+    if not isinstance(event.action, Play | Amend | Insert):
+        return None
+    return next(row.problem for row in reversed(draft.sheet.rows) if row.entry.reading is event)
+
+
+def _count_that_allows(stroke: Stroke, state: State) -> Resync | None:
+    count = room_for(stroke, state.board)
+    with suppress(ImpossiblePlayError):
+        rule(rule(state, count)[0], stroke)
+        return count
+    return None
+
+
+def _check(key: str | None, video_s: float | None) -> None:
+    if key is not None and not (0 < len(key) <= MAX_KEY_CHARACTERS and key.isprintable()):
+        raise LogError(f"An event's key must be from 1 to {MAX_KEY_CHARACTERS} printable characters.")
+    if video_s is not None and not math.isfinite(video_s):
+        raise LogError("An event's video time must be a finite number of seconds.")
+
+
+def _own_copy(evidence: Any) -> Any:
+    """The evidence as it would come back from the store, out of the caller's reach."""
+    if evidence is None:
+        return None
+    try:
+        text = json.dumps(evidence, allow_nan=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise LogError(f"Evidence must be plain JSON: {error}.") from None
+    if len(text) > MAX_EVIDENCE_BYTES:
+        raise LogError(f"Evidence is limited to {MAX_EVIDENCE_BYTES // 10**6} MB: keep pictures in files.")
+    return json.loads(text)

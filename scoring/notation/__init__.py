@@ -1,0 +1,1 @@
+"""Games as text: a play a line."""

@@ -1,0 +1,1 @@
+"""The rules as pure functions. `scoring.rules.umpire.rule` is the way in."""

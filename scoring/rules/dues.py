@@ -1,0 +1,33 @@
+"""Coins that come back by hand as a penalty."""
+
+from scoring.rules.books import BOOKS
+from scoring.ruling import PutBack
+from scoring.settings import Rules
+from scoring.state import Board, Tally
+from scoring.words import COINS_PER_COLOUR, Side
+
+NOTHING = Tally()
+
+
+def pay_dues(rules: Rules, board: Board) -> Board:
+    """Each side puts back as many owed coins as it has pocketed. `just_paid` says how many that was."""
+    if board.owed == board.just_paid == NOTHING:
+        return board
+    paid = Tally(*(min(board.owed.of(side), COINS_PER_COLOUR - board.coins_of(side)) for side in Side))
+    owed = Tally(board.owed.A - paid.A, board.owed.B - paid.B) if rules.dues_carry else NOTHING
+    white, black = paid if board.white_side is Side.A else reversed(paid)
+    return board._replace(white=board.white + white, black=board.black + black, owed=owed, just_paid=paid)
+
+
+def dues_to_place(rules: Rules, board: Board, coins: Tally, first: Side) -> tuple[PutBack, ...]:
+    """Who puts each side's returning coins where."""
+    if coins == NOTHING:
+        return ()
+    book = BOOKS[rules.name]
+    return tuple(
+        PutBack(
+            board.colour_of(side), coins.of(side), book.dues_go, side.opponent if book.opponent_places_dues else side
+        )
+        for side in (first, first.opponent)
+        if coins.of(side)
+    )

@@ -1,0 +1,81 @@
+"""From board to board: the score, games, the match, the order of breaking and changes of side."""
+
+from scoring.rules.books import BOOKS
+from scoring.ruling import Ruling
+from scoring.settings import Rules
+from scoring.state import Board, BoardResult, OpenDemand, State, Tally, Winner, side_of
+from scoring.words import COINS_PER_COLOUR
+
+
+def opening(rules: Rules, doubles: bool) -> State:
+    """A match before its first stroke."""
+    return State(rules, doubles, rack(rules, breaker=0))
+
+
+def rack(rules: Rules, breaker: int) -> Board:
+    return Board(breaker, breaker, side_of(breaker) if BOOKS[rules.name].breaker_has_white else None)
+
+
+def with_breaker(state: State, breaker: int) -> State:
+    """Give an untouched board to another breaker. Dues from a technical foul stay."""
+    board = rack(state.rules, breaker)._replace(owed=state.board.owed)
+    return state._replace(board=board, opener=state.opener if state.boards or state.games_played else breaker)
+
+
+def close_board(state: State, ruling: Ruling, result: BoardResult, may_demand: int = 0) -> tuple[State, Ruling]:
+    """Score a finished board, and open the next."""
+    rules = state.rules
+    if BOOKS[rules.name].board_points_capped:
+        most = COINS_PER_COLOUR + rules.queen_points
+        result = result._replace(points=min(result.points, most))
+        may_demand = min(may_demand, most - result.points)
+    ruling = ruling._replace(board_result=result)
+    after = state._replace(
+        board=rack(rules, state.player_after(state.board.breaker)),
+        score=state.score.plus(result.winner, result.points),
+        boards=(*state.boards, result),
+        boards_in_game=state.boards_in_game + 1,
+        demand=OpenDemand(may_demand, state) if may_demand else None,
+    )
+    if _game_is_over(after):
+        return close_game(after, ruling, after.score.leader)
+    if _is_half_way_through_decider(after):
+        return _change_sides(after._replace(changed_mid_game=True), ruling)
+    return after, ruling
+
+
+def close_game(state: State, ruling: Ruling, winner: Winner) -> tuple[State, Ruling]:
+    """Award a game, and open the next unless that settles the match."""
+    games = state.games if winner == "draw" else state.games.plus(winner, 1)
+    played = state.games_played + 1
+    state = state._replace(games=games, games_played=played, time_up=False)
+    ruling = ruling._replace(game_winner=winner)
+    to_play = state.rules.games_per_match - played
+    if to_play == 0 or abs(games.A - games.B) > to_play:
+        return state._replace(winner=games.leader), ruling
+    breaker = state.player_after(state.opener) if played % 2 else state.opener
+    state = state._replace(board=rack(state.rules, breaker), score=Tally(), boards_in_game=0)
+    return _change_sides(state, ruling)
+
+
+def _game_is_over(state: State) -> bool:
+    rules, score = state.rules, state.score
+    if rules.target_points is not None and max(score) >= rules.target_points:
+        return True
+    out_of_boards = rules.board_limit is not None and state.boards_in_game >= rules.board_limit
+    return (out_of_boards or state.time_up) and (score.A != score.B or rules.draw_when_level)
+
+
+def _is_half_way_through_decider(state: State) -> bool:
+    rules = state.rules
+    if state.changed_mid_game or not 0 < state.games_played == rules.games_per_match - 1:
+        return False
+    half_the_boards = rules.board_limit is not None and 2 * state.boards_in_game >= rules.board_limit
+    return half_the_boards or (rules.target_points is not None and 2 * max(state.score) >= rules.target_points)
+
+
+def _change_sides(state: State, ruling: Ruling) -> tuple[State, Ruling]:
+    if not BOOKS[state.rules.name].changes_sides:
+        return state, ruling
+    # Everyone takes the next player's seat: a swap in singles, one seat to the right in doubles.
+    return state._replace(first_seat=state.seat_of(1)), ruling._replace(change_sides=True)

@@ -1,0 +1,68 @@
+"""Brings the state into line with what is really on the bed."""
+
+from scoring.errors import ImpossiblePlayError
+from scoring.plays import Resync, Stroke
+from scoring.rules.dues import NOTHING
+from scoring.rules.strokes import rule_stroke
+from scoring.ruling import Reason, Ruling
+from scoring.state import Board, State
+from scoring.words import COINS_PER_COLOUR, Kind, Queen
+
+
+def on_the_bed(board: Board) -> Resync:
+    """The count that agrees with the board."""
+    return Resync(board.white, board.black, board.queen is Queen.ON_BOARD)
+
+
+def room_for(stroke: Stroke, board: Board) -> Resync:
+    """The count nearest to the board's that has every piece which this stroke sent off the bed."""
+    gone = stroke.pocketed + stroke.jumped
+    queen = board.queen is Queen.ON_BOARD or Kind.QUEEN in gone
+    return Resync(max(board.white, gone.count(Kind.WHITE)), max(board.black, gone.count(Kind.BLACK)), queen)
+
+
+def leaves_colours_unknown(count: Resync, board: Board) -> bool:
+    """Somebody has a colour, and neither the count nor the board says who."""
+    coins_are_down = count.white + count.black < 2 * COINS_PER_COLOUR
+    return count.white_side is None and (count.mid_board if board.white_side else coins_are_down)
+
+
+def resynchronise(state: State, count: Resync) -> tuple[State, Ruling]:
+    if not (0 <= count.white <= COINS_PER_COLOUR and 0 <= count.black <= COINS_PER_COLOUR):
+        raise ImpossiblePlayError(f"A colour has from 0 to {COINS_PER_COLOUR} coins on the bed: count again.")
+    if not (count.white or count.black):
+        raise ImpossiblePlayError("An empty bed does not show who won: enter the strokes that cleared it.")
+    if count.queen and count.covered_by:
+        raise ImpossiblePlayError("The queen cannot be both on the bed and covered: give one or the other.")
+    state = state._replace(board=_counted_board(state, count))
+    if not (count.white and count.black):
+        return _last_coin_fell_unseen(state, Kind.BLACK if count.white else Kind.WHITE)
+    return state, Ruling(Reason.JOINED_MID_BOARD if count.mid_board else Reason.RESYNCHRONISED, state.board.turn)
+
+
+def _counted_board(state: State, count: Resync) -> Board:
+    board = state.board
+    player = state.next_player_of(count.turn) if count.turn else board.player
+    still_pending = board.queen is Queen.PENDING and player == board.player and not count.covered_by
+    down = {kind for kind, left in ((Kind.WHITE, count.white), (Kind.BLACK, count.black)) if left < COINS_PER_COLOUR}
+    broken = board.broken or count.mid_board or bool(down) or not count.queen
+    return board._replace(
+        player=player,
+        white_side=board.turn if leaves_colours_unknown(count, board) else count.white_side or board.white_side,
+        white=count.white,
+        black=count.black,
+        queen=Queen.ON_BOARD if count.queen else Queen.PENDING if still_pending else Queen.COVERED,
+        covered_by=None if count.queen else count.covered_by or board.covered_by,
+        just_paid=NOTHING,
+        had=board.had | down,
+        begun=board.begun or broken,
+        broken=broken,
+    )
+
+
+def _last_coin_fell_unseen(state: State, colour: Kind) -> tuple[State, Ruling]:
+    """The likeliest reading is that its own side pocketed it."""
+    board = state.board
+    side = board.turn if board.colour_of(board.turn) is colour else board.turn.opponent
+    board = board.plus_coins(side, 1)._replace(player=state.next_player_of(side))
+    return rule_stroke(state._replace(board=board), Stroke((colour,)))

@@ -1,0 +1,62 @@
+"""One step of the fold: a state and a play give the next state and a ruling."""
+
+from scoring.errors import ImpossiblePlayError
+from scoring.plays import Demand, Play, Stroke
+from scoring.rules.calls import rule_call
+from scoring.rules.progress import with_breaker
+from scoring.rules.strokes import TOUCHED_NOTHING, rule_stroke
+from scoring.ruling import Ruling
+from scoring.state import Board, State
+from scoring.words import Kind, Queen, Seat
+
+
+def rule(state: State, play: Play) -> tuple[State, Ruling]:
+    """Raises `ImpossiblePlayError` for a play that cannot happen here."""
+    if not isinstance(play, Demand):  # A demand may follow the last board of the match.
+        if state.winner:
+            raise ImpossiblePlayError("The match is over: start a new one, or correct an earlier stroke.")
+        if state.demand:
+            state = state._replace(demand=None)
+    if not isinstance(play, Stroke):
+        return rule_call(state, play)
+    if play.seat and play.seat is not state.seat_on_turn:
+        return _from_another_seat(state, play, play.seat)
+    return _checked_stroke(state, play)
+
+
+def _checked_stroke(state: State, stroke: Stroke) -> tuple[State, Ruling]:
+    if stroke.pocketed or stroke.jumped:
+        _check_pieces(state.board, stroke)
+    return rule_stroke(state, stroke)
+
+
+def _from_another_seat(state: State, stroke: Stroke, seat: Seat) -> tuple[State, Ruling]:
+    """The stroke counts for whoever sits there, and play goes on from it."""
+    if state.first_seat is None:
+        return _checked_stroke(state.seating_player_on_turn(seat), stroke)
+    board, player = state.board, state.player_at(seat)
+    if player is not None and not board.begun:
+        state = with_breaker(state, player)  # Whoever really breaks plays white.
+    elif player is not None:
+        # The turn has ended, and with it the chance to cover.
+        queen = Queen.ON_BOARD if board.queen is Queen.PENDING else board.queen
+        state = state._replace(board=board._replace(player=player, queen=queen, failed_tries=0))
+    state, ruling = _checked_stroke(state, stroke)
+    invited = player is not None and board.anyone_may_break and not board.begun
+    return state, ruling._replace(out_of_turn=not invited, empty_seat=player is None)
+
+
+def _check_pieces(board: Board, stroke: Stroke) -> None:
+    gone = stroke.pocketed + stroke.jumped
+    strikers, queens = gone.count(Kind.STRIKER), gone.count(Kind.QUEEN)
+    if strikers > 1 or queens > 1:
+        raise ImpossiblePlayError(f"There is only one {'striker' if strikers > 1 else 'queen'}: name it once.")
+    if len(gone) > strikers and (flags := stroke.flags & TOUCHED_NOTHING):
+        raise ImpossiblePlayError(f"A {min(flags)} stroke moves no coin: remove either that word or the coins.")
+    if queens and board.queen is not Queen.ON_BOARD:
+        raise ImpossiblePlayError(f"The queen is not on the bed, but {board.queen}: check the earlier strokes.")
+    for colour, left in ((Kind.WHITE, board.white), (Kind.BLACK, board.black)):
+        if gone.count(colour) > left:
+            raise ImpossiblePlayError(
+                f"{gone.count(colour)} {colour} coins cannot leave a bed that has {left}: check the earlier strokes."
+            )

@@ -1,0 +1,55 @@
+"""The store's format, and how an older one is brought up to date."""
+
+import sqlite3
+
+APPLICATION_ID = 0x4352524D  # "CRRM": tells a match store from any other SQLite file.
+
+# Step n takes a store from version n to n + 1. Never edit a step: add one, and a fixture of the new version.
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        """CREATE TABLE events (
+            position INTEGER PRIMARY KEY,
+            id TEXT NOT NULL UNIQUE,
+            match_id TEXT NOT NULL,
+            sequence INTEGER NOT NULL,
+            key TEXT NOT NULL,
+            action TEXT NOT NULL,
+            source TEXT NOT NULL,
+            wall_s REAL NOT NULL,
+            video_s REAL,
+            evidence TEXT NOT NULL,
+            checksum INTEGER NOT NULL,
+            UNIQUE (match_id, sequence),
+            UNIQUE (match_id, key)
+        )""",
+        "CREATE INDEX openings ON events (position, match_id) WHERE sequence = 0",
+        "CREATE TRIGGER no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'events never change'); END",
+        "CREATE TRIGGER no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'events never change'); END",
+    ),
+]
+
+
+def version_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def is_ours(database: sqlite3.Connection) -> bool:
+    """It is a match store, or so new that it holds nothing at all."""
+    application_id, version, tables = database.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    return bool(application_id == APPLICATION_ID and version > 0) or application_id == version == tables == 0
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    """Take every step that is due, or none."""
+    if version_of(database) == len(MIGRATIONS):
+        return
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        for step in MIGRATIONS[version_of(database) :]:  # Asked again: another process may have got there first.
+            for statement in step:
+                database.execute(statement)
+        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,117 @@
+"""Puts rulings into English. The rules themselves hold no display text."""
+
+from collections.abc import Iterator
+
+from scoring.ruling import Place, PutBack, Reason, Ruling
+from scoring.sheet import Row
+from scoring.state import State
+from scoring.words import Kind, Side
+
+REASONS = {
+    Reason.MISSED: "Nothing pocketed.",
+    Reason.POCKETED: "{side} pockets.",
+    Reason.OPPOSING_COIN: "{side} pocketed an opposing coin, which stays down.",
+    Reason.SHORT: "Too short to be a stroke.",
+    Reason.BREAK_AGAIN: "No break.",
+    Reason.BREAK_FAILED: "No break in three tries.",
+    Reason.COLOURS_OPEN: "The queen cannot be taken while colours are open.",
+    Reason.STRIKER: "Striker pocketed.",
+    Reason.FOUL: "Foul by {side}.",
+    Reason.STRIKER_AND_FOUL: "Striker pocketed, and a foul by {side}.",
+    Reason.QUEEN_PENDING: "Queen pocketed: {side} must cover her.",
+    Reason.QUEEN_COVERED: "Queen covered by {side}.",
+    Reason.QUEEN_NOT_COVERED: "Queen not covered.",
+    Reason.QUEEN_TOO_EARLY: "{side} needs a coin down before the queen.",
+    Reason.QUEEN_WHILE_OWING: "{side} cannot take the queen while owing a coin.",
+    Reason.QUEEN_WITH_OPPOSING_COIN: "The queen went down with an opposing coin.",
+    Reason.CLEARED: "{side} has no coins left.",
+    Reason.LAST_COIN_BEFORE_QUEEN: "A last coin went down before the queen was covered.",
+    Reason.OPPOSING_LAST_COIN: "{side} pocketed the last opposing coin.",
+    Reason.BOTH_LAST_COINS: "Both last coins went down.",
+    Reason.BOTH_LAST_COINS_WITH_PENALTY: "Both last coins went down, with the striker or a foul.",
+    Reason.RESYNCHRONISED: "The count now follows the board.",
+    Reason.JOINED_MID_BOARD: "Scoring starts in the middle of a board.",
+    Reason.DEMANDED: "{side} demands the penalty.",
+    Reason.SEATED: "Seats noted.",
+    Reason.WAIVED: "The dues of {side} are waived.",
+    Reason.TECHNICAL_FOUL: "Technical foul by {side}.",
+    Reason.FORFEITED: "{side} forfeits the board.",
+    Reason.GAME_CONCEDED: "{side} concedes the game.",
+    Reason.MATCH_CONCEDED: "{side} concedes the match.",
+    Reason.TOSS: "Toss made.",
+    Reason.REPLAYED: "The board is replayed.",
+    Reason.VOID: "The coins were racked again, so that board is void.",
+    Reason.TIME_UP: "Time is up: this is the game's last board.",
+}
+PLACES = {
+    Place.CENTRE_SPOT: "on the centre spot",
+    Place.CIRCLE: "inside the centre circle",
+    Place.CIRCLE_OFF_SPOT: "inside the centre circle, off the red spot",
+}
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def describe(row: Row) -> str:
+    """What happened and what to do next, such as "Striker pocketed. B puts one white coin inside..."."""
+    if row.ruling is None:
+        return f"Not scored. {row.problem}"
+    return " ".join(_sentences(row.ruling, row.before, row.after))
+
+
+def describe_put_back(put_back: PutBack) -> str:
+    """One thing to do by hand, for a ruling or a reminder."""
+    kind, number, place, by = put_back
+    pieces = "the queen" if kind is Kind.QUEEN else _some(number, f"{kind} coin")
+    return f"{f'{by} puts' if by else 'Put'} {pieces} {PLACES[place]}."
+
+
+def describe_state(state: State) -> str:
+    """Where the match stands, in a few lines."""
+    board, lines = state.board, [f"Score: A {state.score.A}, B {state.score.B}"]
+    if state.rules.games_per_match > 1:
+        lines.append(f"Games: A {state.games.A}, B {state.games.B}")
+    if state.boards:
+        lines.append("Boards: " + ", ".join(f"{winner} {points}" for winner, points in state.boards))
+    if not state.winner:
+        lines.append(f"On the bed: {board.white} white, {board.black} black; queen {board.queen.replace('_', ' ')}")
+        lines += _debts(state)
+    return "\n".join([*lines, _what_next(state, turn_kept=False)])
+
+
+def _sentences(ruling: Ruling, before: State, after: State) -> Iterator[str]:
+    if ruling.out_of_turn:
+        yield "Played out of turn."
+    yield REASONS[ruling.reason].format(side=ruling.side)
+    if ruling.took_colour:
+        yield f"{ruling.side} plays {ruling.took_colour} from now on."
+    yield from map(describe_put_back, ruling.put_back)
+    if after.board.owed != before.board.owed:
+        yield from _debts(after)
+    if result := ruling.board_result:
+        yield f"{result.winner} wins the board with {_some(result.points, 'point')}."
+    if after.demand:
+        yield f"{after.boards[-1].winner} may demand {_some(after.demand.points, 'more point')}."
+    if ruling.game_winner and not after.winner:
+        yield "The game is drawn." if ruling.game_winner == "draw" else f"{ruling.game_winner} wins the game."
+    if ruling.change_sides:
+        yield "Everyone moves one seat to the right." if after.doubles else "Change sides."
+    yield _what_next(after, ruling.turn_kept)
+
+
+def _what_next(state: State, turn_kept: bool) -> str:
+    board = state.board
+    if state.winner:
+        return "The match is drawn." if state.winner == "draw" else f"{state.winner} wins the match."
+    if turn_kept:
+        return f"{board.turn} plays again."
+    if not board.broken:
+        return f"{board.turn} to break."
+    return f"{board.turn} to play {board.colour_of(board.turn)}." if board.white_side else f"{board.turn} to play."
+
+
+def _debts(state: State) -> list[str]:
+    return [f"{side} owes {_some(owed, 'coin')}." for side in Side if (owed := state.board.owed.of(side))]
+
+
+def _some(number: int, thing: str) -> str:
+    return f"{_NUMBERS[number] if number < len(_NUMBERS) else number} {thing}{'' if number == 1 else 's'}"
