@@ -1,0 +1,1 @@
+"""From frames to strokes: the board, its pieces, their tracks, and what each stroke did."""

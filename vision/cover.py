@@ -1,0 +1,35 @@
+"""Where arms, heads and other things hide the board."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.change import CELLS
+from vision.geometry import VIEW_PX_PER_MM, Array
+from vision.nets import CELL_PX
+
+CELL_MM = CELL_PX / VIEW_PX_PER_MM
+
+
+def cell_of(at_mm: Array) -> tuple[int, int]:
+    """The row and column of the cell nearest a point."""
+    x, y = (min(max(int(v / CELL_MM + CELLS / 2), 0), CELLS - 1) for v in at_mm.tolist())
+    return y, x
+
+
+class Cover:
+    def __init__(self, logits: Array) -> None:
+        self._hidden = (logits > 0).view(np.uint8)
+
+    @cached_property
+    def clearance_map_mm(self) -> Array:
+        """For each cell, the distance to the nearest hidden one. A speck that is joined to nothing is no hand."""
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._hidden)
+        clear = stats[:, cv2.CC_STAT_AREA] < 10
+        clear[0] = True
+        distance = cv2.distanceTransform(clear.view(np.uint8).take(labels), cv2.DIST_L2, 3)
+        return np.asarray(np.minimum(distance, CELLS) * np.float32(CELL_MM))
+
+    def clearance_mm(self, at_mm: Array) -> float:
+        return float(self.clearance_map_mm[cell_of(at_mm)])

@@ -1,0 +1,116 @@
+"""Keeps a flat view of one board, and the net's maps of it, up to date for as little work as possible."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from hardware.frame import Frame
+from vision.change import TILE_PX, TILES, ChangeGate, changed_boxes
+from vision.cover import Cover, cell_of
+from vision.geometry import VIEW, Array, flatten, shift
+from vision.layout import measure_layout
+from vision.nets import CELL_PX, PLACES, Net, PieceMap, bed_gain, planes, view_maps
+from vision.sightings import read_sightings
+from vision.steady import GLANCE_PX, Steady
+
+FAINTEST = 0.1  # Sightings this weak can keep a track alive, though not start one.
+IDLE_LOOK_S = 0.13  # How often to look at changes that are not urgent, such as an arm on its way.
+WHOLE_LOOK_S = 4.0  # How often to look at everything while anything changes, for what the gate let by.
+POSE_CHECK_S = 1.0
+RELIT = 1.25  # The light has changed by this factor: look at everything.
+
+
+class Eye:
+    def __init__(self, net: Net, pose: Array, frame: Frame) -> None:
+        self._net, self._steady = net, Steady(pose, frame.grey)
+        self.glance = self._steady.glance(frame.grey)
+        self._followed_s = self._pose_moved_s = frame.time_s
+        self._look_at_all(frame)
+        self._read()
+        self.layout = measure_layout(self.view, self._maps)
+        self._choose_landmarks()
+
+    @property
+    def pose(self) -> Array:
+        return self._steady.pose
+
+    @property
+    def pose_held(self) -> bool:
+        """False when the landmarks are lost: the board may have moved further than can be followed."""
+        return self._steady.held > 0
+
+    def update(self, frame: Frame, watched_mm: Sequence[Array], hurry: bool) -> bool:
+        """Look where the frame has changed, and say whether anything was looked at.
+
+        A change at a watched point, or anywhere in a hurry, is looked at now; any other may wait a moment.
+        """
+        changed = self._steady_changes(frame)
+        if not changed.any():
+            return False
+        now_s = frame.time_s
+        if now_s - self._looked_s < IDLE_LOOK_S:
+            if not hurry and not any(_near(changed, at) for at in watched_mm):
+                return False
+            changed &= self._open  # Nothing can be seen in the middle of an arm.
+        else:
+            self._looked_s = now_s
+        level = cv2.mean(self.glance)[0] / self._level
+        if not 1 / RELIT < level < RELIT or (now_s - self._whole_look_s > WHOLE_LOOK_S and not hurry):
+            self._look_at_all(frame)
+        else:
+            for box in changed_boxes(changed):
+                self._look_at(frame, box, self._gain / level)
+        self._read()
+        if self._whole_look_s == now_s and 0 < self._steady.held < 0.7:
+            self._choose_landmarks()
+        return True
+
+    def _steady_changes(self, frame: Frame) -> Array:
+        self.glance = self._steady.glance(frame.grey)
+        if frame.time_s - self._pose_moved_s > 0.3:  # Else the camera is on the move, and the pose comes first.
+            stirred, changed = self._gate.compare(self.glance)
+            due = frame.time_s - self._followed_s > POSE_CHECK_S and changed.any()
+            if not due and not self._steady.stirred(stirred):
+                return changed
+        self._followed_s = frame.time_s
+        if self._steady.follow(self.glance):
+            self._pose_moved_s = frame.time_s
+            self.glance = self._steady.glance(frame.grey)
+        return self._gate.compare(self.glance)[1]
+
+    def _look_at_all(self, frame: Frame) -> None:
+        self.view = flatten(frame.bgr, self.pose)
+        self._maps, self._gain = view_maps(self._net, self.view), bed_gain(self.view)
+        self._gate, self._level = ChangeGate(self.glance), max(cv2.mean(self.glance)[0], 1)
+        self._whole_look_s = self._looked_s = frame.time_s
+
+    def _look_at(self, frame: Frame, box: tuple[int, int, int, int], gain: float) -> None:
+        left, top, right, bottom = (tile * TILE_PX for tile in box)
+        x0, y0 = max(left - TILE_PX, 0), max(top - TILE_PX, 0)
+        x1, y1 = (min(edge + TILE_PX, TILES * TILE_PX) for edge in (right, bottom))
+        patch = flatten(frame.bgr, self.pose, shift(-x0, -y0) @ VIEW, (x1 - x0, y1 - y0))
+        maps = self._net(np.concatenate([planes(patch, gain), PLACES[:, y0:y1, x0:x1]]))
+        self.view[top:bottom, left:right] = patch[top - y0 : bottom - y0, left - x0 : right - x0]
+        cells = _cells(left, top, right, bottom)
+        self._maps[:, *cells] = maps[:, *_cells(left - x0, top - y0, right - x0, bottom - y0)]
+        self._gate.looked(cells)
+
+    def _read(self) -> None:
+        self.sightings = read_sightings(self._maps, FAINTEST)
+        self.cover = Cover(self._maps[PieceMap.COVER])
+        self._open = cv2.erode(self._maps[PieceMap.COVER], np.ones((3, 3), np.uint8)) < 0
+
+    def _choose_landmarks(self) -> None:
+        free = (self.cover.clearance_map_mm > 25) & (cv2.dilate(self._maps[PieceMap.HEAT], np.ones((7, 7), np.uint8)) < 0)
+        allowed = cv2.resize(free.view(np.uint8), (GLANCE_PX, GLANCE_PX), interpolation=cv2.INTER_NEAREST)
+        self._steady.choose_landmarks(self.glance, allowed)
+
+
+def _cells(left_px: int, top_px: int, right_px: int, bottom_px: int) -> tuple[slice, slice]:
+    return np.s_[top_px // CELL_PX : bottom_px // CELL_PX, left_px // CELL_PX : right_px // CELL_PX]
+
+
+def _near(changed: Array, at_mm: Array) -> bool:
+    row, column = cell_of(at_mm)
+    return bool(changed[max(row - 3, 0) : row + 4, max(column - 3, 0) : column + 4].any())

@@ -1,0 +1,92 @@
+"""Board coordinates, and the flat view in which pieces are looked for.
+
+Every board is scaled to regulation size, so "mm" means millimetres of a regulation board. The origin is the centre,
+x runs right and y down as the picture is displayed. A pose is the 3x3 homography from board mm to picture pixels.
+"""
+
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+POCKET_MM = 346.5  # Centre of the board to the centre of a pocket, along either axis.
+POCKETS_MM = POCKET_MM * np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
+POCKET_NAMES = ("top-left", "top-right", "bottom-right", "bottom-left")
+
+VIEW_PX = 448  # A coin is 17 px across. Larger costs time and finds no more.
+VIEW_PX_PER_MM = 192 / POCKET_MM
+
+
+def square_view(size_px: int, px_per_mm: float) -> Array:
+    """The pose of a picture taken from straight above the centre."""
+    middle = (size_px - 1) / 2
+    return np.array([[px_per_mm, 0, middle], [0, px_per_mm, middle], [0, 0, 1]])
+
+
+VIEW = square_view(VIEW_PX, VIEW_PX_PER_MM)
+
+
+def project(homography: Array, points: ArrayLike) -> Array:
+    """Map points, shaped (2,) or (n, 2), through a homography."""
+    mapped = np.asarray(points, float) @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def shift(x: float, y: float) -> Array:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
+
+
+def zoom(factor: float) -> Array:
+    """Where pixels go when a picture is resized; pixel centres are whole numbers."""
+    edge = (factor - 1) / 2
+    return np.array([[factor, 0, edge], [0, factor, edge], [0, 0, 1]])
+
+
+def pose_from_pockets(pockets_px: ArrayLike) -> Array:
+    """The pose that puts the pockets, clockwise from top left, at these pixels."""
+    return cv2.getPerspectiveTransform(POCKETS_MM.astype(np.float32), np.asarray(pockets_px, np.float32))
+
+
+def clockwise(pockets_px: ArrayLike) -> Array:
+    """Four points in the order of POCKET_NAMES: the top side is the one that faces most nearly up."""
+    points = np.asarray(pockets_px, float)
+    out = points - points.mean(axis=0)
+    ring = points[np.argsort(np.arctan2(out[:, 1], out[:, 0]))]
+    facing = ring + np.roll(ring, -1, axis=0) - 2 * ring.mean(axis=0)
+    upness = -facing[:, 1] / np.maximum(np.hypot(*facing.T), 1e-9)
+    return np.roll(ring, -int(np.argmax(upness)), axis=0)
+
+
+def span_px(pose: Array) -> float:
+    """The mean distance between neighbouring pockets in the picture."""
+    pockets = project(pose, POCKETS_MM)
+    return float(np.hypot(*(pockets - np.roll(pockets, 1, axis=0)).T).mean())
+
+
+def flatten(picture: Array, pose: Array, view: Array = VIEW, size_px: tuple[int, int] = (VIEW_PX, VIEW_PX)) -> Array:
+    """The board, or the part of it in `view`, as seen from straight above. `size_px` is width and height."""
+    return Flattener(pose, view, size_px, picture.shape)(picture)
+
+
+class Flattener:
+    """`flatten` for many pictures with one pose. A large picture is halved first, or fine print would alias."""
+
+    def __init__(self, pose: Array, view: Array, size_px: tuple[int, int], shape: tuple[int, ...]) -> None:
+        warp, (width, height) = pose @ np.linalg.inv(view), size_px
+        corners = project(warp, [(0, 0), (width, 0), (width, height), (0, height)])
+        shrink = np.sqrt(cv2.contourArea(corners.astype(np.float32)) / (width * height))
+        self._halvings = int(np.clip(np.log2(max(shrink, 1) / 0.85), 0, np.log2(min(shape[:2])) - 1))
+        step, limit = 2**self._halvings, np.array(shape[1::-1])
+        start = np.clip(corners.min(axis=0) - 2 * step, 0, limit - step).astype(int) // step * step
+        stop = np.clip(corners.max(axis=0) + 3 * step, start + step, limit).astype(int) // step * step
+        self._box = np.s_[start[1] : stop[1], start[0] : stop[0]]
+        self._warp, self._size_px = zoom(1 / step) @ shift(*-start) @ warp, size_px
+
+    def __call__(self, picture: Array) -> Array:
+        part = picture[self._box]
+        for _ in range(self._halvings):
+            part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return cv2.warpPerspective(part, self._warp, self._size_px, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)

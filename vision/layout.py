@@ -1,0 +1,109 @@
+"""This board's own measurements. Many boards are smaller than regulation or printed otherwise."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from scoring.words import Seat
+from vision.geometry import POCKET_MM, POCKETS_MM, VIEW, VIEW_PX_PER_MM, Array, project
+from vision.nets import PieceMap, peak_px, peaks
+
+# For each seat, the rotation that shows the board as that player sees it: own cushion at +y, right hand at +x.
+FACING = {
+    seat: np.linalg.matrix_power(np.array([[0, -1], [1, 0]]), turns).astype(float) for turns, seat in enumerate(Seat)
+}
+_ALONG = np.linspace(-0.85, 0.85, 35)  # Where a line is sampled, as shares of its half length.
+
+
+@dataclass(frozen=True)
+class BaseLine:
+    """One seat's pair of lines, in that seat's FACING."""
+
+    middle_mm: float  # From the centre to midway between the two lines, at their ends.
+    half_gap_mm: float
+    end_mm: float  # To the centre of an end circle.
+    bow_mm: float = 0.0  # How much further out a wide lens shows their middle.
+    printed: bool = True  # False when too worn to see; regulation sizes are then assumed.
+
+    def outward_mm(self, at: Array) -> float:
+        """How far a point, in this seat's FACING, lies from midway between the lines; positive towards the player."""
+        return float(at[1] - self.middle_mm - self.bow_mm * (1 - (at[0] / self.end_mm) ** 2))
+
+
+@dataclass(frozen=True)
+class Layout:
+    pocket_radius_mm: float
+    base_lines: dict[Seat, BaseLine]
+    centre_mm: Array
+    bow_mm: float  # How much further out a wide lens shows the middle of a cushion.
+
+    @property
+    def cushion_mm(self) -> float:
+        return POCKET_MM + self.pocket_radius_mm
+
+    def past_cushion_mm(self, at_mm: Array) -> Array:
+        """How far beyond the nearest cushion points, (2,) or (n, 2), lie; negative on the bed."""
+        along, out = np.moveaxis(np.sort(np.abs(at_mm), axis=-1), -1, 0)
+        return np.asarray(out - self.cushion_mm - self.bow_mm * (1 - (along / POCKET_MM) ** 2))
+
+    def in_pocket(self, at_mm: Array) -> Array:
+        """A coin can hang with its centre on the lip, and its height shows it a little further in."""
+        from_pocket = np.abs(at_mm) - POCKET_MM
+        return np.asarray((np.linalg.norm(from_pocket, axis=-1) < 0.8 * self.pocket_radius_mm) | (from_pocket > 0).all(-1))
+
+    def on_bed(self, at_mm: Array) -> Array:
+        return np.asarray((self.past_cushion_mm(at_mm) < 0) & ~self.in_pocket(at_mm))
+
+
+def nearest_pocket(at_mm: Array) -> tuple[int, float]:
+    """Its index in POCKETS_MM, and the distance to its centre."""
+    distances = np.hypot(*(POCKETS_MM - at_mm).T)
+    return int(distances.argmin()), float(distances.min())
+
+
+def measure_layout(view: Array, maps: Array) -> Layout:
+    """From a flat view and the piece net's maps of it. Pieces and hands may be on the board."""
+    pockets, pocket_radii = _marks(maps, PieceMap.POCKET_HEAT, 0.1)
+    real = np.hypot(*(np.abs(pockets) - POCKET_MM).T) < 20
+    pocket_radius = float(np.median(pocket_radii[real])) if real.any() else 22.25
+    circles, radii = _marks(maps, PieceMap.CIRCLE_HEAT, 0.25)
+    ends, middles = np.sort(np.abs(circles), axis=1).T
+    real = (middles > 170) & (middles < 300) & (middles - ends > 12) & (middles - ends < 75)
+    if real.sum() >= 3:
+        guess = BaseLine(*(float(np.median(values[real])) for values in (middles, radii, ends)))
+    else:
+        guess = BaseLine(POCKET_MM + pocket_radius - 117.4, 15.9, 219.0, printed=False)
+    grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
+    ink = cv2.absdiff(grey, cv2.medianBlur(grey, 9)).astype(np.float32) / max(float(np.median(grey)), 10)
+    lines = {seat: _base_line(ink, facing, guess) for seat, facing in FACING.items()}
+    reach = {seat: line.middle_mm + line.bow_mm for seat, line in lines.items()}
+    centre = np.array([reach[Seat.RIGHT] - reach[Seat.LEFT], reach[Seat.BOTTOM] - reach[Seat.TOP]]) / 2
+    # Barrel distortion bows a line by its distance from the centre times the square of its length.
+    bow = float(np.mean([line.bow_mm for line in lines.values()])) * (POCKET_MM / guess.end_mm) ** 2 * 1.35
+    return Layout(pocket_radius, lines, centre, max(bow, 0.0))
+
+
+def _marks(maps: Array, heat: PieceMap, least: float) -> tuple[Array, Array]:
+    rows, columns = peaks(maps[heat], least)
+    centres = project(np.linalg.inv(VIEW), peak_px(maps[PieceMap.MARK_DX :], rows, columns))
+    return centres, np.exp(maps[PieceMap.MARK_RADIUS, rows, columns]) * 8 / VIEW_PX_PER_MM
+
+
+def _base_line(ink: Array, facing: Array, guess: BaseLine) -> BaseLine:
+    """The pair of lines near the guess with the most ink along them; a median ignores whatever lies across."""
+    slack_mm = 8 if guess.printed else 34
+    depths = guess.middle_mm + np.arange(-64.0, 65)
+    best, best_ink = BaseLine(guess.middle_mm, guess.half_gap_mm, guess.end_mm, printed=False), 0.03
+    middles = np.arange(64 - slack_mm, 65 + slack_mm)[:, None]
+    gaps = np.arange(-3, 2) + min(round(guess.half_gap_mm), 27)
+    for bow in (0.0, 2.0, -2.0, 4.0, 6.0, 8.0):
+        x, y = np.broadcast_arrays(_ALONG * guess.end_mm, depths[:, None] + bow * (1 - _ALONG**2))
+        samples = project(VIEW, np.dstack([x, y]) @ facing).astype(np.float32)
+        profile = np.median(cv2.remap(ink, samples[..., 0], samples[..., 1], cv2.INTER_LINEAR), axis=1)
+        paired = 2 * np.sqrt(profile[middles - gaps] * profile[middles + gaps])
+        row, column = np.unravel_index(paired.argmax(), paired.shape)
+        if paired[row, column] > best_ink * 1.05:
+            best_ink = paired[row, column]
+            best = BaseLine(float(depths[middles[row, 0]]), float(gaps[column]), guess.end_mm, bow)
+    return best

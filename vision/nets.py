@@ -1,0 +1,99 @@
+"""The two small nets: what goes in, what comes out, and running them.
+
+Both are fully convolutional and answer for each cell of 4x4 pixels. `simulator.training` makes them.
+"""
+
+from enum import IntEnum
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.geometry import VIEW_PX, Array
+
+WEIGHTS = Path(__file__).parent / "weights"
+CELL_PX = 4
+BED_LEVEL = 170.0  # Views are brightened or dimmed until the bed's strongest channel is about this.
+
+
+class PieceMap(IntEnum):
+    """The piece net's channels. Heat and kinds are logits; offsets are cells; radii are log(pixels / 8)."""
+
+    HEAT = 0
+    DX = 1
+    DY = 2
+    RADIUS = 3
+    KINDS = 4  # Four channels, in the order of Kind.
+    COVER = 8  # Something above the board hides this cell.
+    CIRCLE_HEAT = 9
+    POCKET_HEAT = 10
+    MARK_DX = 11
+    MARK_DY = 12
+    MARK_RADIUS = 13  # For a pocket, from its centre to the cushion.
+
+
+class BoardMap(IntEnum):
+    """The board net's channels."""
+
+    POCKET_HEAT = 0
+    DX = 1
+    DY = 2
+    BED = 3  # Inside the square that joins the pockets.
+
+
+def _places() -> Array:
+    """Where on the board each pixel is, the same from every seat: it tells a printed disc from the queen."""
+    y, x = np.abs(np.mgrid[:VIEW_PX, :VIEW_PX].astype(np.float32) / (VIEW_PX - 1) * 2 - 1)
+    return np.stack([np.maximum(x, y) * 4 - 2, np.minimum(x, y) * 4 - 2])
+
+
+PLACES = _places()
+
+
+def bed_colour(view: Array) -> Array:
+    """The median BGR of a flat view's bed."""
+    samples = np.sort(view[52:-48:22, 52:-48:22].reshape(-1, 3), axis=0, kind="stable")
+    return np.asarray(samples[len(samples) // 2], float)
+
+
+def bed_gain(view: Array) -> float:
+    """The factor that brings this flat view to the brightness that the piece net knows."""
+    return BED_LEVEL / max(float(bed_colour(view).max()), 12.0)
+
+
+def planes(picture: Array, gain: float = 1.0) -> Array:
+    """BGR bytes as a net's input, (3, height, width)."""
+    return picture.transpose(2, 0, 1) * np.float32(gain / 64) - np.float32(2)
+
+
+def chance(logits: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-np.maximum(logits, -30))))
+
+
+def peaks(heat: Array, least: float) -> tuple[Array, Array]:
+    """Rows and columns of the local maxima of a logit map whose chance is at least `least`."""
+    tops = (heat >= np.log(least / (1 - least))) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
+    rows, columns = np.nonzero(tops)
+    return rows, columns
+
+
+def peak_px(offsets: Array, rows: Array, columns: Array) -> Array:
+    """The pixels, (n, 2), that these cells point to, given the maps of x and y offset."""
+    cells = np.stack([columns, rows], axis=1) + offsets[:2, rows, columns].T
+    return np.asarray(cells * CELL_PX + (CELL_PX - 1) / 2)
+
+
+class Net:
+    """One net. Not safe to share between threads."""
+
+    def __init__(self, name: str) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer((WEIGHTS / f"{name}.onnx").read_bytes(), np.uint8))
+
+    def __call__(self, channels: Array) -> Array:
+        self._net.setInput(np.ascontiguousarray(channels[None]))
+        return np.array(self._net.forward()[0])
+
+
+def view_maps(piece_net: Net, view: Array) -> Array:
+    """The piece net's maps for a whole flat view."""
+    return piece_net(np.concatenate([planes(view, bed_gain(view)), PLACES]))

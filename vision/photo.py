@@ -1,0 +1,73 @@
+"""Everything that one picture can tell: the board, its measurements and the pieces on its bed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.words import Kind
+from vision.finder import BoardFinder, pose_from_given
+from vision.geometry import POCKETS_MM, Array, flatten, project
+from vision.layout import Layout, measure_layout
+from vision.nets import Net, PieceMap, view_maps
+from vision.sightings import KINDS, STRIKER, Sightings, read_sightings, striker_by_size
+
+PIECE_SURENESS = 0.4  # Lower finds pieces half under a hand, and printed discs too.
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A piece on the bed. `id` is the same in every frame of a video for as long as the piece is followed."""
+
+    id: int
+    kind: Kind
+    at_mm: tuple[float, float]
+    radius_mm: float
+
+
+@dataclass(frozen=True)
+class Board:
+    """A board in one picture. `project(pose, piece.at_mm)` is a piece's pixel."""
+
+    pose: Array
+    layout: Layout
+    pieces: tuple[Piece, ...]
+
+    @property
+    def pockets_px(self) -> Array:
+        return project(self.pose, POCKETS_MM)
+
+
+class PhotoReader:
+    def __init__(self) -> None:
+        self._net = Net("pieces")
+        self._finder = BoardFinder(self._net)
+
+    def read(self, picture: Array, pockets_px: Array | None = None) -> Board:
+        """Raises NoBoardError."""
+        pose = self._finder.find(picture) if pockets_px is None else pose_from_given(pockets_px, picture)
+        view = flatten(picture, pose)
+        maps = self._steady_maps(view)
+        layout = measure_layout(view, maps)
+        found = read_sightings(maps, PIECE_SURENESS)
+        found = found.where(layout.on_bed(found.at_mm))
+        rows = zip(_kinds(found), found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)
+        return Board(pose, layout, tuple(Piece(i, KINDS[k], (x, y), r) for i, (k, (x, y), r) in enumerate(rows, 1)))
+
+    def _steady_maps(self, view: Array) -> Array:
+        """The mean of the net's answers for the view and its mirror images: a photograph has time for four looks."""
+        answers = []
+        for axes in ((), (0,), (1,), (0, 1)):
+            maps = np.flip(view_maps(self._net, np.flip(view, axes)), [axis + 1 for axis in axes])
+            for axis in axes:
+                maps[[PieceMap.DY - axis, PieceMap.MARK_DY - axis]] *= -1
+            answers.append(maps)
+        return np.asarray(np.mean(answers, axis=0))
+
+
+def _kinds(found: Sightings) -> Array:
+    """The net sees one piece at a time; here the other coins say how large a coin is."""
+    logs = found.kind_logs.copy()
+    coins = logs.argmax(axis=1) != STRIKER
+    if coins.sum() >= 3:
+        logs[:, STRIKER] += striker_by_size(found.radius_mm, float(np.median(found.radius_mm[coins])))
+    return np.asarray(logs.argmax(axis=1))

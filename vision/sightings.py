@@ -1,0 +1,75 @@
+"""The pieces that the net's maps show, in board coordinates."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from scoring.words import Kind
+from vision.geometry import VIEW, VIEW_PX, VIEW_PX_PER_MM, Array, project
+from vision.nets import PieceMap, chance, peak_px, peaks
+
+KINDS = tuple(Kind)
+WHITE, BLACK, QUEEN, STRIKER = range(4)
+_TO_MM = np.linalg.inv(VIEW)
+_FACE = np.array([(r * np.cos(a), r * np.sin(a)) for r in (0.25, 0.45, 0.65) for a in np.arange(8) * np.pi / 4 + r])
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """What one picture shows, a row for each piece, surest first."""
+
+    at_mm: Array  # (n, 2)
+    radius_mm: Array
+    sureness: Array  # That it is a piece at all, from 0 to 1.
+    kind_logs: Array  # (n, 4): the log of each kind's chance, in the order of KINDS.
+
+    def __len__(self) -> int:
+        return len(self.at_mm)
+
+    def where(self, chosen: Array) -> "Sightings":
+        return Sightings(self.at_mm[chosen], self.radius_mm[chosen], self.sureness[chosen], self.kind_logs[chosen])
+
+
+def normalised(logs: Array) -> Array:
+    logs = logs - logs.max(axis=-1, keepdims=True)
+    return np.asarray(logs - np.log(np.exp(logs).sum(axis=-1, keepdims=True)))
+
+
+def read_sightings(maps: Array, least: float) -> Sightings:
+    rows, columns = peaks(maps[PieceMap.HEAT], least)
+    order = np.argsort(-maps[PieceMap.HEAT, rows, columns])
+    rows, columns = rows[order], columns[order]
+    cells = maps[:, rows, columns]
+    found = Sightings(
+        project(_TO_MM, peak_px(maps[PieceMap.DX :], rows, columns)),
+        np.exp(cells[PieceMap.RADIUS]) * 8 / VIEW_PX_PER_MM,
+        chance(cells[PieceMap.HEAT]),
+        normalised(cells[PieceMap.KINDS : PieceMap.COVER].T.astype(float)),
+    )
+    # Two peaks on one piece, as on a long smear, keep the surer.
+    apart = np.linalg.norm(found.at_mm[:, None] - found.at_mm, axis=2)
+    return found.where(~np.tril(apart < 0.55 * (found.radius_mm[:, None] + found.radius_mm), -1).any(axis=1))
+
+
+def face_colours(view: Array, at_mm: Array, radius_mm: Array) -> Array:
+    """The mean BGR of each piece's face, (n, 3)."""
+    points = project(VIEW, at_mm[:, None] + _FACE * radius_mm[:, None, None])
+    x, y = np.clip(np.round(points), 0, VIEW_PX - 1).astype(int).transpose(2, 0, 1)
+    return np.asarray(view[y, x].mean(axis=1))
+
+
+def same_place(view: Array, other: Array, at_mm: Array, radius_mm: float) -> bool:
+    """Whether two flat views show the same thing in a disc, allowing for a change of light over its surroundings."""
+    x, y = project(VIEW, at_mm)
+    radius = radius_mm * VIEW_PX_PER_MM
+    side = 2 * round(1.7 * radius) + 1
+    a, b = (cv2.blur(cv2.getRectSubPix(v, (side, side), (x, y)), (3, 3)).astype(np.float32) + 8 for v in (view, other))
+    inside = np.hypot(*(np.mgrid[:side, :side] - side // 2)) < radius
+    ratio = np.log(a / b)
+    return bool(np.abs(ratio[inside] - np.median(ratio[~inside], axis=0)).max(axis=1).mean() < 0.055)
+
+
+def striker_by_size(radius_mm: Array, coin_radius_mm: float) -> Array:
+    """The log odds that size alone gives for a striker, which is at least a fifth wider than a coin."""
+    return np.asarray(np.clip((radius_mm / coin_radius_mm - 1.14) * 50, -6, 6))

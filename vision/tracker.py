@@ -1,0 +1,130 @@
+"""Gives the pieces their identities from frame to frame."""
+
+from collections import deque
+from itertools import count
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from vision.cover import Cover
+from vision.geometry import Array
+from vision.layout import Layout
+from vision.sightings import STRIKER, Sightings, normalised, striker_by_size
+from vision.track import STILL_MM, Track
+
+BIRTH_SURENESS = 0.35
+BIRTH_COST = 13.0  # Higher joins broken tracks more often, and unrelated ones too.
+GRACE_S = 0.3  # A piece that is neither seen nor hidden for this long has gone.
+FASTEST_MM_PER_S = 7000.0
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []
+        self.ended: deque[Track] = deque(maxlen=80)
+        self.coin_radius_mm = 15.5
+        self._ids = count(1)
+        self._sized = False
+        self._time_s = 0.0
+
+    @property
+    def at_peace(self) -> bool:
+        """Nothing would come of another update with the same sightings."""
+        return all(track.hidden or (track.visible and track.still) for track in self.tracks)
+
+    def wait(self, time_s: float) -> None:
+        """Note that nothing has changed up to this time."""
+        self._time_s = time_s
+
+    def update(self, time_s: float, seen: Sightings, cover: Cover, layout: Layout) -> None:
+        self._catch_up()
+        seen = self._with_sizes(seen.where(layout.on_bed(seen.at_mm)))
+        pairs = self._match(time_s, seen, layout)
+        for index, track in enumerate(self.tracks):
+            if index in pairs:
+                track.see(time_s, seen, pairs[index], cover.clearance_mm(seen.at_mm[pairs[index]]))
+            else:
+                _miss(track, time_s, cover)
+        gone = [track for track in self.tracks if time_s - track.shown_s > (GRACE_S if track.confirmed else 0.1)]
+        self.ended.extend(gone)
+        self.tracks = [track for track in self.tracks if track not in gone]
+        for row in sorted(set(range(len(seen))) - set(pairs.values())):
+            clearance = cover.clearance_mm(seen.at_mm[row])
+            if seen.sureness[row] > (BIRTH_SURENESS if clearance > 0 else 0.6):
+                self._start(time_s, seen, row, clearance)
+        self._time_s = time_s
+
+    def _catch_up(self) -> None:
+        """What was seen or hidden at the last update stayed so through the frames in which nothing changed."""
+        for track in self.tracks:
+            if track.visible and track.seen_s < self._time_s:
+                track.steps[-1] = track.steps[-1]._replace(time_s=self._time_s)
+            if track.visible or track.hidden:
+                track.shown_s = self._time_s
+
+    def _with_sizes(self, seen: Sightings) -> Sightings:
+        """A white striker passes for a white coin, until it is held against this set's coins."""
+        radii = sorted(t.radius_mm for t in self.tracks if t.visible and t.still and not t.is_striker)
+        if len(radii) >= (8 if self._sized else 3):
+            self.coin_radius_mm, self._sized = radii[len(radii) // 2], True
+        if not self._sized:
+            return seen
+        logs = seen.kind_logs.copy()
+        logs[:, STRIKER] += striker_by_size(seen.radius_mm, self.coin_radius_mm) * seen.sureness
+        return Sightings(seen.at_mm, seen.radius_mm, seen.sureness, normalised(logs))
+
+    def _match(self, time_s: float, seen: Sightings, layout: Layout) -> dict[int, int]:
+        """Index of a track -> row of its sighting."""
+        if not self.tracks or not len(seen):
+            return {}
+        apart = np.linalg.norm(np.array([track.at_mm for track in self.tracks])[:, None] - seen.at_mm, axis=2)
+        # A piece that lies where it lay is itself, whatever flies past.
+        nearest = apart.argmin(axis=1).tolist()
+        owners = {row: i for i, row in enumerate(nearest) if apart[i, row] < STILL_MM and self.tracks[i].still}
+        pairs = {i: row for row, i in owners.items()}
+        loose = [i for i in range(len(self.tracks)) if i not in pairs]
+        rows = [row for row in range(len(seen)) if row not in owners]
+        if loose and rows:
+            costs = _costs([self.tracks[i] for i in loose], seen.where(np.array(rows)), time_s, layout)
+            for a, b in zip(*linear_sum_assignment(np.minimum(costs, BIRTH_COST)), strict=True):
+                if costs[a, b] < BIRTH_COST:
+                    pairs[loose[a]] = rows[b]
+        return pairs
+
+    def _start(self, time_s: float, seen: Sightings, row: int, clearance_mm: float) -> None:
+        """A new track, unless a piece that was given up for gone lies here again: something unnoticed hid it."""
+        for old in reversed(self.ended):
+            same = old.confirmed and old.still and seen.kind_logs[row, old.kind] > -2
+            if same and np.hypot(*(old.at_mm - seen.at_mm[row])) < 2 * STILL_MM:
+                self.ended.remove(old)
+                old.see(time_s, seen, row, clearance_mm)
+                self.tracks.append(old)
+                return
+        self.tracks.append(Track(next(self._ids), time_s, seen, row, clearance_mm))
+
+
+def _miss(track: Track, time_s: float, cover: Cover) -> None:
+    ahead = track.at_mm + track.velocity * min(time_s - track.seen_s, 0.04)
+    track.visible = False
+    track.hidden = track.confirmed and min(map(cover.clearance_mm, (track.at_mm, ahead))) < track.radius_mm
+    if track.hidden:
+        track.shown_s = time_s
+
+
+def _costs(tracks: list[Track], seen: Sightings, time_s: float, layout: Layout) -> Array:
+    """Roughly minus the log of the chance that each track is each sighting: it slid on, or something knocked it."""
+    at, velocity = np.array([t.at_mm for t in tracks]), np.array([t.velocity for t in tracks])
+    gap_s = np.array([min(time_s - t.seen_s, 0.4) for t in tracks])[:, None]
+    limit = layout.cushion_mm - np.array([t.radius_mm for t in tracks])[:, None]
+    ahead = at + velocity * gap_s
+    ahead = np.where(np.abs(ahead) > limit, np.sign(ahead) * (limit - 0.75 * (np.abs(ahead) - limit)), ahead)
+    spread = 3 + 0.25 * np.linalg.norm(velocity, axis=1, keepdims=True) * gap_s
+    slid = (np.linalg.norm(ahead[:, None] - seen.at_mm, axis=2) / spread) ** 2 / 2 + 1.3 * np.log(spread / 3)
+    apart = np.linalg.norm(at[:, None] - seen.at_mm, axis=2)
+    knocked = 4.5 + 4 * np.sqrt(apart / (20 + 2000 * np.minimum(gap_s, 0.07))) + 6 * gap_s
+    # A coin at rest under an arm stays there: one that shows up nearby is another.
+    reach = np.where([[t.hidden and t.still and not t.is_striker] for t in tracks], 14, 30 + FASTEST_MM_PER_S * gap_s)
+    moved = np.minimum(slid, np.where(apart < reach, knocked, np.inf))
+    agreement = np.exp(normalised(np.array([t.kind_evidence() for t in tracks]))) @ np.exp(seen.kind_logs).T
+    unproven = np.array([[0.0 if t.confirmed else 1.5] for t in tracks])
+    return np.asarray(moved - 1.3 * np.log(agreement + 0.004) - 2 * np.log(seen.sureness) + unproven)

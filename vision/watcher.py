@@ -1,0 +1,91 @@
+"""The whole of seeing in one call: frames in, the board and its strokes out."""
+
+import numpy as np
+
+from hardware.frame import Frame
+from vision.eye import Eye
+from vision.finder import BoardFinder, NoBoardError, pose_from_given
+from vision.geometry import POCKETS_MM, Array, pose_from_pockets, project, span_px
+from vision.nets import Net
+from vision.photo import Board, Piece
+from vision.sightings import KINDS
+from vision.stroke import SeenStroke
+from vision.strokes import StrokeFinder
+from vision.tracker import Tracker
+
+SEARCH_S = 1.0  # How often to search a picture that shows no board. A search costs about ten frames' work.
+LOST_S = 0.4  # How long the landmarks may be lost before the board is searched for again.
+
+
+class Watcher:
+    """Watches one board. Give it each frame in turn, from one thread; frames may be left out."""
+
+    def __init__(self, pockets_px: Array | None = None) -> None:
+        """Pockets, if given, are those of the first frame; the pose follows the board from there."""
+        self._pockets_px = pockets_px
+        self._net = Net("pieces")
+        self._finder = BoardFinder(self._net)
+        self._eye: Eye | None = None
+        self._tracker, self._strokes = Tracker(), StrokeFinder()
+        self._shape: tuple[int, ...] = ()
+        self._time_s = self._held_s = 0.0
+        self._search_s = -np.inf
+
+    @property
+    def board(self) -> Board | None:
+        """The board and the pieces in view on its bed, as of the last frame; None until one is found."""
+        if self._eye is None:
+            return None
+        pieces = (
+            Piece(track.id, KINDS[track.kind], tuple(track.at_mm.tolist()), track.radius_mm)
+            for track in self._tracker.tracks
+            if track.visible and (track.confirmed or not track.touched)
+        )
+        return Board(self._eye.pose, self._eye.layout, tuple(pieces))
+
+    def update(self, frame: Frame) -> list[SeenStroke]:
+        """The strokes that this frame settles or corrects. Raises NoBoardError only if the given pockets are wrong."""
+        self._time_s, eye, tracker = frame.time_s, self._eye, self._tracker
+        resized = frame.grey.shape != self._shape
+        if eye and eye.pose_held and not resized:
+            self._held_s = frame.time_s
+        changed = (resized or eye is None or frame.time_s - self._held_s > LOST_S) and self._search(frame)
+        eye = self._eye
+        if eye is None or frame.grey.shape != self._shape:
+            return []
+        if not changed:
+            watched = [track.at_mm for track in tracker.tracks if track.is_striker or not track.still]
+            changed = eye.update(frame, watched, hurry=self._strokes.in_motion) or not tracker.at_peace
+        if changed:
+            tracker.update(frame.time_s, eye.sightings, eye.cover, eye.layout)
+        else:
+            tracker.wait(frame.time_s)
+        return self._strokes.update(frame, eye, tracker, changed)
+
+    def finish(self) -> list[SeenStroke]:
+        """The picture has ended: what is known of a stroke that was not yet told."""
+        return self._strokes.finish(self._time_s, self._eye, self._tracker) if self._eye else []
+
+    def _search(self, frame: Frame) -> bool:
+        if self._eye is None and self._pockets_px is not None:
+            pose = pose_from_given(self._pockets_px, frame.bgr)
+        elif frame.time_s - self._search_s < SEARCH_S:
+            return False
+        else:
+            self._search_s = frame.time_s
+            try:
+                pose = self._finder.find(frame.bgr)
+            except NoBoardError:
+                return False
+        if self._eye is not None:
+            pose = _same_way_round(pose, self._eye.pose)
+        self._eye, self._shape, self._held_s = Eye(self._net, pose, frame), frame.grey.shape, frame.time_s
+        return True
+
+
+def _same_way_round(pose: Array, old_pose: Array) -> Array:
+    """A board near 45 degrees must not change seats when it is found again; one that has not moved keeps its pose."""
+    new, old = project(pose, POCKETS_MM), project(old_pose, POCKETS_MM)
+    turns = [np.roll(new, turn, axis=0) for turn in range(4)]
+    best = max(turns, key=lambda ring: float(((ring - ring.mean(axis=0)) * (old - old.mean(axis=0))).sum()))
+    return old_pose if np.abs(best - old).max() < 0.008 * span_px(pose) else pose_from_pockets(best)
