@@ -18,7 +18,7 @@ test-system: .venv/.dev
 
 # The long form of a test that `make test` runs with a few kills.
 test-kill: .venv/.dev
-	KILLS=200 $(BIN)/pytest tests/scoring/test_killed_writer.py
+	KILLS=200 $(BIN)/pytest tests/scoring/test_killed_writer.py --capture=no
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

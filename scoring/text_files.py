@@ -25,6 +25,8 @@ def read_text(path: Path, error_type: type[ScoringError]) -> str:
         raise error_type(f"{path} cannot be read ({error.strerror}): name a text file that you may read.") from None
     if len(content) > MAX_TEXT_BYTES:
         raise error_type(f"{path} is over {MAX_TEXT_BYTES // 10**6} MB: check that it is the right file.")
+    if not content.strip():  # What a failed export leaves must not pass for a game of no strokes, or the usual rules.
+        raise error_type(f"{path} is empty: check that it was saved.")
     for encoding in _likely_encodings(content):
         try:
             text = content.decode(encoding)

@@ -1,0 +1,1 @@
+"""Measurements of speed, run by `make`. None of this ships."""
