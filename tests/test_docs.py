@@ -1,0 +1,48 @@
+"""The manual's examples are run as they are written."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from scoring.house_rules import load_rules
+from scoring.notation.games import read_game
+from scoring.settings import SETTINGS, house_settings
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def test_python_examples(page, tmp_path, monkeypatch):
+    """A page's examples share their names, and may use the sample videos. Those with >>> have their output checked."""
+    (tmp_path / "sample_videos").symlink_to(ROOT / "sample_videos")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for block in blocks(page, "python"):
+        if block.startswith(">>>"):
+            example = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
+            runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
+            assert runner.run(example, clear_globs=False).failed == 0
+            names = example.globs
+        else:
+            exec(block, names)
+
+
+def test_the_typed_game_example():
+    assert read_game(blocks(ROOT / "docs/scoring.md", "text")[0]).state.board.turn == "A"
+
+
+def test_the_house_rules_example(tmp_path):
+    (tmp_path / "house.toml").write_text(blocks(ROOT / "docs/rules.md", "toml")[0])
+    assert house_settings(load_rules(tmp_path / "house.toml"))["target_points"] == 29
+
+
+def test_every_setting_is_explained():
+    manual = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+    assert [key for key in SETTINGS if f"`{key}`" not in manual] == []
