@@ -14,7 +14,7 @@ def load_rules(name_or_path: str | Path) -> Rules:
     if isinstance(name_or_path, str) and name_or_path.lower() in RULE_SETS:
         return rule_set(name_or_path)
     path = Path(name_or_path)
-    if re.fullmatch(r"\w{0,40}", str(name_or_path)) and not path.exists():
+    if re.fullmatch(r"\w{0,40}", str(name_or_path)) and not path.is_file():
         hint = did_you_mean(str(name_or_path), RULE_SETS)
         raise RulesError(f"There is no rule set or house-rules file {quoted(name_or_path)}. {hint}")
     text = read_text(path, RulesError)

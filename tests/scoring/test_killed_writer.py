@@ -35,7 +35,7 @@ def test_a_killed_writer_loses_no_acknowledged_event(tmp_path):
         folder = tmp_path / str(kill // 5)  # Every fifth writer has to create its store, and dies sooner.
         with subprocess.Popen([sys.executable, "-c", WRITER, folder], stdout=subprocess.PIPE, text=True) as writer:
             assert writer.stdout.readline() == "ready\n"
-            lines = [writer.stdout.readline()] if kill % 5 == 1 else []  # Some surely get to write, on any machine.
+            lines = [writer.stdout.readline()] if kill % 5 > 1 else []  # Most die while writing, on any machine.
             time.sleep(rng.uniform(0, 0.15 if kill % 5 else 0.02))
             assert writer.poll() is None
             writer.kill()
