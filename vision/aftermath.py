@@ -50,6 +50,10 @@ class Aftermath:
             self.all_seen = not cv2.erode(self._unseen.view(np.uint8), np.ones((5, 5), np.uint8)).any()
         return self._late_drop(time_s, eye) | (was != (len(self.left), len(self.arrived), self.striker, self.all_seen))
 
+    @property
+    def coins(self) -> list[Coin]:
+        return [*(coin for coin in self._before if coin not in self.left), *self.arrived]
+
     def _count(self, eye: Eye, tracker: Tracker, striker: Track | None) -> None:
         for track in tracker.tracks:
             if not (track.visible and track.confirmed and track.still and self._unseen[cell_of(track.at_mm)]):

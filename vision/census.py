@@ -24,7 +24,9 @@ class Coin:
 def lying(track: Track, view: Array) -> Coin:
     """The coin that a track is now."""
     face = face_colours(view, track.at_mm[None], np.array([track.radius_mm]))[0]
-    return Coin(track, track.at_mm, track.kind_evidence(), np.log(face + 15) if track.visible and not track.touched else None)
+    return Coin(
+        track, track.at_mm, track.kind_evidence(), np.log(face + 15) if track.visible and not track.touched else None
+    )
 
 
 def name_coins(coins: list[Coin]) -> dict[Coin, int]:

@@ -75,7 +75,9 @@ def _run_to_cushion(at_mm: Array, heading: Array, limit_mm: float) -> float:
     return max(float(runs.min()), 0.0)
 
 
-def _pocket_fit(at_mm: Array, heading: Array | None, reach_mm: float, pocket: Array, limit: float, layout: Layout) -> float:
+def _pocket_fit(
+    at_mm: Array, heading: Array | None, reach_mm: float, pocket: Array, limit: float, layout: Layout
+) -> float:
     """How well its last step leads to a pocket: straight, off one cushion, or after a knock that nobody saw."""
     distance = hypot(*(pocket - at_mm))
     fit = max(exp(-max(distance - layout.pocket_radius_mm - 12, 0) / 18), 0.05 * exp(-distance / 130))

@@ -102,7 +102,9 @@ class Eye:
         self._open = cv2.erode(self._maps[PieceMap.COVER], np.ones((3, 3), np.uint8)) < 0
 
     def _choose_landmarks(self) -> None:
-        free = (self.cover.clearance_map_mm > 25) & (cv2.dilate(self._maps[PieceMap.HEAT], np.ones((7, 7), np.uint8)) < 0)
+        free = (self.cover.clearance_map_mm > 25) & (
+            cv2.dilate(self._maps[PieceMap.HEAT], np.ones((7, 7), np.uint8)) < 0
+        )
         allowed = cv2.resize(free.view(np.uint8), (GLANCE_PX, GLANCE_PX), interpolation=cv2.INTER_NEAREST)
         self._steady.choose_landmarks(self.glance, allowed)
 

@@ -73,7 +73,9 @@ def traced_back(track: Track, cover: Cover, layout: Layout) -> Flick | None:
         if -20 < back_mm < 60 + 0.12 * speed:
             at_mm = first.at_mm - heading * back_mm
             if seat_at(at_mm, layout) is seat and cover.clearance_mm(at_mm) < 50:
-                options.append((back_mm, Flick(first.time_s - max(back_mm, 0) / speed - 0.03, seat, at_mm, track, False)))
+                options.append(
+                    (back_mm, Flick(first.time_s - max(back_mm, 0) / speed - 0.03, seat, at_mm, track, False))
+                )
     return min(options, key=lambda option: option[0])[1] if options else None
 
 

@@ -50,7 +50,9 @@ class Layout:
     def in_pocket(self, at_mm: Array) -> Array:
         """A coin can hang with its centre on the lip, and its height shows it a little further in."""
         from_pocket = np.abs(at_mm) - POCKET_MM
-        return np.asarray((np.linalg.norm(from_pocket, axis=-1) < 0.8 * self.pocket_radius_mm) | (from_pocket > 0).all(-1))
+        return np.asarray(
+            (np.linalg.norm(from_pocket, axis=-1) < 0.8 * self.pocket_radius_mm) | (from_pocket > 0).all(-1)
+        )
 
     def on_bed(self, at_mm: Array) -> Array:
         return np.asarray((self.past_cushion_mm(at_mm) < 0) & ~self.in_pocket(at_mm))

@@ -135,7 +135,8 @@ class Play:
             return self._ends[track]
         radius_mm = eye.layout.pocket_radius_mm
         filled = [
-            eye.cover.clearance_mm(pocket) > radius_mm and not same_place(eye.view, self._before.view, pocket, 0.8 * radius_mm)
+            eye.cover.clearance_mm(pocket) > radius_mm
+            and not same_place(eye.view, self._before.view, pocket, 0.8 * radius_mm)
             for pocket in POCKETS_MM
         ]
         end = self._ends[track] = explain(track, self._frame_s, eye.layout, self._traces, filled)
@@ -150,7 +151,9 @@ class Play:
         assert self._tally is not None
         assert self.aftermath is not None
         flick, reading = self.flick, self._tally.readings[0]
-        contact = self._coin_flew or bool(self.aftermath.arrived) or any(e.kind != KINDS[STRIKER] for e in reading.exits)
+        contact = (
+            self._coin_flew or bool(self.aftermath.arrived) or any(e.kind != KINDS[STRIKER] for e in reading.exits)
+        )
         stayed = self.aftermath.striker is not None and not reading.exits
         x, y = flick.at_mm.tolist()
         return SeenStroke(

@@ -7,6 +7,7 @@ from hardware.frame import Frame
 from vision.census import lying
 from vision.eye import Eye
 from vision.flick import Flick, departure, flies, traced_back
+from vision.handwork import Handwork, handwork
 from vision.play import Moment, Play
 from vision.stroke import SeenStroke
 from vision.track import Track
@@ -26,6 +27,12 @@ class StrokeFinder:
     @property
     def in_motion(self) -> bool:
         return self._moving is not None
+
+    def handwork(self, eye: Eye, tracker: Tracker) -> Handwork | None:
+        """None until a stroke has been told, and while the next is played."""
+        if self._told is None or self._last is None or self._last.aftermath is None or self._moving:
+            return None
+        return handwork(self._last.aftermath.coins, tracker.tracks, eye.cover)
 
     def update(self, frame: Frame, eye: Eye, tracker: Tracker, changed: bool) -> list[SeenStroke]:
         """The strokes that this frame settles or corrects. `changed`: the tracks were updated for it."""

@@ -31,7 +31,10 @@ class Gone:
     def fates(self, fallback_s: float) -> list[tuple[Exit | None, float]]:
         end, kind = self.vanishing, KINDS[self.kind]
         if end is None:
-            odds = [(None, self.stay_odds), (Exit(kind, fallback_s, POCKET_NAMES[0]), 0.002 if self.kind != STRIKER else 0)]
+            odds = [
+                (None, self.stay_odds),
+                (Exit(kind, fallback_s, POCKET_NAMES[0]), 0.002 if self.kind != STRIKER else 0),
+            ]
         else:
             pocketed, jumped = Exit(kind, end.time_s, POCKET_NAMES[end.pocket]), Exit(kind, end.time_s, None)
             odds = [(None, self.stay_odds), (pocketed, end.pocket_odds), (jumped, end.jump_odds)]
@@ -51,7 +54,9 @@ def unmoved(before: list[Coin], after: list[Coin]) -> dict[Coin, Coin]:
     pairs = {}
     for was in before:
         for now in after:
-            if hypot(*(was.at_mm - now.at_mm)) < SAME_SPOT_MM and (was.track is now.track or _agreement(was, now) > 0.3):
+            if hypot(*(was.at_mm - now.at_mm)) < SAME_SPOT_MM and (
+                was.track is now.track or _agreement(was, now) > 0.3
+            ):
                 pairs[was] = now
     return pairs
 
@@ -87,7 +92,9 @@ def tally(
             if column < 0:
                 kinds[arrived[column]] = movers[row][1]
             else:
-                gone.append(Gone(movers[row][1], [*ends, None][min(column, len(ends))], stay[row, min(column, len(ends))]))
+                gone.append(
+                    Gone(movers[row][1], [*ends, None][min(column, len(ends))], stay[row, min(column, len(ends))])
+                )
         return float(costs[rows, columns].sum()), gone, kinds
 
     best_cost, best_gone, kinds = account(costs)

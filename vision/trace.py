@@ -44,7 +44,9 @@ class Traces:
         x, y = project(WIDE, points).astype(np.float32).reshape(-1, len(out), 2).transpose(2, 0, 1)
         best = 0.0
         for change in self._changes(time_s - 0.01, time_s + 0.3):
-            left, middle, right = cv2.remap(cv2.blur(change, (3, 3)), x, y, cv2.INTER_LINEAR).reshape(5, 3, -1).swapaxes(0, 1)
+            left, middle, right = (
+                cv2.remap(cv2.blur(change, (3, 3)), x, y, cv2.INTER_LINEAR).reshape(5, 3, -1).swapaxes(0, 1)
+            )
             ridge = cv2.blur((middle - 1.5 * np.maximum(left, right)) * outside, (3, 1))
             best = max(best, float(ridge.max()))
         return best

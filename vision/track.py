@@ -33,6 +33,7 @@ class Track:
         self.steps = deque([Step(time_s, self.at_mm, clearance_mm - self.radius_mm)], maxlen=400)
         self.visible, self.hidden = True, False
         self.confirmed = False
+        self.printed = False  # The count has shown it to be a mark on the bed.
 
     @property
     def seen_s(self) -> float:

@@ -6,9 +6,9 @@ from hardware.frame import Frame
 from vision.eye import Eye
 from vision.finder import BoardFinder, NoBoardError, pose_from_given
 from vision.geometry import POCKETS_MM, Array, pose_from_pockets, project, span_px
+from vision.handwork import Handwork, piece_of
 from vision.nets import Net
-from vision.photo import Board, Piece
-from vision.sightings import KINDS
+from vision.photo import Board
 from vision.stroke import SeenStroke
 from vision.strokes import StrokeFinder
 from vision.tracker import Tracker
@@ -36,12 +36,13 @@ class Watcher:
         """The board and the pieces in view on its bed, as of the last frame; None until one is found."""
         if self._eye is None:
             return None
-        pieces = (
-            Piece(track.id, KINDS[track.kind], tuple(track.at_mm.tolist()), track.radius_mm)
-            for track in self._tracker.tracks
-            if track.visible and (track.confirmed or not track.touched)
-        )
-        return Board(self._eye.pose, self._eye.layout, tuple(pieces))
+        shown = (t for t in self._tracker.tracks if t.visible and not t.printed and (t.confirmed or not t.touched))
+        return Board(self._eye.pose, self._eye.layout, tuple(map(piece_of, shown)))
+
+    @property
+    def handwork(self) -> Handwork | None:
+        """What hands have done to the coins since the last stroke; None while a stroke is played."""
+        return self._strokes.handwork(self._eye, self._tracker) if self._eye else None
 
     def update(self, frame: Frame) -> list[SeenStroke]:
         """The strokes that this frame settles or corrects. Raises NoBoardError only if the given pockets are wrong."""

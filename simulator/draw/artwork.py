@@ -38,6 +38,9 @@ class Pen:
         else:
             self.fill(points, tint)
 
+    def clear(self, centre_mm: Array, radius_mm: float) -> None:
+        cv2.fillPoly(self._sheet, [self._fixed(centre_mm + radius_mm * _arc(0, 2 * np.pi))], (0, 0, 0, 0), shift=4)
+
     def text(self, rng: Rng, centre_mm: Array, height_mm: float, tint: Array, quarter_turns: int) -> None:
         letters = np.zeros((40, 360), np.uint8)
         font = pick(rng, [cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX])
@@ -150,16 +153,18 @@ def _centre(rng: Rng, pen: Pen, shape: Shape, black: Array, red: Array, thin_mm:
         _star(rng, pen, inside, black, red, thin_mm)
     elif style <= 0.35:
         _mandala(rng, pen, inside, inks, thin_mm)
-    spot = shape.base_radius_mm * rng.uniform(0.7, 1.15)
-    if rng.random() < 0.9:
+    spot = shape.base_radius_mm * rng.uniform(0.75, 1.2)
+    if rng.random() < 0.6:
+        pen.clear(origin, spot)
+    if rng.random() < 0.93:
         pen.circle(origin, spot * rng.uniform(0.75, 1), red)
     if rng.random() < 0.7:
         pen.circle(origin, spot, black, rng.uniform(0.6, 2.5))
 
 
 def _star(rng: Rng, pen: Pen, reach_mm: float, black: Array, red: Array, thin_mm: float) -> None:
-    points, waist, short = pick(rng, [8, 8, 8, 6, 12, 16]), rng.uniform(16, 36), rng.uniform(0.7, 1) ** 0.5
-    solid, twist, half = rng.random() < 0.3, pick(rng, [0, 0, np.pi / 4, 0.3]), np.pi / points
+    points, waist, short = pick(rng, [8, 8, 8, 6, 12, 16]), rng.uniform(18, 42), rng.uniform(0.7, 1) ** 0.5
+    solid, twist, half = rng.random() < 0.3, pick(rng, [0, 0, np.pi / 4, np.pi / 4, 0.3]), np.pi / points
     for k in range(points):
         angle, tint = twist + 2 * half * k, red if k % 2 else black
         tip = direction(angle) * reach_mm * (1 if k % 2 else short)

@@ -54,7 +54,7 @@ def draw_board(rng: Rng, shape: Shape, view: Viewpoint, px_per_mm: float, worn: 
     top = _mask(raised, rim, dims)
     outline = np.maximum(top, _mask(pose @ view.raised(-rng.uniform(5, 30)), rim, dims))
     frame_pixels = _frame(rng, shape, dims, px_per_mm)
-    cast = shape.frame_height_mm * view.shadow_per_mm
+    cast = shape.frame_height_mm * view.shadow_per_mm * pick(rng, [1, 1, 1, 2.5])
     lit = cv2.blur(_mask(pose, foot + cast, dims), (1 + 2 * int(rng.integers(1, 9)),) * 2)
     pixels = blend(pixels, np.zeros_like(pixels), (1 - lit) * view.shadow_depth)
     wall = frame_pixels if rng.random() < 0.75 else flat(dims, bed_colour)
@@ -124,16 +124,19 @@ def _holes(shape: Shape, pose: Array, dims: tuple[int, int]) -> Array:
 
 def _sink_pockets(rng: Rng, pixels: Array, holes: Array, shape: Shape, pose: Array, view: Viewpoint) -> None:
     """Each pocket shows a net, a cup or the floor, and on its far side the edge of the plywood."""
-    tint = colour(rng, pick(rng, [DARK, DARK, BRIGHT, BRIGHT, PALE, WOOD]))
+    tint = colour(rng, pick(rng, [DARK, DARK, BRIGHT, BRIGHT, PALE, WOOD, BEDS]))
     style, half = rng.random(), int(1.7 * shape.pocket_radius_mm * pose[0, 0]) + 6
-    net_colour, cell, depth = colour(rng), rng.uniform(3, 11), rng.uniform(0.2, 1)
+    net_colour, cell, depth = colour(rng), rng.uniform(3, 11), rng.uniform(0, 1)
     for centre in POCKETS_MM:
         x, y = np.round(project(pose, centre)).astype(int)
         box = np.s_[y - half : y + half, x - half : x + half]
         hole = holes[box]
         inside = tinted(1 + noise(rng, hole.shape, rng.uniform(4, 30)) * rng.uniform(0, 0.3), tint)
-        if style < 0.25:
+        if style < 0.15:
             inside = any_surface(rng, hole.shape)
+        elif style > 0.78:  # Pale string over whatever is below.
+            gaps = np.clip(np.abs(noise(rng, hole.shape, 2 * half / cell)) * 4 - rng.uniform(1, 4), 0, 1)
+            inside = blend(flat(hole.shape, colour(rng, pick(rng, [PALE, BEDS])) * rng.uniform(0.5, 1)), inside, gaps)
         elif style < 0.45:
             inside = cv2.addWeighted(inside, 0.6, pattern(rng, hole.shape, cell), 0.4, 0)
         elif style < 0.65:
@@ -143,6 +146,9 @@ def _sink_pockets(rng: Rng, pixels: Array, holes: Array, shape: Shape, pose: Arr
         below = cv2.warpAffine(hole, np.array([[1, 0, drop[0]], [0, 1, drop[1]]]), hole.shape)
         inside = blend(cv2.convertScaleAbs(pixels[box], alpha=0.5), inside, below)
         inside = blend(inside, np.zeros_like(inside), (1 - cv2.blur(hole, (half // 2,) * 2)) * depth)
+        if rng.random() < 0.4:  # The lamp reaches only part of the way in.
+            shade = np.clip(noise(rng, hole.shape, 2) * rng.uniform(1, 8) + 0.5, 0, 1) * rng.uniform(0.4, 0.9)
+            inside = blend(inside, np.zeros_like(inside), shade)
         pixels[box] = blend(pixels[box], inside, hole)
 
 

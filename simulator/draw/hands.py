@@ -41,7 +41,7 @@ def _rounded(rng: Rng, mask: Array, depth_px: float) -> Array:
     return np.asarray(1 + (height - 1) * rng.uniform(0.1, 0.65) + np.clip(side, -0.3, 0.3))
 
 
-def draw_arm(rng: Rng, pointing: bool | None = None) -> Cutout:
+def draw_arm(rng: Rng, pointing: bool | None = None, skin: Array | None = None) -> Cutout:
     """A hand, open, curled or with one finger out, and its arm."""
     dims, size = (620, 150), rng.uniform(0.8, 1.15) * PX_PER_MM
     pointing = rng.random() < 0.4 if pointing is None else pointing
@@ -79,7 +79,10 @@ def draw_arm(rng: Rng, pointing: bool | None = None) -> Cutout:
         tips.append(tip)
     shade = _rounded(rng, mask, rng.uniform(7, 22)) - cv2.GaussianBlur(creases / 255, (0, 0), 1) * rng.uniform(0.2, 0.8)
     shade += (noise(rng, dims, 14, 40) + noise(rng, dims, 60, 200) * 0.6) * rng.uniform(0.01, 0.07)
-    albedo = colour(rng, SKINS) * (1 + noise(rng, dims, 5, 16)[..., None] * np.float32([0.04, 0.04, 0.01]))
+    shade += noise(rng, dims, 30, 22) * rng.uniform(0, 0.07) + rng.uniform(0, 0.15)  # Tendons, and sheen.
+    albedo = (colour(rng, SKINS) if skin is None else skin) * (
+        1 + noise(rng, dims, 5, 16)[..., None] * np.float32([0.04, 0.04, 0.01])
+    )
     albedo += (nails / 255 * rng.uniform(0, 0.2))[..., None]
     for chance, start, length in ((0.4, rng.uniform(120, 330), 620), (0.25, rng.uniform(110, 140), rng.uniform(4, 18))):
         if rng.random() < chance:  # A sleeve, then a watch or bangle.

@@ -35,9 +35,9 @@ def random_light(rng: Rng, shape: tuple[int, ...], harshness: float = 1.0) -> Li
     cast = np.exp([-1.4 * warmth, green - 0.2 * warmth, 0.6 * warmth])
     level = rng.uniform(0.75, 1.15) if rng.random() > 0.25 * harshness else rng.uniform(0.33, 0.75)
     glare = np.full(small, rng.random() ** 4 * 0.14 * harshness, np.float32)
-    for _ in range(rng.poisson(0.9 * harshness)):
+    for _ in range(rng.poisson(1.1 * harshness)):
         cx, cy = middle + rng.uniform(-0.35, 0.35, 2)
-        wide, tall = rng.uniform(0.1, 0.42) ** 2 * rng.uniform(0.6, 1.6, 2)
+        wide, tall = rng.uniform(0.07, 0.42) ** 2 * rng.uniform(0.6, 1.6, 2)
         spot = np.exp(-((((x - cx) / wide) ** 2 + ((y - cy) / tall) ** 2) ** rng.uniform(0.7, 2)))
         strength = rng.uniform(0.1, 0.95 if wide * tall < 0.003 else 0.45) * min(1, harshness)
         glare += spot * strength * (1 + 0.12 * noise(rng, small, rng.uniform(10, 80)))
@@ -49,12 +49,12 @@ def random_light(rng: Rng, shape: tuple[int, ...], harshness: float = 1.0) -> Li
 def photograph(rng: Rng, picture: Array, lowest_scale: float) -> Array:
     """The picture after softness, fewer pixels, noise, sharpening and compression, at its old size."""
     height, width = picture.shape[:2]
-    if rng.random() < 0.65:
+    if rng.random() < 0.5:
         scale = rng.uniform(lowest_scale, 1)
         squash = [1, rng.uniform(0.55, 1) if rng.random() < 0.3 else 1]
         fx, fy = np.maximum(scale * rng.permutation(squash), lowest_scale)
         picture = cv2.resize(cv2.GaussianBlur(picture, (0, 0), 0.35 / scale), None, fx=fx, fy=fy)
-    if rng.random() < 0.3:
+    if rng.random() < 0.2:
         picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, 1.0))
     grain = rng.standard_normal((*picture.shape[:2], 1), np.float32) * np.float32(rng.random() ** 2 * 7)
     picture = cv2.convertScaleAbs(np.maximum(picture + grain, 0))

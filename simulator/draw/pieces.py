@@ -19,11 +19,11 @@ WHITES: Palette = [
     (1.3, (42, 62), (0.4, 0.95), (0.75, 1)),
     (2, (13, 32), (0.55, 0.92), (0.7, 1)),
     (1.6, (9, 28), (0.45, 0.8), (0.45, 0.72)),
-    (1.3, (5, 35), (0.12, 0.4), (0.42, 0.68)),
+    (1.8, (0, 35), (0.12, 0.42), (0.4, 0.68)),
 ]
 BLACKS: Palette = [
     (5, (0, 360), (0, 0.3), (0.02, 0.2)),
-    (2.5, (195, 260), (0.05, 0.5), (0.12, 0.38)),
+    (2.5, (190, 260), (0.05, 0.5), (0.12, 0.42)),
     (1, (0, 40), (0.1, 0.5), (0.1, 0.24)),
     (0.4, (100, 280), (0.4, 0.9), (0.1, 0.35)),
 ]
@@ -46,6 +46,7 @@ class Look:
     height_mm: float
     face: Array
     wall: Array
+    opacity: float = 1.0  # Some strikers are clear plastic.
 
 
 class Set:
@@ -80,7 +81,8 @@ class Set:
             face[where] += (colour(rng, pick(rng, [BRIGHT, DARK, PALE])) - face[where]) * rng.uniform(0.3, 1)
         face = self._lit(face, _turning(rng) * rng.random())
         radius = self._shape.striker_radius_mm * rng.uniform(0.98, 1.02)
-        return Look(Kind.STRIKER, radius, self._shape.coin_height_mm * rng.uniform(0.7, 1.1), face, body * self._wall)
+        height, opacity = self._shape.coin_height_mm * rng.uniform(0.7, 1.1), min(rng.uniform(0.5, 4), 1)
+        return Look(Kind.STRIKER, radius, height, face, body * self._wall, opacity)
 
     def _lit(self, albedo: Array, relief: Array) -> Array:
         rng = self._rng
@@ -128,4 +130,4 @@ def sprite(look: Look, lean_mm: Array, view: Viewpoint, px_per_mm: float, on_edg
     face = cv2.remap(face, u * scale + middle, v * scale + middle, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     body = np.dstack([(face * top + look.wall * (1 - top)) * alpha[..., None], alpha])
     shadow = np.clip(0.6 - outside_mm(cast) / (1.5 + 0.4 * float(np.hypot(*cast))), 0, 1) * view.shadow_depth
-    return body.astype(np.float32), shadow.astype(np.float32)
+    return (body * look.opacity).astype(np.float32), (shadow * look.opacity**3).astype(np.float32)

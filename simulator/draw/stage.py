@@ -53,12 +53,11 @@ class Stage:
         outline, self._frame, self._holes, pixels = (
             cv2.warpPerspective(layer, warp, size) for layer in (board.outline, board.frame, board.holes, board.pixels)
         )
-        self.outline = outline
-        self._empty = blend(floor, pixels, outline)
+        self.empty = blend(floor, pixels, outline)
         self._resting: dict[tuple[int, bytes, float, bool], _Patch | None] = {}
 
     def draw(self, pieces: Sequence[Placed]) -> Array:
-        picture = self._empty.copy()
+        picture = self.empty.copy()
         keyed = {(id(p.look), p.path_mm.tobytes(), p.lift_mm, p.on_edge): p for p in sorted(pieces, key=_lift)}
         self._resting = {key: self._resting.get(key) or self._patch(piece) for key, piece in keyed.items()}
         patches = [patch for patch in self._resting.values() if patch]
@@ -78,7 +77,7 @@ class Stage:
         corner = len(shadow) // 2 - steps.min(axis=0)
         body, shadow = _smeared(body, steps), _smeared(shadow, steps)
         to_mm = shift(*middle) @ np.diag([1 / self._px_per_mm] * 2 + [1]) @ shift(*-corner)
-        placed = _warp_box(self._pose @ to_mm, shadow.shape, self._empty.shape)
+        placed = _warp_box(self._pose @ to_mm, shadow.shape, self.empty.shape)
         if placed is None:
             return None
         box, warp, size = placed

@@ -17,7 +17,7 @@ from simulator.training.stills import WIDE_PER_SCENE
 from vision.geometry import Array
 from vision.nets import WEIGHTS
 
-STEPS = {"board": 12_000, "pieces": 30_000}
+STEPS = {"board": 9_000, "pieces": 32_000}
 
 
 def train(name: str, folder: Path, seed: int, scenes: int, steps: int) -> None:
@@ -35,7 +35,7 @@ def train(name: str, folder: Path, seed: int, scenes: int, steps: int) -> None:
     if name == "board":
         fit(models.board_net(), lesson, board_loss, steps, 12, seed, checkpoint)
     else:
-        fit(models.piece_net(), lesson, piece_loss, steps, 16, seed, checkpoint)
+        fit(models.piece_net(), lesson, piece_loss, steps, 20, seed, checkpoint)
     shutil.copyfile(checkpoint.with_suffix(".onnx"), WEIGHTS / f"{name}.onnx")
 
 

@@ -44,12 +44,16 @@ def piece_lesson(rng: Rng, flat: Array, cover: Array, labels: Array) -> tuple[Ar
     labels, cells = labels[labels[:, 0] >= 0], CROP_PX // CELL_PX
     # Most crops are near something labelled, but never centred on it: a patch's edge may cut anything.
     centre = labels[rng.integers(len(labels)), 1:3] + rng.uniform(-44, 44, 2)
-    centre = centre if rng.random() < 0.75 else rng.uniform(0, VIEW_PX, 2)
+    centre = [centre, rng.uniform(0, VIEW_PX, 2), VIEW_PX / 2 + rng.uniform(-40, 40, 2)][
+        rng.choice(3, p=[0.68, 0.2, 0.12])
+    ]
     left, top = np.clip(centre - CROP_PX / 2, 0, VIEW_PX - CROP_PX).astype(int)
     box = np.s_[top : top + CROP_PX, left : left + CROP_PX]
     middle = ((left + (CROP_PX - CELL_PX) / 2) / CELL_PX, (top + (CROP_PX - CELL_PX) / 2) / CELL_PX)
     layers = [flat[box], cv2.getRectSubPix(cover, (cells, cells), middle)]
-    (picture, hidden, *places), points = _turned(rng, [*layers, *(place[box] for place in PLACES)], labels[:, 1:3] - (left, top), CROP_PX)
+    (picture, hidden, *places), points = _turned(
+        rng, [*layers, *(place[box] for place in PLACES)], labels[:, 1:3] - (left, top), CROP_PX
+    )
     maps = np.zeros((MARK_WEIGHT + 1, cells, cells), np.float32)
     maps[PieceMap.COVER], maps[HEAT_WEIGHT] = hidden / 255, 1
     near = (np.abs(points - CROP_PX / 2) < CROP_PX / 2 + 6).all(axis=1)

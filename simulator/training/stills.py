@@ -7,8 +7,8 @@ import numpy as np
 
 from scoring.words import Kind
 from simulator.draw.board import BoardPicture, draw_board
-from simulator.draw.chance import Rng, blend, direction, pick
-from simulator.draw.hands import Cutout, draw_arm, draw_head, draw_thing
+from simulator.draw.chance import Rng, blend, colour, direction, pick
+from simulator.draw.hands import SKINS, draw_arm, draw_head, draw_thing
 from simulator.draw.light import photograph, random_light
 from simulator.draw.pieces import Set, seen_at
 from simulator.draw.shape import Shape, random_shape
@@ -30,9 +30,9 @@ from vision.geometry import (
     zoom,
 )
 
-DRAWN_PX_PER_MM = 0.72
+DRAWN_PX_PER_MM = 0.75
 WIDE_PX = 160
-WIDE_PER_SCENE = 4
+WIDE_PER_SCENE = 3
 BASE_CIRCLE, POCKET, UNSURE = 4, 5, 6  # Labels after the four kinds. An unsure place teaches nothing.
 KINDS = list(Kind)
 
@@ -55,10 +55,10 @@ def draw_scene(seed: int, number: int) -> Scene:
     stage = Stage(board, view, board.pose, cv2.resize(floor(rng, (240, 240), 4), board.pixels.shape[:2]))
     picture, cover = stage.draw(pieces), np.zeros(board.outline.shape, np.float32)
     bare = picture.copy()
-    for reach in _reaches(rng, pieces):
+    for reach in _reaches(rng, pieces, board.bed_colour):
         reach_over(picture, cover, reach, view, board.pose)
 
-    slack_mm = pick(rng, [1.5, 1.5, 4, 10])  # The view is also used to refine a rough pose.
+    slack_mm = pick(rng, [1.5, 2, 5, 11])  # The view is also used to refine a rough pose.
     rough = pose_from_pockets(project(board.pose, POCKETS_MM + rng.normal(0, slack_mm, (4, 2))))
     to_view = VIEW @ np.linalg.inv(rough) @ board.pose
     flat = photograph(rng, random_light(rng, (VIEW_PX, VIEW_PX)).on(flatten(picture, rough)), 0.5)
@@ -66,7 +66,7 @@ def draw_scene(seed: int, number: int) -> Scene:
         if rng.random() < 0.06:  # The photograph ends here.
             np.rot90(flat, edge)[: int(rng.uniform(8, 36))] = 0
     hidden = cv2.resize(flatten(cover, rough), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    labels = _labels(pieces, shape, board, view, cover)
+    labels = _labels(pieces, shape, board, view, cover, cv2.absdiff(bare, stage.empty))
     labels[:, 1:3] = project(to_view, labels[:, 1:3])
     labels[:, 3:] *= VIEW_PX_PER_MM
     wides = [_wide(rng, pick(rng, [picture, bare]), board, view) for _ in range(WIDE_PER_SCENE)]
@@ -77,11 +77,12 @@ def draw_scene(seed: int, number: int) -> Scene:
 def _scatter(rng: Rng, shape: Shape, coins: Set) -> list[Placed]:
     """More pieces than a game has, crowded where they are hard to see: together, on print, at cushions, by pockets."""
     pieces: list[Placed] = []
-    if rng.random() < 0.3:
+    bare_spot = rng.random() < 0.6  # The printed centre spot is the queen's nearest double.
+    if not bare_spot and rng.random() < 0.6:
         loose, centre = rng.random() ** 2 * 0.5, rng.normal(0, 4, 2)
         for kind, at in rosette(shape.coin_radius_mm, rng.uniform(0, 7)):
             pieces.append(Placed(coins.coin(kind), (centre + at * (1 + loose) + rng.normal(0, 9 * loose, 2))[None]))
-    for _ in range(0 if rng.random() < 0.04 else rng.integers(10, 48)):
+    for _ in range(0 if rng.random() < 0.04 else rng.integers(16, 56)):
         kind = KINDS[rng.choice(4, p=[0.4, 0.27, 0.17, 0.16])]
         look = coins.striker() if kind is Kind.STRIKER else coins.coin(kind)
         limit, roll, lift = shape.cushion_mm - look.radius_mm, rng.random(), 0.0
@@ -89,13 +90,15 @@ def _scatter(rng: Rng, shape: Shape, coins: Set) -> list[Placed]:
         if roll < 0.25 and pieces:
             other = pick(rng, pieces)
             apart, lift = (0.5, look.height_mm / 2) if rng.random() < 0.04 else (apart, 0)
-            at = other.path_mm[0] + direction(rng.uniform(0, 7)) * (look.radius_mm + other.look.radius_mm) * (apart + 0.02)
+            at = other.path_mm[0] + direction(rng.uniform(0, 7)) * (look.radius_mm + other.look.radius_mm) * (
+                apart + 0.02
+            )
         elif roll < 0.35:
             at[rng.integers(2)] = pick(rng, [-1, 1]) * (limit - rng.random() ** 2 * 8)
         elif roll < 0.42:
             at = pick(rng, list(shape.base_circles_mm())) + rng.normal(0, 11, 2)
         elif roll < 0.52:
-            at = rng.normal(0, pick(rng, [4, 50, 50]), 2)
+            at = rng.normal(0, pick(rng, [7, 50, 50, 50]), 2)
         elif roll < 0.6:
             at = pick(rng, list(POCKETS_MM)) * rng.uniform(0.86, 1, 2)
         elif roll < 0.67:
@@ -107,6 +110,8 @@ def _scatter(rng: Rng, shape: Shape, coins: Set) -> list[Placed]:
         elif roll > 0.9:
             at, lift = pick(rng, list(POCKETS_MM)) + rng.normal(0, 4, 2), -rng.uniform(6, 25)
             brightness, apart = rng.uniform(0.4, 1), 0
+        if bare_spot and np.hypot(*at) < 22:
+            continue
         path = at[None]
         if lift >= 0 and rng.random() < 0.22:
             smear = direction(rng.uniform(0, 7)) * rng.uniform(0.15, 1) ** 2 * 85
@@ -121,13 +126,16 @@ def _middle(piece: Placed) -> Array:
     return np.asarray(piece.path_mm[len(piece.path_mm) // 2])
 
 
-def _reaches(rng: Rng, pieces: list[Placed]) -> list[Reach]:
+def _reaches(rng: Rng, pieces: list[Placed], bed_colour: Array) -> list[Reach]:
     reaches = []
-    for _ in range(pick(rng, [0, 1, 1, 2, 2, 3])):
+    for _ in range(pick(rng, [0, 1, 2, 2, 3, 3])):
         roll, at = rng.random(), rng.uniform(-350, 350, 2)
-        cutout: Cutout = draw_arm(rng) if roll < 0.8 else draw_head(rng) if roll < 0.88 else draw_thing(rng)
+        skin = (bed_colour * rng.uniform(0.75, 1.05) * 2 + colour(rng, SKINS[:1])) / 3 if rng.random() < 0.3 else None
+        cutout = draw_arm(rng, skin=skin) if roll < 0.8 else draw_head(rng) if roll < 0.88 else draw_thing(rng)
         if pieces and roll < 0.45:
-            at = _middle(pick(rng, pieces)) + rng.normal(0, 14, 2)
+            at = _middle(max((pick(rng, pieces) for _ in range(3)), key=lambda p: p.look.radius_mm)) + rng.normal(
+                0, 13, 2
+            )
         if 0.8 <= roll < 0.88:
             at *= 380 / np.abs(at).max() * rng.uniform(0.8, 1.1)
         heading = float(np.arctan2(-at[0], at[1])) + rng.normal(0, pick(rng, [0.5, 2]))
@@ -136,7 +144,11 @@ def _reaches(rng: Rng, pieces: list[Placed]) -> list[Reach]:
     return reaches
 
 
-def _labels(pieces: list[Placed], shape: Shape, board: BoardPicture, view: Viewpoint, cover: Array) -> Array:
+def _labels(
+    pieces: list[Placed], shape: Shape, board: BoardPicture, view: Viewpoint, cover: Array, shows: Array
+) -> Array:
+    """`shows` is the difference that the pieces make: asking for one that cannot be seen teaches the net to guess."""
+
     def share(layer: Array, at_mm: Array, radius_mm: float) -> float:
         x, y = project(board.pose, at_mm)
         side = int(1.6 * radius_mm * DRAWN_PX_PER_MM)
@@ -151,7 +163,8 @@ def _labels(pieces: list[Placed], shape: Shape, board: BoardPicture, view: Viewp
         hidden = share(cover, at, radius) + (share(board.frame, at, radius) * 0.8 if piece.lift_mm < 10 else 0)
         in_pocket = np.hypot(*(np.abs(_middle(piece)) - POCKET_MM)) < shape.pocket_radius_mm * 0.7
         if hidden < 0.8 and piece.lift_mm >= 0:
-            label = UNSURE if hidden > 0.55 or in_pocket else KINDS.index(piece.look.kind)
+            faint = share(shows, at, 1.3 * radius) < 5
+            label = UNSURE if hidden > 0.55 or in_pocket or faint else KINDS.index(piece.look.kind)
             rows.append((label, *at, radius, float(np.hypot(*np.diff(piece.path_mm, axis=0).T).sum())))
     return np.array(rows, np.float32)
 
@@ -163,7 +176,9 @@ def _wide(rng: Rng, picture: Array, board: BoardPicture, view: Viewpoint) -> tup
     pockets = np.full((4, 2), np.nan)
     if roll < 0.92:
         if roll < 0.3:
-            pose = pose_from_pockets(size / 2 + POCKETS_MM * (112 / POCKET_MM) + rng.normal(0, rng.uniform(1, 16), (4, 2)))
+            pose = pose_from_pockets(
+                size / 2 + POCKETS_MM * (112 / POCKET_MM) + rng.normal(0, rng.uniform(1, 16), (4, 2))
+            )
         else:
             across = size * rng.uniform(0.26, 0.92)
             spin = rng.uniform(0, 7) if rng.random() < 0.6 else rng.normal(0, 0.06)

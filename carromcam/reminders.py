@@ -1,0 +1,57 @@
+"""The board against the book: what the players have yet to put right. These only warn; the score does not change."""
+
+from collections import Counter
+from math import hypot
+
+from scoring.ruling import Place
+from scoring.sheet import Row
+from scoring.words import Kind
+from vision.handwork import Handwork
+from vision.photo import Board, Piece
+
+BIG_CIRCLE_MM = 85.0
+BENEFIT_MM = 10.0
+_PLACES = {
+    Place.CENTRE_SPOT: "on the centre spot",
+    Place.CIRCLE: "inside the centre circle",
+    Place.CIRCLE_OFF_SPOT: "inside the centre circle, off the red spot",
+}
+
+
+def reminders(row: Row, handwork: Handwork, board: Board) -> tuple[str, ...]:
+    """Sentences for the time between this stroke and the next."""
+    if row.ruling is None or row.ruling.board_result:
+        return ()
+    said, added = [], sorted(handwork.added, key=lambda piece: hypot(*piece.at_mm))
+    for due in row.ruling.put_back:
+        placed = [piece for piece in added if piece.kind is due.kind][: due.number]
+        added = [piece for piece in added if piece not in placed]
+        if len(placed) < due.number:
+            said.append(f"Still to go back {_PLACES[due.place]}: {_some(due.kind, due.number - len(placed))}.")
+        if misplaced := sum(not _in_place(piece, due.place, board) for piece in placed):
+            said.append(f"Misplaced: {_some(due.kind, misplaced)} should be {_PLACES[due.place]}.")
+    for what, kinds in (
+        ("Put on the board, but not due", [piece.kind for piece in added]),
+        ("Moved by hand", [piece.kind for piece in handwork.moved]),
+        ("Taken off the board", list(handwork.removed)),
+    ):
+        if kinds:
+            said.append(f"{what}: {' and '.join(_some(kind, number) for kind, number in Counter(kinds).items())}.")
+    if (row.entry.reading.evidence or {}).get("oversize_striker"):
+        said.append("The striker looks oversize.")
+    return tuple(said)
+
+
+def _some(kind: Kind, number: int) -> str:
+    return "the queen" if kind is Kind.QUEEN else f"one {kind} coin" if number == 1 else f"{number} {kind} coins"
+
+
+def _in_place(piece: Piece, place: Place, board: Board) -> bool:
+    out_mm = hypot(*(piece.at_mm - board.layout.centre_mm))
+    if place is Place.CENTRE_SPOT:
+        # Where other pieces cover the spot, beside them is right.
+        taken = any(p.id != piece.id and hypot(*p.at_mm) < 2 * p.radius_mm + BENEFIT_MM for p in board.pieces)
+        return out_mm < BENEFIT_MM + (5 * piece.radius_mm if taken else 5)
+    scale = max(piece.radius_mm / 15.5, 1)  # A small board's circle is larger for its size.
+    inside = out_mm < BIG_CIRCLE_MM * scale - piece.radius_mm + BENEFIT_MM
+    return inside and (place is Place.CIRCLE or out_mm > 2 * piece.radius_mm - BENEFIT_MM)

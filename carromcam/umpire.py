@@ -1,0 +1,141 @@
+"""Enters what the camera saw in the match log, with nobody to ask: the likeliest reading at once, marked if doubtful."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from scoring.events import Amend
+from scoring.match import Match
+from scoring.plays import Resync, Stroke, Void
+from scoring.rules.resync import on_the_bed
+from scoring.sheet import Row, Sheet
+from scoring.state import State
+from scoring.words import Flag, Kind, Source
+from vision.stroke import Census, Reading, SeenStroke
+
+FRESH_BOARD_COINS = 15  # With this many on the bed, a new board is under way even if its rosette was never seen.
+
+
+class Umpire:
+    def __init__(self, start_match: Callable[[], Match], match: Match | None = None) -> None:
+        """`start_match` is called when play begins with no match under way. `match` is one to go on with."""
+        self._start_match = start_match
+        self.matches = [match] if match else []
+        self._entered: tuple[SeenStroke, Match, str] | None = None  # The last stroke, and its id in the log.
+        self._heard = 0
+
+    @property
+    def match(self) -> Match | None:
+        return self.matches[-1] if self.matches else None
+
+    def hear(self, seen: SeenStroke) -> None:
+        """Take a new stroke, or a corrected telling of the last one."""
+        if seen.number == self._heard:
+            if self._entered and self._entered[0].number == seen.number:
+                self._amend(seen)
+            return
+        self._heard = seen.number
+        if match := self._match_for(seen):
+            self._check_board(match, seen)
+            stroke = _stroke(seen, match.state)
+            event = match.record(stroke, source=Source.CAMERA, video_s=round(seen.time_s, 3), evidence=_evidence(seen))
+            self._entered = seen, match, event.id
+
+    def _match_for(self, seen: SeenStroke) -> Match | None:
+        """None for a flick while no board is under way."""
+        match, before = self.match, seen.before
+        playing = seen.contact and not seen.off_baseline and before.white > 0 and before.black > 0
+        if match is None or (not match.sheet.rows and not before.racked):
+            if not (before.racked or playing):
+                return None
+            match = match or self._new_match()
+            if not before.racked:
+                match.record(replace(_count(before), mid_board=True), source=Source.CAMERA, video_s=seen.time_s)
+            return match
+        if match.state.board.begun and not match.state.winner:
+            return match
+        if before.racked or (playing and before.white + before.black >= FRESH_BOARD_COINS):
+            return self._new_match() if match.state.winner else match
+        return None
+
+    def _new_match(self) -> Match:
+        self.matches.append(self._start_match())
+        return self.matches[-1]
+
+    def _check_board(self, match: Match, seen: SeenStroke) -> None:
+        """Hold the coins that lay on the bed at this flick against the book."""
+        board, before = match.state.board, seen.before
+        if before.racked:
+            # A weak break leaves the rosette standing; one that comes back was racked again.
+            scattered = self._entered is not None and not self._entered[0].before.racked
+            if board.broken and (scattered or on_the_bed(board) != _count(before)):
+                match.record(Void(), source=Source.CAMERA, video_s=seen.time_s)
+        elif not board.broken and board.failed_tries == 0 and not board.begun:  # The break was missed.
+            match.record(replace(_count(before), mid_board=True), source=Source.CAMERA, video_s=seen.time_s)
+        elif before.sure and on_the_bed(board) != _count(before) and not self._reread(match, before):
+            match.see(_count(before), video_s=seen.time_s)
+
+    def _reread(self, match: Match, now: Census) -> bool:
+        """If another reading of the last stroke would leave the board as it is now, that is what happened."""
+        row = self._own_row()
+        if self._entered is None or row is None or not match.sheet.rows or row.id != match.sheet.rows[-1].id:
+            return False
+        seen = self._entered[0]
+        for reading in seen.readings[1:]:
+            stroke = replace(_stroke(replace(seen, readings=(reading, seen.reading)), row.before), doubtful=True)
+            tried = Sheet(match.sheet.set_up, match.sheet.rows[:-1]).extended([row.entry._replace(play=stroke)])
+            if on_the_bed(tried.state.board) == _count(now):
+                match.record(Amend(row.id, stroke), source=Source.CAMERA, evidence=_evidence(seen))
+                return True
+        return False
+
+    def _own_row(self) -> Row | None:
+        """The last stroke's row, unless a person has since corrected or removed it."""
+        if self._entered is None:
+            return None
+        _, match, play_id = self._entered
+        row = next((row for row in reversed(match.sheet.rows) if row.id == play_id), None)
+        return row if row and row.entry.reading.source is Source.CAMERA else None
+
+    def _amend(self, seen: SeenStroke) -> None:
+        if self._entered and (row := self._own_row()):
+            _, match, play_id = self._entered
+            match.record(Amend(play_id, _stroke(seen, row.before)), source=Source.CAMERA, evidence=_evidence(seen))
+            self._entered = seen, match, play_id
+
+
+def _count(census: Census) -> Resync:
+    return Resync(census.white, census.black, census.queen > 0)
+
+
+def _stroke(seen: SeenStroke, state: State) -> Stroke:
+    def read(reading: Reading) -> Stroke:
+        flags = {Flag.OFF_BASELINE} if seen.off_baseline else set()
+        if not seen.contact and all(gone.kind is Kind.STRIKER for gone in reading.exits):
+            if seen.lines_left < (1 if state.rules.name == "icf" else 2):
+                flags.add(Flag.SHORT)
+            elif not state.board.broken:
+                flags.add(Flag.NO_CONTACT)
+        return Stroke(reading.pocketed, reading.jumped, frozenset(flags), seat=seen.seat)
+
+    return replace(read(seen.reading), doubtful=seen.doubtful, alternatives=tuple(map(read, seen.readings[1:])))
+
+
+def _evidence(seen: SeenStroke) -> dict[str, Any]:
+    """Kept with the stroke in the log. Places are in board mm; a path is rows of seconds, x and y."""
+    return {
+        "confidence": round(seen.reading.chance, 3),
+        "doubts": list(seen.doubts),
+        "rest": round(seen.rest_s, 3),
+        "from": [round(mm, 1) for mm in seen.from_mm],
+        "drops": [
+            {"kind": e.kind.value, "time": round(e.time_s, 3), "pocket": e.pocket}
+            for e in seen.reading.exits
+            if e.pocket
+        ],
+        "oversize_striker": seen.oversize_striker,
+        "paths": [
+            {"kind": path.kind.value, "points": [[round(t, 3), round(x), round(y)] for t, x, y in path.points]}
+            for path in seen.paths
+        ],
+    }

@@ -1,0 +1,90 @@
+"""What a real camera and room do to a film over time: shake, bumps, a wide lens, flicker, hunting, noise."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from simulator.draw.chance import Rng, tinted, turn
+from simulator.draw.light import Light, random_light
+from vision.geometry import Array, project, shift
+
+ROOM_HARDSHIPS = ("dim", "warm", "flicker", "harsh light", "hunting", "hand-held", "wide lens", "frames dropped")
+
+
+@dataclass(frozen=True)
+class Bump:
+    time_s: float
+    move: Array  # Pixels right and down, and radians.
+
+
+class Camera:
+    def __init__(self, rng: Rng, size_px: tuple[int, int], fps: float, hardships: frozenset[str]) -> None:
+        self._rng, self._size, self._fps, self._hardships = rng, size_px, fps, hardships
+        self.shutter_s = min(rng.uniform(0.004, 0.016) * (1.8 if "dim" in hardships else 1), 1 / fps)
+        self._shape = (size_px[1], size_px[0])
+        self._lights = [(0.0, self._light())]
+        self._bumps: list[Bump] = []
+        self._phases = rng.uniform(0, 7, (3, 3))
+        self._barrel = rng.uniform(0.04, 0.09) if "wide lens" in hardships else 0.0
+        grid = np.dstack(np.meshgrid(np.arange(size_px[0]), np.arange(size_px[1])))
+        self._lens_map = self._unbent(grid).astype(np.float32)
+        sigma = rng.uniform(3, 5) if "dim" in hardships else rng.uniform(0.7, 2)
+        self._grain = np.round(rng.normal(0, sigma, (size_px[1] + 64, size_px[0], 1)).repeat(3, 2)).astype(np.int8)
+
+    def _light(self) -> Light:
+        light = random_light(self._rng, self._shape, 1.0 if "harsh light" in self._hardships else 0.4)
+        tint = np.array([0.6, 0.85, 1.0]) if "warm" in self._hardships else np.ones(3)
+        filter_ = tinted(np.full(self._shape, 0.42 if "dim" in self._hardships else 1, np.float32), tint)
+        gain = cv2.convertScaleAbs(light.gain, alpha=118 / float(light.gain.max(axis=2).mean()))
+        return Light(cv2.multiply(gain, filter_, scale=1 / 255), cv2.multiply(light.glare, filter_, scale=1 / 255))
+
+    def switch_lights(self, time_s: float) -> None:
+        light = self._light()
+        level = 0.6 if len(self._lights) % 2 else 1.0
+        self._lights.append((time_s, Light(cv2.convertScaleAbs(light.gain, alpha=level), light.glare)))
+
+    def bump(self, time_s: float) -> None:
+        """Every other bump undoes the last, so that the board stays in view."""
+        fresh = self._rng.uniform(-1, 1, 3) * (self._size[1] / 45, self._size[1] / 45, 0.025)
+        self._bumps.append(Bump(time_s, -self._bumps[-1].move if len(self._bumps) % 2 else fresh))
+
+    def times_s(self, end_s: float) -> list[float]:
+        times = np.arange(0, end_s, 1 / self._fps)
+        if "frames dropped" in self._hardships:
+            times = (times + self._rng.uniform(0, 0.3 / self._fps, len(times)))[self._rng.random(len(times)) > 0.12]
+        return [round(float(time_s - times[0]), 3) for time_s in times]
+
+    def _shake(self, time_s: float) -> Array | None:
+        move = sum((bump.move * np.clip((time_s - bump.time_s) / 0.12, 0, 1) for bump in self._bumps), np.zeros(3))
+        if "hand-held" in self._hardships:
+            sway = np.sin(time_s * np.array([0.7, 2.3, 9.0]) + self._phases) @ np.array([1, 0.4, 0.06])
+            move = move + sway * (self._size[1] / 70, self._size[1] / 70, 0.015)
+        middle = np.array(self._size) / 2
+        return shift(*(middle + move[:2])) @ turn(move[2]) @ shift(*-middle) if move.any() else None
+
+    def _unbent(self, points_px: Array) -> Array:
+        middle = np.array(self._size) / 2
+        out = (points_px - middle) / middle.min()
+        return np.asarray(middle + (points_px - middle) * (1 + self._barrel * ((out**2).sum(-1, keepdims=True) - 1)))
+
+    def shown_px(self, points_px: Array, time_s: float) -> Array:
+        """Where points of the steady picture end up."""
+        shake = self._shake(time_s)
+        target = shown = points_px if shake is None else project(shake, points_px)
+        for _ in range(8 if self._barrel else 0):
+            shown = shown + target - self._unbent(shown)
+        return shown
+
+    def record(self, picture: Array, time_s: float) -> Array:
+        exposure = 1 + 0.09 * np.sin(time_s * 61) * ("flicker" in self._hardships)
+        if "hunting" in self._hardships:
+            exposure *= 1 + 0.18 * np.sin(time_s * 1.3)
+            picture = cv2.GaussianBlur(picture, (0, 0), max(0.2, (np.sin(time_s * 0.9) - 0.7) * self._size[1] / 110))
+        picture = [light for start_s, light in self._lights if start_s <= time_s][-1].on(picture, float(exposure))
+        if (shake := self._shake(time_s)) is not None:
+            picture = cv2.warpPerspective(picture, shake, self._size, borderMode=cv2.BORDER_REPLICATE)
+        if self._barrel:
+            picture = cv2.remap(picture, self._lens_map, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        top = int(self._rng.integers(64))
+        return cv2.add(picture, self._grain[top : top + self._size[1]], dtype=cv2.CV_8U)

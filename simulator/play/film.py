@@ -1,0 +1,179 @@
+"""Plays a seeded game and films it: an H.264 video, and beside it the exact truth."""
+
+import json
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import av
+import cv2
+import numpy as np
+
+from scoring.settings import RULE_SETS
+from scoring.words import Flag, Kind, Seat
+from simulator.draw.board import draw_board
+from simulator.draw.pieces import Set, seen_at
+from simulator.draw.shape import random_shape
+from simulator.draw.stage import Placed, Reach, Stage, reach_over
+from simulator.draw.surfaces import floor
+from simulator.draw.view import random_viewpoint
+from simulator.play.camera import ROOM_HARDSHIPS, Camera
+from simulator.play.game import Game, Played
+from simulator.play.physics import POCKETS, Bed
+from simulator.play.table import Table
+from simulator.play.timeline import OUT_OF_SIGHT, Key, Piece
+from vision.geometry import POCKET_MM, POCKETS_MM, Array, clockwise, project, span_px
+
+FILM_STREAM = 2**31  # Keeps films' random numbers apart from those of the training scenes, whatever the seed.
+SET_UP_HARDSHIPS = (*ROOM_HARDSHIPS, "deep pockets", "own strikers", "spare coins", "worn and powdered", "steep view")
+
+
+@dataclass(frozen=True)
+class Script:
+    seed: int
+    strokes: tuple[str, ...] = ()  # A hardship, or "", for each stroke. With none, one whole board is played.
+    set_up: frozenset[str] = frozenset()
+    size_px: tuple[int, int] = (854, 480)
+    fps: int = 30
+    rules: str = "club"
+    doubles: bool = False
+    skill: float = 0.7  # How often a player means to pocket a coin.
+    quality: int = 23  # H.264's CRF.
+
+
+class Film:
+    def __init__(self, script: Script) -> None:
+        self.script, set_up = script, script.set_up
+        rng = np.random.default_rng([script.seed, FILM_STREAM])
+        shape = random_shape(rng, playable=True)
+        self._view = random_viewpoint(rng, rng.uniform(26, 35) if "steep view" in set_up else rng.uniform(0, 25))
+        self._pose = self._aim(rng)
+        px_per_mm = float(np.clip(1.15 * span_px(self._pose) / (2 * POCKET_MM), 0.6, 1.4))
+        board = draw_board(rng, shape, self._view, px_per_mm, worn="worn and powdered" in set_up)
+        self._stage = Stage(board, self._view, self._pose, floor(rng, script.size_px[::-1], 5))
+        pieces = Set(rng, shape, board.bed_colour, self._view)
+        table = Table(rng, Bed(shape, rng.uniform(550, 900), rng.uniform(0.5, 0.9)), pieces, "deep pockets" in set_up)
+        for kind in (Kind.WHITE, Kind.BLACK, Kind.QUEEN) if "spare coins" in set_up else ():
+            key = Key(0, table.frame_spot(list(Seat)[rng.integers(4)]), shape.frame_height_mm)
+            table.spares.append(Piece([key], pieces.coin(kind), "frame"))
+        self._camera = Camera(rng, script.size_px, script.fps, set_up)
+        self.game = Game(table, RULE_SETS[script.rules], script.doubles, "own strikers" in set_up, script.skill)
+        self._play()
+
+    def _aim(self, rng: np.random.Generator) -> Array:
+        """A pose with the whole bed in view, and its top side facing up as the truth's seats assume."""
+        size = np.array(self.script.size_px)
+        while True:
+            centre = size / 2 + rng.uniform(-0.06, 0.06, 2) * size
+            pose = self._view.pose(rng.normal(0, 0.2), size.min() * rng.uniform(0.58, 0.8), centre)
+            corners = project(pose, POCKETS_MM * 1.17)
+            if (corners > 0).all() and (corners < size).all() and np.allclose(clockwise(corners), corners):
+                return pose
+
+    def _play(self) -> None:
+        game, table = self.game, self.game.table
+        for hardship in self.script.strokes or ("",) * 200:
+            if game.match.state.boards and not game.match.state.board.begun and len(table.on_bed()) < 19:
+                if not self.script.strokes or game.match.state.winner:
+                    break
+                game.rack()
+            if hardship == "bump":
+                self._camera.bump(table.now_s + 0.3)
+            elif hardship == "lights switched":
+                self._camera.switch_lights(table.now_s + table.rng.uniform(0, 3))
+            game.play_stroke(hardship)
+            if hardship == "bump during the stroke":
+                self._camera.bump(game.played[-1].time_s + table.rng.uniform(0.05, 0.6))
+        table.wait(1.6, 2)
+
+    def frame(self, time_s: float) -> tuple[Array, list[dict[str, Any]]]:
+        """The picture, and the truth of each piece on the bed."""
+        table, shutter_s = self.game.table, self._camera.shutter_s
+        shown = [(piece, key) for piece in table.pieces if (key := piece.at(time_s)).lift_mm != OUT_OF_SIGHT]
+        placed = [self._placed(piece, key, time_s) for piece, key in shown]
+        picture = self._stage.draw(placed)
+        cover = np.zeros(picture.shape[:2], np.float32)
+        for arm in table.arms:
+            key, later = arm.at(time_s), arm.at(time_s + shutter_s)
+            if abs(key.at) < 850:
+                smear = later.at - key.at
+                at_mm, heading = np.array([key.at.real, key.at.imag]), arm.heading(key.at)
+                reach = Reach(arm.cutout, at_mm, heading, key.lift_mm, (smear.real, smear.imag), arm.mirrored)
+                reach_over(picture, cover, reach, self._view, self._pose)
+        truth = [self._truth_of(piece, key, time_s, cover) for piece, key in shown if _on_bed(key, table)]
+        return self._camera.record(picture, time_s), truth
+
+    def _placed(self, piece: Piece, key: Key, time_s: float) -> Placed:
+        half_s = self._camera.shutter_s / 2
+        travel_mm = abs(piece.at(time_s + half_s).at - key.at) + abs(piece.at(time_s - half_s).at - key.at)
+        moments = np.linspace(-half_s, half_s, min(int(travel_mm / 5), 20) * 2 + 3) if travel_mm > 1 else [0.0]
+        path = np.array([piece.at(time_s + moment).at for moment in moments], complex).view(float).reshape(-1, 2)
+        return Placed(piece.look, path, key.lift_mm, key.on_edge, 1 + min(key.lift_mm, 0) / 70)
+
+    def _truth_of(self, piece: Piece, key: Key, time_s: float, cover: Array) -> dict[str, Any]:
+        at_px = project(self._pose, seen_at(piece.look, np.array([key.at.real, key.at.imag]), self._view))
+        radius_px = piece.look.radius_mm * span_px(self._pose) / (2 * POCKET_MM)
+        hidden = cv2.getRectSubPix(cover, (int(2 * radius_px),) * 2, tuple(at_px)).mean()
+        x, y = self._camera.shown_px(at_px, time_s)
+        return {
+            "id": self.game.table.pieces.index(piece),
+            "kind": piece.look.kind.value,
+            "x": round(x, 1),
+            "y": round(y, 1),
+            "r": round(radius_px, 1),
+            "visible": bool(hidden < 0.1),
+            "moving": abs(piece.at(time_s + 0.01).at - piece.at(time_s - 0.01).at) > 0.1,
+            "touches": sum(touched_s <= time_s + 0.02 for touched_s in piece.touched_s),
+        }
+
+    def truth(self) -> dict[str, Any]:
+        state = self.game.match.state.to_json()
+        return {
+            "rules": self.script.rules,
+            "players": 4 if self.script.doubles else 2,
+            "set_up": sorted(self.script.set_up),
+            "pockets": self._camera.shown_px(project(self._pose, POCKETS_MM), 0).round(1).tolist(),
+            "strokes": [_stroke_truth(played) for played in self.game.played],
+            "final": state,
+        }
+
+    def write(self, video: Path, tracks: Path | None = None) -> None:
+        """The video, its truth beside it as JSON, and if asked the truth of every frame as JSON lines."""
+        lines = []
+        with av.open(str(video), "w", options={"movflags": "+faststart"}) as container:
+            preset = "veryfast" if tracks else "slow"  # Films with tracks are made for one measurement, not to keep.
+            options = {"crf": str(self.script.quality), "preset": preset, "threads": "1"}
+            stream = container.add_stream("libx264", self.script.fps, options)
+            (stream.width, stream.height), stream.pix_fmt = self.script.size_px, "yuv420p"
+            stream.codec_context.time_base = Fraction(1, 1000)
+            for time_s in self._camera.times_s(self.game.table.now_s):
+                picture, pieces = self.frame(time_s)
+                frame = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), "yuv420p")
+                frame.pts, frame.time_base = round(time_s * 1000), Fraction(1, 1000)
+                container.mux(stream.encode(frame))
+                lines.append(json.dumps({"time": time_s, "pieces": pieces}) + "\n")
+            container.mux(stream.encode())
+        if tracks:
+            tracks.write_text("".join(lines))
+        video.with_suffix(".json").write_text(json.dumps(self.truth()) + "\n")
+
+
+def _on_bed(key: Key, table: Table) -> bool:
+    over_pocket = min(abs(key.at - pocket) for pocket in POCKETS) < table.shape.pocket_radius_mm
+    return key.lift_mm == 0 and not over_pocket
+
+
+def _stroke_truth(played: Played) -> dict[str, Any]:
+    stroke = played.stroke
+    return {
+        "time": round(played.time_s, 3),
+        "rest": round(played.rest_s, 3),
+        "seat": stroke.seat,
+        "pocketed": stroke.pocketed,
+        "pocket_events": [{"time": round(t, 3), "pocket": pocket, "kind": kind} for t, pocket, kind in played.drops],
+        "jumped": stroke.jumped,
+        "flags": [flag for flag in Flag if flag in stroke.flags],
+        "speed_mm_per_s": round(played.speed_mm_per_s),
+        "hardships": played.hardships,
+    }

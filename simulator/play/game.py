@@ -1,0 +1,210 @@
+"""Players at a table, playing by the rules, with whatever hardships are asked for; and the truth of it."""
+
+from cmath import rect
+from dataclasses import dataclass, replace
+
+from scoring.match import Match
+from scoring.plays import Stroke
+from scoring.ruling import Place, Ruling
+from scoring.settings import Rules
+from scoring.words import Flag, Kind, Seat, Side
+from simulator.draw.chance import pick
+from simulator.play.aim import Shot, Wish, find_shot, spot_on_line
+from simulator.play.physics import POCKETS, Quirks, play_out
+from simulator.play.table import Table
+from simulator.play.timeline import SEAT_TURN, Arm, Piece
+from simulator.play.wishes import BREAK, MISS, POT, WISHES
+from simulator.rosette import rosette
+from vision.geometry import POCKET_NAMES
+
+BETWEEN_STROKES = ("pockets emptied", "coin moved by hand", "pointing", "practice taps", "striker slid across")
+DURING_STROKES = ("arm on the bed", "head leans in", "striker snatched", "striker under the hand")
+IN_THE_ROOM = ("bump", "bump during the stroke", "lights switched")
+HARDSHIPS = (*WISHES, "short", "out of turn", *BETWEEN_STROKES, *DURING_STROKES, *IN_THE_ROOM)
+
+
+@dataclass(frozen=True)
+class Played:
+    time_s: float
+    rest_s: float
+    stroke: Stroke
+    drops: list[tuple[float, str, Kind]]
+    hardships: list[str]
+    speed_mm_per_s: float
+
+
+class Game:
+    def __init__(self, table: Table, rules: Rules, doubles: bool, own_strikers: bool, skill: float) -> None:
+        self.table, self.match, self._rng = table, Match.start(rules, doubles), table.rng
+        self.played: list[Played] = []
+        self._own_strikers, self._skill = own_strikers, skill
+        self._first_seat = pick(self._rng, list(Seat))
+        table.wait(0.8, 1.2)
+
+    def rack(self) -> None:
+        """Gather the coins into a new rosette, two hands at a time."""
+        table, seat = self.table, self._seat()
+        waiting = sorted(table.coins, key=lambda coin: coin.place != "bed")
+        for number, (kind, at) in enumerate(rosette(table.shape.coin_radius_mm, self._rng.uniform(0, 7))):
+            coin = next(coin for coin in waiting if coin.look.kind is kind)
+            waiting.remove(coin)
+            arm = (table.hands, table.other_hands)[number % 2][seat if number % 4 < 2 else _opposite(seat)]
+            table.carry(arm, coin, complex(*at))
+            table.withdraw(arm)
+            table.now_s -= 0.8 if waiting else -0.8
+
+    def play_stroke(self, hardship: str = "") -> None:
+        """A hardship that the position does not allow is left out, of the stroke and of its truth."""
+        table, board = self.table, self.match.state.board
+        seat = _opposite(self._seat()) if hardship == "out of turn" and board.broken else self._seat()
+        striker = table.strikers[self._own_strikers and board.turn is Side.B]
+        self._before_stroke(hardship, seat, striker)
+        shot, granted = self._choose(hardship, seat, striker)
+        self._set(seat, striker, shot, hardship)
+        flick_s, pieces, outcome = table.now_s, [striker, *table.on_bed()], shot.outcome
+        table.strike(striker, outcome, shot.quirks.roller)
+        self._follow_through(seat, shot, hardship if granted else "")
+        flags = {Flag.OFF_BASELINE} if granted and hardship == "off the base line" else set()
+        if granted and hardship == "short":
+            flags.add(Flag.SHORT)
+        elif not outcome.contact and not board.broken:
+            flags.add(Flag.NO_CONTACT)
+        pocketed, jumped = (tuple(pieces[i].look.kind for i in gone) for gone in (outcome.dropped, outcome.jumped))
+        stroke = Stroke(pocketed, jumped, frozenset(flags), seat=seat)
+        self.match.record(stroke)
+        ruling = self.match.sheet.rows[-1].ruling
+        assert ruling is not None
+        stroke = replace(stroke, flags=stroke.flags | ({Flag.OUT_OF_TURN} if ruling.out_of_turn else set()))
+        discs = [outcome.discs[i] for i in outcome.dropped]
+        drops = [(flick_s + d.fate_s, POCKET_NAMES[d.pocket], kind) for d, kind in zip(discs, pocketed, strict=True)]
+        hardships = [hardship] if hardship and granted else []
+        self.played.append(Played(flick_s, flick_s + outcome.rest_s, stroke, drops, hardships, abs(shot.velocity)))
+        self._after_stroke(hardship, seat, striker, outcome.rest_s, ruling)
+
+    def _seat(self) -> Seat:
+        return self.match.state.seat_on_turn or self._first_seat
+
+    def _before_stroke(self, hardship: str, seat: Seat, striker: Piece) -> None:
+        table, arm = self.table, self.table.other_hands[_opposite(seat)]
+        for other in table.strikers:
+            if other is not striker and other.place in ("bed", "pocket"):
+                table.carry(arm, other, table.frame_spot(_opposite(seat)), "frame")
+                table.withdraw(arm)
+        if hardship == "pockets emptied":
+            for coin in [coin for coin in table.coins if coin.place == "pocket"][:3]:
+                table.carry(arm, coin, table.frame_spot(_opposite(seat)), "frame")
+        elif hardship == "coin moved by hand":
+            coin = pick(self._rng, table.on_bed())
+            table.carry(arm, coin, table.free_near(coin.last.at + rect(50, self._rng.uniform(0, 7)), coin))
+        elif hardship == "three pieces":
+            pocket = pick(self._rng, [POCKETS[0], POCKETS[1]]) * SEAT_TURN[seat]
+            for place, coin in enumerate(table.on_bed()[:3]):
+                table.carry(arm, coin, table.free_near(pocket * (0.92 - 0.068 * place), coin))
+        elif hardship == "pointing":
+            for coin in table.on_bed()[-3:]:
+                table.reach(arm, arm.behind(coin.last.at, 12))
+                table.wait(0.2, 0.6)
+        elif hardship == "striker slid across" and striker.place == "bed":
+            self._slide_across(seat, striker)
+        table.withdraw(arm)
+
+    def _slide_across(self, seat: Seat, striker: Piece) -> None:
+        """The last player sends the striker over from where it stopped."""
+        table, arm = self.table, self.table.hands[_opposite(seat)]
+        for _ in range(30):
+            velocity = (spot_on_line(table, seat, striker) - striker.last.at) * 2.3
+            outcome = play_out(table.bed, table.discs(striker, striker.last.at, velocity), Quirks())
+            if not outcome.contact and not outcome.dropped:
+                table.reach(arm, arm.behind(striker.last.at, striker.look.radius_mm))
+                table.strike(striker, outcome, None)
+                table.withdraw(arm, 0.2)
+                table.now_s += outcome.rest_s
+                return
+
+    def _choose(self, hardship: str, seat: Seat, striker: Piece) -> tuple[Shot, bool]:
+        table, board = self.table, self.match.state.board
+        coins = table.on_bed()
+        own = [c for c in coins if c.look.kind is board.colour_of(board.turn)] or coins
+        queen = [c for c in coins if c.look.kind is Kind.QUEEN]
+        targets = queen if queen and (len(own) == 1 or (len(own) < 8 and self._rng.random() < 0.35)) else own
+        if hardship == "short":
+            at, velocity = spot_on_line(table, seat, striker), -1j * SEAT_TURN[seat] * self._rng.uniform(165, 195)
+            outcome = play_out(table.bed, table.discs(striker, at, velocity), Quirks())
+            if not outcome.contact:
+                return Shot(at, velocity, Quirks(), outcome), True
+        elif wish := WISHES.get(hardship):
+            aims = coins[:3] if hardship == "three pieces" else coins if wish.any_coin else targets
+            if shot := find_shot(table, seat, striker, aims, wish):
+                return shot, True
+        usual = BREAK if not board.broken else POT if self._rng.random() < self._skill else MISS
+        shot = find_shot(table, seat, striker, coins if usual.any_coin else targets, usual)
+        shot = shot or find_shot(
+            table, seat, striker, targets, Wish(lambda outcome, _: outcome.contact, force=(1.5, 3))
+        )
+        shot = shot or find_shot(table, seat, striker, coins, Wish(lambda _, __: True, at_pocket=True))
+        assert shot is not None
+        return shot, hardship not in WISHES and hardship != "short" and (hardship != "out of turn" or board.broken)
+
+    def _set(self, seat: Seat, striker: Piece, shot: Shot, hardship: str) -> None:
+        """Put the striker on the line, shift it about, and take aim."""
+        table, rng, arm = self.table, self._rng, self.table.hands[seat]
+        along = SEAT_TURN[seat] * (-1 if (shot.at / SEAT_TURN[seat]).real > 0 else 1)
+        first = shot.at + along * rng.uniform(0, 50)
+        clear = all(table.is_free(shot.at + along * mm, striker.look.radius_mm, striker) for mm in range(0, 130, 10))
+        if hardship == "practice taps" and clear:
+            table.carry(arm, striker, shot.at, grip_mm=striker.look.radius_mm)
+            table.wait(0.3, 0.5)
+            tap = play_out(table.bed, table.discs(striker, shot.at, along * rng.uniform(300, 420)), Quirks())
+            if not tap.contact:
+                table.strike(striker, tap, None)
+                table.now_s += tap.rest_s + 0.2
+        table.carry(arm, striker, first if clear else shot.at, grip_mm=-25 if "under" in hardship else None)
+        table.slide(arm, striker, shot.at, rng.uniform(0.25, 0.6))
+        if hardship != "striker under the hand":
+            table.reach(arm, arm.behind(shot.at, striker.look.radius_mm * rng.uniform(0.6, 1.2)))
+        if hardship == "arm on the bed":
+            table.reach(table.other_hands[_opposite(seat)], complex(*rng.uniform(-170, 170, 2)))
+        elif hardship == "head leans in":
+            head = table.heads[seat]
+            table.reach(head, complex(rng.uniform(-250, 250), rng.uniform(330, 400)) * SEAT_TURN[seat])
+        table.wait(0.25, 0.8)
+
+    def _follow_through(self, seat: Seat, shot: Shot, hardship: str) -> None:
+        table, arm, outcome = self.table, self.table.hands[seat], shot.outcome
+        jab_mm = 3 if hardship == "short" else self._rng.uniform(8, 30)
+        arm.glide(table.now_s, table.now_s + 0.05, arm.last.at + shot.velocity / abs(shot.velocity) * jab_mm)
+        table.withdraw(arm, self._rng.uniform(0.15, 0.9))
+        table.withdraw(table.heads[seat], outcome.rest_s + 0.3)
+        other = table.other_hands[_opposite(seat)]
+        if hardship == "hand hides the drop":
+            pocket = POCKETS[outcome.discs[outcome.dropped[0]].pocket]
+            other.glide(table.now_s - 0.5, table.now_s + 0.1, other.behind(pocket, -110))
+        table.withdraw(other, outcome.rest_s + self._rng.uniform(0.3, 1.5))
+
+    def _after_stroke(self, hardship: str, seat: Seat, striker: Piece, rest_s: float, ruling: Ruling) -> None:
+        table = self.table
+        table.now_s += rest_s
+        if hardship == "striker snatched" and striker.place == "bed":
+            self._snatch(table.hands[_opposite(seat)], striker)
+        table.wait(0.3, 0.7)
+        for put_back in () if ruling.board_result else ruling.put_back:
+            for _ in range(put_back.number):
+                coin, arm = table.off_bed(put_back.kind), table.other_hands[_opposite(seat)]
+                spot = 0j if put_back.place is Place.CENTRE_SPOT else rect(50, self._rng.uniform(0, 7))
+                table.carry(arm, coin, table.free_near(spot, coin))
+                table.withdraw(arm)
+                table.wait(0.2, 0.4)
+
+    def _snatch(self, arm: Arm, striker: Piece) -> None:
+        table = self.table
+        caught_s = striker.last.time_s - 0.08
+        caught = striker.at(caught_s).at
+        arm.glide(caught_s - 0.45, caught_s, arm.behind(caught, -30))
+        arm.glide(caught_s + 0.05, caught_s + 0.55, arm.home)
+        striker.glide(caught_s + 0.05, caught_s + 0.55, arm.behind(arm.home, 30), 12)
+        striker.place = "frame"
+        table.wait(0.3, 0.5)
+
+
+def _opposite(seat: Seat) -> Seat:
+    return list(Seat)[(list(Seat).index(seat) + 2) % 4]

@@ -1,0 +1,132 @@
+"""A board with its pieces and players, and the things that hands do at it."""
+
+from cmath import rect
+
+import numpy as np
+
+from scoring.words import Kind, Seat
+from simulator.draw.chance import Rng, pick
+from simulator.draw.hands import draw_arm, draw_head
+from simulator.draw.pieces import Set
+from simulator.play.physics import POCKETS, Bed, Disc, Outcome
+from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, Piece
+from simulator.rosette import rosette
+
+
+class Table:
+    """`now_s` moves on as things are done."""
+
+    def __init__(self, rng: Rng, bed: Bed, pieces: Set, deep_pockets: bool) -> None:
+        self.rng, self.bed, self.shape, self.now_s = rng, bed, bed.shape, 0.0
+        self._deep_pockets = deep_pockets
+        layout = rosette(self.shape.coin_radius_mm, rng.uniform(0, 7))
+        self.coins = [Piece([Key(0, complex(*at))], pieces.coin(kind)) for kind, at in layout]
+        self.strikers = [Piece([Key(0, 0j, OUT_OF_SIGHT)], pieces.striker(), "away") for _ in range(2)]
+        self.spares: list[Piece] = []
+        self.hands = {seat: self._arm(seat, 170, pointing=rng.random() < 0.6) for seat in Seat}
+        self.other_hands = {seat: self._arm(seat, -200, pointing=False) for seat in Seat}
+        self.heads = {
+            seat: Arm([Key(0, 900j * turn, 200)], draw_head(rng), 3000j * turn, 900j * turn)
+            for seat, turn in SEAT_TURN.items()
+        }
+
+    def _arm(self, seat: Seat, side_mm: float, pointing: bool) -> Arm:
+        turn = SEAT_TURN[seat]
+        home = complex(side_mm, self.rng.uniform(470, 600)) * turn
+        return Arm([Key(0, home, 30)], draw_arm(self.rng, pointing), complex(side_mm, 950) * turn, home, side_mm < 0)
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [*self.coins, *self.strikers, *self.spares]
+
+    @property
+    def arms(self) -> list[Arm]:
+        return [*self.other_hands.values(), *self.hands.values(), *self.heads.values()]
+
+    def on_bed(self) -> list[Piece]:
+        return [coin for coin in self.coins if coin.place == "bed"]
+
+    def is_free(self, at: complex, radius_mm: float, ignoring: Piece | None = None) -> bool:
+        others = [p for p in self.pieces if p.place == "bed" and p is not ignoring]
+        return all(abs(p.last.at - at) > p.look.radius_mm + radius_mm + 0.3 for p in others)
+
+    def free_near(self, at: complex, piece: Piece) -> complex:
+        spots = (at + rect(ring, angle) for ring in range(0, 200, 3) for angle in self.rng.uniform(0, 7, 12))
+        limit = self.shape.cushion_mm - piece.look.radius_mm
+        inside = (spot for spot in spots if max(abs(spot.real), abs(spot.imag)) < limit)
+        safe = (spot for spot in inside if min(abs(spot - p) for p in POCKETS) > self.shape.pocket_radius_mm + 6)
+        return next(spot for spot in safe if self.is_free(spot, piece.look.radius_mm, piece))
+
+    def frame_spot(self, seat: Seat) -> complex:
+        across = self.shape.cushion_mm + max(self.shape.frame_width_mm / 2, 20)
+        return complex(self.rng.uniform(-250, 250), across) * SEAT_TURN[seat]
+
+    def wait(self, least_s: float, most_s: float) -> None:
+        self.now_s += self.rng.uniform(least_s, most_s)
+
+    def _travel_s(self, distance_mm: float) -> float:
+        return float(0.2 + distance_mm / self.rng.uniform(1100, 1700))
+
+    def reach(self, arm: Arm, to: complex) -> None:
+        start_s = self.now_s
+        self.now_s += self._travel_s(abs(to - arm.at(start_s).at))
+        arm.glide(start_s, self.now_s, to)
+
+    def withdraw(self, arm: Arm, after_s: float = 0.0) -> None:
+        """Nobody waits for this."""
+        start_s = self.now_s + after_s
+        arm.glide(start_s, start_s + self._travel_s(abs(arm.home - arm.at(start_s).at)), arm.home)
+
+    def carry(self, arm: Arm, piece: Piece, to: complex, place: str = "bed", grip_mm: float | None = None) -> None:
+        """Fetch a piece from wherever it is. The hand stays on it; `grip_mm` is from its centre to the fingertip."""
+        grip_mm = piece.look.radius_mm * self.rng.uniform(0, 0.9) if grip_mm is None else grip_mm
+        start = arm.home if piece.place == "away" else piece.at(self.now_s + 0.3).at
+        self.reach(arm, arm.behind(start, grip_mm))
+        self.wait(0.05, 0.2)
+        start_s = self.now_s
+        self.reach(arm, arm.behind(to, grip_mm))
+        piece.keys = [*(key for key in piece.keys if key.time_s < start_s), Key(start_s - 1e-3, *piece.at(start_s)[1:])]
+        piece.keys.append(Key(start_s, start, 12))
+        piece.glide(start_s + 1e-3, self.now_s, to, 12)
+        lift = {"bed": 0, "frame": self.shape.frame_height_mm, "away": OUT_OF_SIGHT}[place]
+        self.now_s += 0.05
+        piece.keys.append(Key(self.now_s, to, lift))
+        piece.place = place
+        piece.touched_s.append(start_s)
+
+    def slide(self, arm: Arm, piece: Piece, to: complex, seconds: float) -> None:
+        """Push a piece that the hand is already on."""
+        arm.glide(self.now_s, self.now_s + seconds, arm.last.at + to - piece.last.at)
+        piece.glide(self.now_s, self.now_s + seconds, to)
+        piece.touched_s.append(self.now_s)
+        self.now_s += seconds
+
+    def discs(self, striker: Piece, at: complex, velocity: complex) -> list[Disc]:
+        coins = [Disc(coin.last.at, coin.look.radius_mm, 5.4) for coin in self.on_bed()]
+        return [Disc(at, striker.look.radius_mm, 14.0, velocity), *coins]
+
+    def strike(self, striker: Piece, outcome: Outcome, roller: int | None) -> None:
+        """Put a stroke that starts now on the timeline."""
+        for index, (piece, disc) in enumerate(zip([striker, *self.on_bed()], outcome.discs, strict=True)):
+            if not disc.path:
+                continue
+            piece.touched_s.append(self.now_s + disc.path[0][0])
+            for time_s, at in disc.path:
+                flying = disc.fate == "jump" and time_s >= disc.fate_s - 0.01
+                piece.keys.append(Key(self.now_s + time_s, at, 30 if flying else 0, index == roller))
+            if disc.fate == "jump":
+                piece.place = "away"
+                piece.keys.append(Key(piece.last.time_s + 1e-3, disc.at, OUT_OF_SIGHT))
+            elif disc.fate == "pocket":
+                self._sink(piece, disc)
+
+    def _sink(self, piece: Piece, disc: Disc) -> None:
+        piece.place, time_s = "pocket", self.now_s + disc.fate_s
+        resting = POCKETS[disc.pocket] + complex(*self.rng.normal(0, 2.5, 2))
+        depth_mm = 60 if self._deep_pockets else pick(self.rng, [10, 16, 24])
+        piece.keys += [Key(time_s + 1e-4, disc.at), Key(time_s + float(np.sqrt(depth_mm / 4900)), resting, -depth_mm)]
+        if self._deep_pockets:
+            piece.keys.append(Key(piece.last.time_s + 1e-3, resting, OUT_OF_SIGHT))
+
+    def off_bed(self, kind: Kind) -> Piece:
+        return [coin for coin in self.coins if coin.place != "bed" and coin.look.kind is kind][-1]

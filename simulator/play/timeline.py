@@ -1,0 +1,74 @@
+"""Where every piece and arm is at every moment of a film."""
+
+from bisect import bisect_right
+from cmath import phase
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scoring.words import Seat
+from simulator.draw.hands import Cutout
+from simulator.draw.pieces import Look
+
+OUT_OF_SIGHT = -100.0  # A lift that means off the table, or deep in a pocket.
+# Multiply by this to turn the bottom seat's coordinates into a seat's.
+SEAT_TURN = {Seat.BOTTOM: 1 + 0j, Seat.RIGHT: -1j, Seat.TOP: -1 + 0j, Seat.LEFT: 1j}
+
+
+class Key(NamedTuple):
+    time_s: float
+    at: complex
+    lift_mm: float = 0.0
+    on_edge: bool = False
+
+
+@dataclass(eq=False)
+class Mover:
+    """Moves in straight lines between keys, which come in order of time."""
+
+    keys: list[Key]
+
+    @property
+    def last(self) -> Key:
+        return self.keys[-1]
+
+    def at(self, time_s: float) -> Key:
+        index = bisect_right(self.keys, time_s, key=lambda key: key.time_s)
+        a, b = self.keys[max(index - 1, 0)], self.keys[min(index, len(self.keys) - 1)]
+        if a is b or OUT_OF_SIGHT in (a.lift_mm, b.lift_mm):
+            return a
+        share = (time_s - a.time_s) / (b.time_s - a.time_s)
+        return Key(time_s, a.at + (b.at - a.at) * share, a.lift_mm + (b.lift_mm - a.lift_mm) * share, a.on_edge)
+
+    def glide(self, start_s: float, end_s: float, to: complex, lift_mm: float | None = None) -> None:
+        """Ease from wherever it is at `start_s`, as a hand does. What it was going to do next is forgotten."""
+        start = self.at(start_s)
+        self.keys = [key for key in self.keys if key.time_s < start_s]
+        lift_mm = start.lift_mm if lift_mm is None else lift_mm
+        for step in range(13):
+            share = (step / 12) ** 2 * (3 - 2 * step / 12)
+            lift = start.lift_mm + (lift_mm - start.lift_mm) * share
+            self.keys.append(Key(start_s + (end_s - start_s) * step / 12, start.at + (to - start.at) * share, lift))
+
+
+@dataclass(eq=False)
+class Piece(Mover):
+    look: Look
+    place: str = "bed"  # Where its last key leaves it: bed, pocket, frame or away.
+    touched_s: list[float] = field(default_factory=list)  # When a hand or another piece set it moving.
+
+
+@dataclass(eq=False)
+class Arm(Mover):
+    """Its keys are those of the fingertip; for a head, of its middle."""
+
+    cutout: Cutout
+    shoulder: complex
+    home: complex
+    mirrored: bool = False
+
+    def heading(self, tip: complex) -> float:
+        return phase((self.shoulder - tip) / 1j)
+
+    def behind(self, at: complex, distance_mm: float) -> complex:
+        """The point this far from `at`, towards the shoulder."""
+        return at + (self.shoulder - at) / abs(self.shoulder - at) * distance_mm

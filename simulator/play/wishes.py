@@ -1,0 +1,61 @@
+"""The kinds of stroke that a film can ask for, by name."""
+
+from itertools import combinations
+
+from simulator.play.aim import Wish
+from simulator.play.physics import POCKETS, Outcome, Quirks
+
+
+def _pots(outcome: Outcome, target: int) -> bool:
+    return target in outcome.dropped and 0 not in outcome.dropped
+
+
+def _misses(outcome: Outcome, _: int) -> bool:
+    return outcome.contact and not outcome.dropped
+
+
+def _jumps(outcome: Outcome, _: int) -> bool:
+    return bool(outcome.jumped)
+
+
+def _jumps_a_corner(outcome: Outcome, target: int) -> bool:
+    disc = outcome.discs[target]
+    return disc.fate == "jump" and any(abs(at - pocket) < 30 for _, at in disc.path for pocket in POCKETS)
+
+
+def _overlaps(outcome: Outcome, target: int) -> bool:
+    rider, others = outcome.discs[target], [d for d in outcome.discs[1:] if not d.fate]
+    pairs = (pair for pair in combinations(others, 2) if any(disc is rider for disc in pair))
+    return any(1.0 < abs(a.at - b.at) / a.radius_mm < 1.7 for a, b in pairs)
+
+
+def _hangs(outcome: Outcome, target: int) -> bool:
+    disc = outcome.discs[target]
+    return disc.hung and min(abs(disc.at - pocket) for pocket in POCKETS) < 2.2 * disc.radius_mm
+
+
+POT = Wish(_pots)
+MISS = Wish(_misses)
+BREAK = Wish(lambda outcome, _: sum(bool(disc.path) for disc in outcome.discs) > 14, force=(2.2, 3.5), any_coin=True)
+WISHES = {
+    "striker pocketed": Wish(lambda outcome, _: 0 in outcome.dropped, at_pocket=True),
+    "coin jumps": Wish(_jumps, lambda target: Quirks(jumper=target), (2, 3.2), any_coin=True),
+    "striker jumps": Wish(_jumps, lambda _: Quirks(jumper=0), (2, 3.2), any_coin=True),
+    "jump over a corner": Wish(
+        _jumps_a_corner, lambda t: Quirks(jumper=t, over_corner=True), (1.6, 2.6), any_coin=True
+    ),
+    "rebound from a pocket": Wish(
+        lambda outcome, t: outcome.discs[t].rebounded and not outcome.discs[t].fate,
+        force=(2, 4),
+        any_coin=True,
+        tries=90,
+    ),
+    "hangs on the lip": Wish(_hangs, lambda target: Quirks(hanger=target), (0.9, 1.15), any_coin=True, tries=90),
+    "late drop": Wish(_hangs, lambda target: Quirks(hanger=target, hang_s=2.2), (0.9, 1.15), any_coin=True, tries=90),
+    "three pieces": Wish(lambda outcome, _: len(outcome.dropped) >= 3, force=(1.2, 3), tries=150),
+    "rolls on edge": Wish(lambda outcome, t: len(outcome.discs[t].path) > 60, lambda t: Quirks(roller=t), (0.7, 1.2)),
+    "overlapping coins": Wish(_overlaps, lambda target: Quirks(rider=target), (0.5, 1.3), any_coin=True, tries=150),
+    "off the base line": Wish(_misses, off_line_mm=-24),
+    "no contact": Wish(lambda outcome, _: not outcome.contact and not outcome.dropped, force=(0.6, 2), at_pocket=True),
+    "hand hides the drop": POT,
+}
