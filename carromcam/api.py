@@ -1,5 +1,6 @@
 """Scoring from Python."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,3 +39,23 @@ class Match:
     def notation(self) -> str:
         """The match so far, as text that `carromcam score` reads."""
         return write_game(self._match.sheet)
+
+
+def analyse(
+    video: str | Path,
+    rules: str | Path = "club",
+    *,
+    doubles: bool = False,
+    pockets: Sequence[Sequence[float]] | None = None,
+) -> dict[str, Any]:
+    """Score a video, and return what `carromcam analyse --json` prints.
+
+    `pockets` is the (x, y) pixel of each pocket in the first frame, for a board that is not found by itself.
+    Raises `MediaError` for a file that cannot be read or shows no board, and `ScoringError` for bad rules.
+    """
+    from carromcam.analysis import Analysis  # Here, so that scoring alone never loads OpenCV.
+
+    with Analysis(Path(video), load_rules(rules), doubles, pockets) as analysis:
+        for frame in analysis.video:
+            analysis.watch(frame)
+        return analysis.finish().to_json()

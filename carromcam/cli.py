@@ -1,7 +1,12 @@
 """The `carromcam` command line."""
 
+from collections.abc import Callable
+
 import typer
 
+from carromcam.commands.analyse import analyse
+from carromcam.commands.detect import detect
+from carromcam.commands.live import demo, live
 from carromcam.commands.score import score
 from carromcam.terminal import explaining_bad_input
 
@@ -14,5 +19,6 @@ def carromcam() -> None:
 
 
 # A command imports OpenCV, PyAV and Flask inside its function, so that the others start quickly.
-for command in (score,):
+COMMANDS: tuple[Callable[..., None], ...] = (demo, live, analyse, detect, score)
+for command in COMMANDS:
     app.command()(explaining_bad_input(command))

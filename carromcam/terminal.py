@@ -7,11 +7,12 @@ from typing import Any, ParamSpec
 
 import typer
 
+from dashboard.errors import PortError
 from hardware.files import MediaError
 from scoring.errors import ScoringError
 
 # Errors whose text is a sentence for the user. Anything else is a bug, and keeps its traceback.
-BAD_INPUT = (MediaError, ScoringError)
+BAD_INPUT = (MediaError, PortError, ScoringError)
 
 Arguments = ParamSpec("Arguments")
 

@@ -7,7 +7,7 @@ HEAD_BYTES = 32  # Enough for any format's signature.
 
 
 class MediaError(Exception):
-    """A video or photo cannot be used. The text is a sentence that names the file, the cause and the cure."""
+    """A video, photo or camera cannot be used. The text is a sentence that names it, the cause and the cure."""
 
 
 def read_head(path: Path, wanted: str) -> bytes:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from scoring.errors import ImpossiblePlayError
 from scoring.events import Event, SetUp
+from scoring.evidence import drops_of
 from scoring.history import Entry
 from scoring.plays import Play, Resync, Stroke
 from scoring.rules.progress import opening
@@ -147,6 +148,7 @@ def _stroke_json(row: Row, stroke: Stroke) -> dict[str, Any]:
         "seat": seat and seat.value,
         "side": row.ruling and row.ruling.side.value,
         "pocketed": [kind.value for kind in stroke.pocketed],
+        "drops": drops_of(row.entry),
         "jumped": [kind.value for kind in stroke.jumped],
         "flags": [flag.value for flag in Flag if flag in flags],
         "foul": stroke.foul,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from scoring.plays import Stroke
 from scoring.ruling import Place, PutBack, Reason, Ruling
 from scoring.sheet import Row
 from scoring.state import State
-from scoring.words import Kind, Side
+from scoring.words import Flag, Kind, Side
 
 REASONS = {
     Reason.MISSED: "Nothing pocketed.",
@@ -48,6 +49,7 @@ PLACES = {
     Place.CIRCLE: "inside the centre circle",
     Place.CIRCLE_OFF_SPOT: "inside the centre circle, off the red spot",
 }
+_FLAGS = {Flag.OFF_BASELINE: "off the base line", Flag.NO_CONTACT: "no contact", Flag.SHORT: "short"}
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -56,6 +58,12 @@ def describe(row: Row) -> str:
     if row.ruling is None:
         return f"Not scored. {row.problem}"
     return " ".join(_sentences(row.ruling, row.before, row.after))
+
+
+def describe_marks(stroke: Stroke) -> list[str]:
+    """What was irregular about a stroke, in a few words each, such as "black jumped"."""
+    flags = [words for flag, words in _FLAGS.items() if flag in stroke.flags]
+    return [*(f"{kind} jumped" for kind in stroke.jumped), *flags]
 
 
 def describe_put_back(put_back: PutBack) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from carromcam.commands.options import RULES_NAMES
 from carromcam.terminal import say, say_json, warn
 from scoring.errors import ScoringError
 from scoring.house_rules import load_rules
@@ -16,7 +17,7 @@ def score(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Games as text, a stroke a line.")],
     rules: Annotated[
         str | None,
-        typer.Option(metavar="home|club|icf|FILE", help="Score under these rules, whatever the games' headers say."),
+        typer.Option(metavar=RULES_NAMES, help="Score under these rules, whatever the games' headers say."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each file.")] = False,
 ) -> None:

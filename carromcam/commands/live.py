@@ -1,0 +1,51 @@
+"""`carromcam live` and `carromcam demo`: score a table, and serve its scoreboard."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from carromcam.commands.options import RULES_NAMES
+from carromcam.process import use_one_thread
+from scoring.house_rules import load_rules
+
+DEFAULT_PORT = 8740
+# The folder lies beside this package, in a checkout and in an installed wheel alike.
+DEMO_VIDEO = Path(__file__).parents[2] / "sample_videos" / "whole-board.mp4"
+
+PortOption = Annotated[
+    int, typer.Option(metavar="N", min=0, max=65535, help="The scoreboard's port; 0 is any free one.")
+]
+NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Do not open the scoreboard in a browser.")]
+
+
+def live(
+    camera: Annotated[
+        str, typer.Option(metavar="INDEX|URL|FILE|none", help="A USB camera's number, a stream's address, or a video.")
+    ] = "0",
+    rules: Annotated[
+        str | None, typer.Option(metavar=RULES_NAMES, help="By default the last match's, or club.")
+    ] = None,
+    doubles: Annotated[
+        bool | None, typer.Option("--doubles/--singles", help="By default as in the last match, or singles.")
+    ] = None,
+    port: PortOption = DEFAULT_PORT,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep matches here, not in the user's data folder.")
+    ] = None,
+    lan: Annotated[bool, typer.Option("--lan", help="Let other devices on the network see the scoreboard.")] = False,
+    no_browser: NoBrowserOption = False,
+) -> None:
+    """Score a table, and serve its scoreboard until stopped."""
+    chosen_rules = None if rules is None else load_rules(rules)
+    use_one_thread()
+    from carromcam.evening import Evening, run
+
+    run(Evening(None if camera.lower() == "none" else camera, data, port, not no_browser, lan, chosen_rules, doubles))
+
+
+def demo(port: PortOption = DEFAULT_PORT, no_browser: NoBrowserOption = False) -> None:
+    """Show the scoreboard scoring a sample video. Nothing is kept."""
+    with TemporaryDirectory(prefix="carromcam-demo-") as folder:
+        live(str(DEMO_VIDEO), port=port, data=Path(folder), no_browser=no_browser)

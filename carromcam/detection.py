@@ -1,0 +1,52 @@
+"""Reads photo files for `carromcam detect`."""
+
+from collections.abc import Sequence
+from itertools import count
+from os.path import lexists
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from carromcam.pixels import pieces_json
+from hardware.files import MediaError
+from hardware.picture import read_picture, write_picture
+from vision.finder import NoBoardError
+from vision.markup import marked_up
+from vision.photo import PhotoReader
+
+
+class Detector:
+    def __init__(self, pockets_px: Sequence[Sequence[float]] | None, marked_folder: Path | None) -> None:
+        """Raises `MediaError` if there can be no such folder."""
+        if marked_folder:
+            try:
+                marked_folder.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise MediaError(f"{marked_folder} cannot be a folder ({error.strerror}): choose another.") from None
+        self._pockets_px = None if pockets_px is None else np.array(pockets_px)
+        self._marked_folder = marked_folder
+        self._reader = PhotoReader()
+
+    def answer(self, file: str) -> dict[str, Any]:
+        """One photo's JSON: whatever was learnt of it, and an "error" if something failed."""
+        answer: dict[str, Any] = {"file": file}
+        try:
+            picture = read_picture(file)
+            board = self._reader.read(picture, self._pockets_px)
+            answer |= {"pockets": board.pockets_px.round(1).tolist(), "pieces": pieces_json(board, with_ids=False)}
+            if self._marked_folder:
+                marked = _unused_name(self._marked_folder, Path(file).stem)
+                write_picture(marked, marked_up(picture, board))
+                answer["marked"] = str(marked)
+        except MediaError as error:
+            answer["error"] = str(error)
+        except NoBoardError as error:
+            cure = " If they are, give them with --pockets." if self._pockets_px is None else ""
+            answer["error"] = f"{file}: {error}{cure}"
+        return answer
+
+
+def _unused_name(folder: Path, stem: str) -> Path:
+    names = (folder / f"{stem}-marked{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
+    return next(name for name in names if not lexists(name))

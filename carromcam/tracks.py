@@ -1,0 +1,41 @@
+"""The file that `analyse --tracks` writes: a line of JSON for each frame, as the frames pass."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from carromcam.pixels import pieces_json
+from hardware.files import MediaError
+from vision.photo import Board
+
+
+class TracksFile:
+    """Use it in a `with` block. Raises `MediaError` if it cannot be written, or is the video itself."""
+
+    def __init__(self, path: Path, video: Path) -> None:
+        self._path = path
+        with self._explained():
+            if path.exists() and path.samefile(video):
+                raise MediaError(f"{path} is the video itself: give --tracks another name.")
+            self._file = path.open("w", encoding="utf-8")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._explained():
+            self._file.close()
+
+    def write(self, time_s: float, board: Board | None) -> None:
+        line = json.dumps({"time": round(time_s, 3), "pieces": pieces_json(board, with_ids=True) if board else []})
+        with self._explained():
+            self._file.write(line + "\n")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise MediaError(f"{self._path} cannot be written ({error.strerror}): choose another place.") from None

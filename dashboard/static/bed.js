@@ -1,0 +1,99 @@
+// Draws the board from above, in mm from its centre.
+
+const REGULATION = { pocket_mm: 346, pocket_radius_mm: 22, base_lines: [], pieces: [] };
+const SEAT_DEGREES = { bottom: 0, right: -90, top: 180, left: 90 };
+const SEAT_WAYS = { bottom: [0, 1], right: [1, 0], top: [0, -1], left: [-1, 0] };
+const POCKET_WAYS = { "top-left": [-1, -1], "top-right": [1, -1], "bottom-right": [1, 1], "bottom-left": [-1, 1] };
+const LETTERS = { queen: "Q", striker: "S" };
+const SEAT_MM = 400;
+
+const layer = (id) => document.getElementById(id);
+const drawn = new Map();
+let printed = "";
+
+function shape(name, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  element.append(...children);
+  return element;
+}
+
+export function showBed(seen) {
+  const { pieces, ...layout } = seen ?? REGULATION;
+  layer("table").classList.toggle("unseen", !seen);
+  if (printed !== JSON.stringify(layout)) layer("print").replaceChildren(...markings(layout));
+  printed = JSON.stringify(layout);
+  showPieces(pieces);
+}
+
+function markings({ pocket_mm: pocket, pocket_radius_mm: radius, base_lines: lines }) {
+  const half = pocket + radius;
+  return [
+    shape("rect", { class: "wood", x: -half, y: -half, width: 2 * half, height: 2 * half, rx: radius }),
+    ...Object.values(POCKET_WAYS).flatMap(([x, y]) => [
+      shape("circle", { class: "pocket", cx: x * pocket, cy: y * pocket, r: radius }),
+      shape("path", { class: "ink", d: `M${x * 290} ${y * 290}L${x * 120} ${y * 120}` }),
+    ]),
+    shape("circle", { class: "ink", r: 85 }),
+    shape("circle", { class: "ink", r: 76 }),
+    shape("circle", { class: "ink spot", r: 16 }),
+    ...lines.map(baseLines),
+  ];
+}
+
+function baseLines({ seat, middle_mm: middle, half_gap_mm: gap, end_mm: end }) {
+  return shape(
+    "g",
+    { transform: `rotate(${SEAT_DEGREES[seat]})` },
+    shape("path", { class: "ink", d: `M${-end} ${middle - gap}H${end}M${-end} ${middle + gap}H${end}` }),
+    ...[-end, end].map((cx) => shape("circle", { class: "ink spot", cx, cy: middle, r: gap })),
+  );
+}
+
+// A piece keeps its element, so that it glides from one sighting to the next.
+function showPieces(pieces) {
+  const gone = new Set(drawn.keys());
+  for (const { id, kind, x_mm: x, y_mm: y, radius_mm: radius } of pieces) {
+    const key = `${id} ${kind}`;
+    if (!gone.delete(key)) {
+      const face = kind in LETTERS ? shape("text", {}, LETTERS[kind]) : shape("circle", { class: "groove", r: 9 });
+      drawn.set(key, layer("pieces").appendChild(shape("g", { class: `piece ${kind}` }, shape("circle", {}), face)));
+    }
+    drawn.get(key).firstChild.setAttribute("r", radius);
+    drawn.get(key).style.transform = `translate(${x}px, ${y}px)`;
+  }
+  for (const key of gone) {
+    drawn.get(key).remove();
+    drawn.delete(key);
+  }
+}
+
+export function showStroke({ paths, pockets }) {
+  const trails = paths.filter(({ points }) => points.length > 1).map(({ kind, points }) =>
+    shape(
+      "g",
+      { class: `trail ${kind}` },
+      shape("polyline", { points: points.join(" ") }),
+      shape("circle", { cx: points[0][0], cy: points[0][1], r: kind === "striker" ? 19 : 6 }),
+    ),
+  );
+  const rings = pockets.map((name) => {
+    const [cx, cy] = POCKET_WAYS[name].map((way) => way * REGULATION.pocket_mm);
+    return shape("circle", { class: "dropped", cx, cy, r: 33 });
+  });
+  layer("paths").replaceChildren(...trails, ...rings);
+}
+
+export function showSeats(seats) {
+  const plates = seats.map(({ seat, side, on_turn: onTurn }) => {
+    const [x, y] = SEAT_WAYS[seat];
+    const width = onTurn ? 230 : 70;
+    return shape(
+      "g",
+      { class: onTurn ? "seat lit" : "seat", transform: `translate(${x * SEAT_MM} ${y * SEAT_MM}) rotate(${x * 90})` },
+      shape("rect", { x: -width / 2, y: -21, width, height: 42, rx: 21 }),
+      shape("text", { transform: `rotate(${onTurn ? 0 : -x * 90})` }, onTurn ? `${side} TO PLAY` : side),
+    );
+  });
+  layer("seats").replaceChildren(...plates);
+}

@@ -1,0 +1,18 @@
+"""Reads what the camera stored with a stroke. A person's stroke has none of it."""
+
+from typing import Any
+
+from scoring.history import Entry
+from scoring.plays import Stroke
+
+
+def evidence_of(entry: Entry) -> dict[str, Any]:
+    """The latest that there is: a person's amendment leaves the camera's paths standing."""
+    return next((each.evidence for each in (entry.reading, entry.event) if isinstance(each.evidence, dict)), {})
+
+
+def drops_of(entry: Entry) -> list[dict[str, Any]]:
+    """When and into which pocket each piece dropped; none once an amendment says that other pieces did."""
+    drops = evidence_of(entry).get("drops", [])
+    agrees = isinstance(entry.play, Stroke) and tuple(drop["kind"] for drop in drops) == entry.play.pocketed
+    return [dict(drop) for drop in drops] if agrees else []

@@ -1,0 +1,56 @@
+"""Draws what was found over the picture, for a person to check."""
+
+import cv2
+import numpy as np
+
+from scoring.words import Kind
+from vision.geometry import POCKET_MM, POCKETS_MM, Array, project, span_px
+from vision.layout import FACING
+from vision.photo import Board
+
+_BOARD_BGR = (90, 230, 60)
+_PIECE_BGR = {
+    Kind.WHITE: (255, 255, 255),
+    Kind.BLACK: (255, 200, 60),
+    Kind.QUEEN: (255, 90, 255),
+    Kind.STRIKER: (0, 230, 255),
+}
+_TURN = np.linspace(0, 2 * np.pi, 41)
+_CIRCLE = np.stack([np.cos(_TURN), np.sin(_TURN)], axis=1)
+_ALONG = np.linspace(-1, 1, 17)
+_SUBPIXEL_BITS = 4
+
+
+def marked_up(picture: Array, board: Board) -> Array:
+    """A copy of a BGR picture with the pockets, base lines and pieces outlined, and each piece's initial."""
+    marked, layout = picture.copy(), board.layout
+    px_per_mm = span_px(board.pose) / (2 * POCKET_MM)
+    width_px = max(1, round(1.8 * px_per_mm))
+
+    def outline(points_mm: Array, bgr: tuple[int, int, int]) -> None:
+        points = np.round(project(board.pose, points_mm) * 2**_SUBPIXEL_BITS).astype(np.int32)
+        # A dark edge keeps the line visible on any bed.
+        for colour, thickness in (((0, 0, 0), width_px + 2), (bgr, width_px)):
+            cv2.polylines(marked, [points], False, colour, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    for pocket in POCKETS_MM:
+        outline(pocket + layout.pocket_radius_mm * _CIRCLE, _BOARD_BGR)
+    for seat, line in layout.base_lines.items():
+        for gap_mm in (-line.half_gap_mm, line.half_gap_mm):
+            depths_mm = line.middle_mm + gap_mm + line.bow_mm * (1 - _ALONG**2)
+            outline(np.stack([_ALONG * line.end_mm, depths_mm], axis=1) @ FACING[seat], _BOARD_BGR)
+    for piece in board.pieces:
+        outline(piece.at_mm + piece.radius_mm * _CIRCLE, _PIECE_BGR[piece.kind])
+    for piece in board.pieces:
+        _letter(marked, piece.kind, project(board.pose, piece.at_mm), 0.8 * piece.radius_mm * px_per_mm)
+    return marked
+
+
+def _letter(marked: Array, kind: Kind, centre_px: Array, height_px: float) -> None:
+    letter, font = kind[0].upper(), cv2.FONT_HERSHEY_SIMPLEX
+    scale = cv2.getFontScaleFromHeight(font, max(7, round(height_px)), 1)
+    (width, height), _ = cv2.getTextSize(letter, font, scale, 1)
+    x, y, edge = round(centre_px[0] - width / 2), round(centre_px[1] + 0.4 * height), max(1, round(height_px / 12))
+    for dx, dy in ((-edge, 0), (edge, 0), (0, -edge), (0, edge)):
+        cv2.putText(marked, letter, (x + dx, y + dy), font, scale, (0, 0, 0), 2, cv2.LINE_AA)
+    cv2.putText(marked, letter, (x, y), font, scale, _PIECE_BGR[kind], 2, cv2.LINE_AA)
