@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXPORT := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
 	--no-header --no-annotate
 
-.PHONY: demo test test-system test-kill lint bench-scoring requirements
+.PHONY: demo screenshot test test-system test-kill lint bench-scoring requirements
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -12,9 +12,8 @@ demo: .venv/.runtime
 test: .venv/.dev
 	$(BIN)/pytest -m "not system" $(ARGS)
 
-# pytest exits with 5 when no test is selected.
 test-system: .venv/.dev
-	$(BIN)/pytest -m system $(ARGS) || [ $$? -eq 5 ]
+	$(BIN)/pytest -m system $(ARGS)
 
 # The long form of a test that `make test` runs with a few kills.
 test-kill: .venv/.dev
@@ -28,6 +27,10 @@ lint: .venv/.dev
 
 bench-scoring: .venv/.runtime
 	$(BIN)/python -m benchmarks.scoring
+
+# Retakes docs/images/scoreboard.png from the running demo. Needs Chromium.
+screenshot: .venv/.dev
+	$(BIN)/python -m docs.screenshot
 
 # Run after changing the dependencies in pyproject.toml.
 requirements: .venv/.dev

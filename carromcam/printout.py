@@ -41,7 +41,7 @@ def _table(sheet: Sheet) -> Table:
             "?" if row.doubtful else "",
             _clock(row),
             " ".join(filter(None, [row.ruling and row.ruling.side, stroke.seat])) if stroke else "",
-            "; ".join([", ".join(stroke.pocketed) or "-", *describe_marks(stroke)]) if stroke else "",
+            "; ".join([", ".join(stroke.pocketed) or "nothing", *describe_marks(stroke)]) if stroke else "",
             " ".join([describe(row), *(f"({doubt})" for doubt in doubts)]),
             f"{row.after.score.A}-{row.after.score.B}",
             style="yellow" if row.doubtful else None,

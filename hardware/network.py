@@ -15,6 +15,7 @@ SCHEMES = ("rtsp", "rtsps", "http", "https", "tcp")
 OPEN_TIMEOUT_S = 15.0  # Opening waits for a key frame, which some cameras send only every few seconds.
 READ_TIMEOUT_S = 5.0
 
+_SILENT = "no answer in time"
 _OPEN_OPTIONS = {
     # No playlists, which could open files or other addresses.
     "protocol_whitelist": "http,https,tcp,tls,rtp,udp",
@@ -34,6 +35,7 @@ class NetworkCamera:
             starts = ", ".join(f"{each}://" for each in SCHEMES)
             raise MediaError(f"The camera given is neither a file nor an address: an address starts with {starts}.")
         self._name = f"The camera at {scheme}://{_host(rest)}"
+        began_s = time.perf_counter()
         try:
             self._container = av.open(
                 f"{scheme}://{rest}",
@@ -42,8 +44,10 @@ class NetworkCamera:
                 metadata_errors="replace",
             )
         except av.FFmpegError as error:
+            # RTSP reports a silent camera as invalid data.
+            cause = _cause(error) if time.perf_counter() - began_s < OPEN_TIMEOUT_S else _SILENT
             cure = "check that it is switched on, and its address and password"
-            raise MediaError(f"{self._name} cannot be opened ({_cause(error)}): {cure}.") from None
+            raise MediaError(f"{self._name} cannot be opened ({cause}): {cure}.") from None
         if not any(stream.codec_context for stream in self._container.streams.video):
             self.close()
             raise MediaError(f"{self._name} sends no video that can be read: give the address of its video stream.")
@@ -73,4 +77,4 @@ def _host(after_scheme: str) -> str:
 
 def _cause(error: av.FFmpegError) -> str:
     """Never `str(error)`, which quotes the address."""
-    return "no answer in time" if isinstance(error, av.ExitError) else str(error.strerror)
+    return _SILENT if isinstance(error, av.ExitError) else str(error.strerror)

@@ -5,7 +5,7 @@ import { follow } from "./link.js";
 
 const COINS = 9;
 const LETTERS = { queen: "Q", striker: "S" };
-const SMALLEST_WORDS = 0.4;
+const SMALLEST_WORDS = 0.3;
 const SPILL = 1.03; // Tall letters reach a little beyond their line.
 
 const find = (selector, within = document) => within.querySelector(selector);

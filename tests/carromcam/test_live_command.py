@@ -1,0 +1,114 @@
+import os
+import resource
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scoring.notation.lines import read_play
+from scoring.settings import HOME
+from scoring.store import FILE_NAME, Store
+
+QUIETLY = ("--port", 0, "--no-browser")
+
+
+@pytest.fixture
+def data(tmp_path):
+    """A store whose match, under home rules, has had one stroke."""
+    with Store(tmp_path / "data") as store:
+        store.start_match(HOME).record(read_play("black"))
+    return tmp_path / "data"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_it_serves_the_opening_state_and_stops_cleanly_under_a_viewer(start, tmp_path, stop):
+    live = start("live", "--camera", "none", "--data", tmp_path, *QUIETLY)
+    answer = live.get("/api/state")
+    assert (answer["strokes"], answer["state"]["on_board"]) == ([], {"white": 9, "black": 9})
+    with socket.create_connection(("127.0.0.1", live.port)) as viewer:
+        viewer.sendall(b"GET /page/events HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+        assert viewer.recv(15) == b"HTTP/1.1 200 OK"
+        assert live.end(stop) == (0, "", "")
+
+
+def test_it_goes_on_with_the_latest_match(start, data):
+    live = start("live", "--camera", "none", "--data", data, *QUIETLY)
+    assert [stroke["pocketed"] for stroke in live.get("/api/state")["strokes"]] == [["black"]]
+    assert "Going on with the last match" in live.end(signal.SIGTERM)[2]
+
+
+def test_other_settings_leave_the_latest_match_unfinished(start, data):
+    live = start("live", "--camera", "none", "--data", data, "--doubles", *QUIETLY)
+    assert live.get("/api/state")["strokes"] == []
+    assert live.get("/page/now")["scoreboard"]["heading"][:2] == ["Home rules", "Doubles"]
+    assert "kept unfinished" in live.end(signal.SIGTERM)[2]
+
+
+def test_it_goes_on_serving_when_a_file_ends(start, tmp_path, wall_video):
+    live = start("live", "--camera", wall_video, "--data", tmp_path, *QUIETLY)
+    live.wait_for_camera("ended")
+    assert "<title>carromcam</title>" in live.get("/")
+    status, _, error = live.end(signal.SIGINT)
+    assert (status, "No carrom board was found" in error) == (0, True)
+
+
+def test_the_demo_opens_a_browser_scores_a_stroke_and_keeps_nothing(start, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
+    browser.chmod(0o755)
+    places = {"BROWSER": str(browser), "TMPDIR": str(scratch), "XDG_DATA_HOME": str(scratch)}
+    demo = start("demo", "--port", 0, env=os.environ | places)
+    demo.wait_until(lambda: demo.get("/api/state")["strokes"])
+    assert demo.get("/page/now")["bed"]["pieces"]
+    assert (tmp_path / "opened").read_text() == f"http://127.0.0.1:{demo.port}/\n"
+    assert demo.end(signal.SIGINT)[0] == 0
+    assert list(scratch.iterdir()) == []
+
+
+def test_a_port_in_use_is_a_sentence(carromcam):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = carromcam("demo", "--port", port, "--no-browser")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert result.stderr == f"Port {port} is in use: stop the program that has it, or choose another with --port.\n"
+
+
+@pytest.mark.parametrize(
+    ("camera", "sentence"), [("97", "Camera 97 cannot be opened"), ("missing.mp4", "missing.mp4 does not exist")]
+)
+def test_a_camera_that_will_not_open_is_one_sentence(start, tmp_path, camera, sentence):
+    status, out, error = start("live", "--camera", camera, "--data", tmp_path, *QUIETLY, cwd=tmp_path).end()
+    assert (status, out, len(error.splitlines())) == (1, "", 1)
+    assert error.startswith(sentence)
+
+
+def test_a_damaged_store_is_refused_and_left_alone(carromcam):
+    Path(FILE_NAME).write_text("not a database" * 100)
+    result = carromcam("live", "--camera", "none", "--data", ".", *QUIETLY)
+    assert (result.exit_code, "is damaged" in result.stderr) == (1, True)
+    assert Path(FILE_NAME).read_text() == "not a database" * 100
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit another process's files.")
+def test_a_disk_that_fills_during_play_ends_it_with_a_sentence(start, data):
+    sample = Path(__file__).parents[2] / "sample_videos" / "whole-board.mp4"
+    live = start("live", "--camera", sample, "--data", data, "--rules", "club", *QUIETLY)
+    live.get("/api/state")
+    resource.prlimit(live.process.pid, resource.RLIMIT_FSIZE, (0, 0))
+    status, _, error = live.end()
+    assert (status, "full" in error.splitlines()[-1], "Traceback" in error) == (1, True, False)
+    with Store(data) as store:
+        assert len(store.match(store.match_ids()[-1]).sheet.rows) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Counts threads in /proc.")
+def test_the_numeric_libraries_start_no_threads():
+    script = (
+        "import os; from carromcam.process import use_one_thread; use_one_thread(); import cv2, numpy, scipy.linalg;"
+        "a = numpy.ones((900, 900)); cv2.GaussianBlur(a @ a, (9, 9), 2); print(len(os.listdir('/proc/self/task')))"
+    )
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, env=environment) == "1\n"
