@@ -17,7 +17,7 @@ from vision.geometry import Array
 from vision.layout import nearest_pocket
 from vision.sightings import same_place
 from vision.tally import unmoved
-from vision.track import TOUCH_MM, Track
+from vision.track import TOUCH_MM, Break
 from vision.tracker import Tracker
 
 CLEAR_MM = 16.0  # A coin this far from a hand can be seen.
@@ -35,38 +35,33 @@ class Aftermath:
         self._unseen = eye.layout.past_cushion_mm(_CELLS_MM) < 0
         self.left: dict[Coin, int] = {}
         self.arrived: list[Coin] = []
-        self.striker: Coin | None = None
+        self.late: list[Break] = []  # Pieces that hung on a lip, and then fell.
         self.all_seen = False
 
-    def update(self, time_s: float, eye: Eye, tracker: Tracker, striker: Track | None) -> bool:
+    def update(self, time_s: float, eye: Eye, tracker: Tracker) -> bool:
         """Take in what is newly in view; true if that changes the count."""
-        was = len(self.left), len(self.arrived), self.striker, self.all_seen
+        was = len(self.left), len(self.arrived), self.all_seen
         if not self.all_seen or self._pending:
-            self._count(eye, tracker, striker)
+            self._count(eye, tracker)
             clear = eye.cover.clearance_map_mm > CLEAR_MM
             self._clear_since_s = np.where(clear, np.minimum(self._clear_since_s, time_s), np.inf)
             self._unseen &= self._clear_since_s > time_s - LOOK_S
             self._close(eye, tracker)
             self.all_seen = not cv2.erode(self._unseen.view(np.uint8), np.ones((5, 5), np.uint8)).any()
-        return self._late_drop(time_s, eye) | (was != (len(self.left), len(self.arrived), self.striker, self.all_seen))
+        return self._late_drop(time_s, eye) | (was != (len(self.left), len(self.arrived), self.all_seen))
 
-    @property
-    def coins(self) -> list[Coin]:
-        return [*(coin for coin in self._before if coin not in self.left), *self.arrived]
-
-    def _count(self, eye: Eye, tracker: Tracker, striker: Track | None) -> None:
+    def _count(self, eye: Eye, tracker: Tracker) -> None:
         for track in tracker.tracks:
             if not (track.visible and track.confirmed and track.still and self._unseen[cell_of(track.at_mm)]):
                 continue
+            if track.steps[-1].gap_mm < 0 and track.sureness < 0.6:
+                continue  # It may be a fingertip.
             if any(c.track is track or hypot(*(c.at_mm - track.at_mm)) < track.radius_mm for c in self._counted):
                 continue
             coin = lying(track, eye.view)
             self._counted.append(coin)
             if stayed := unmoved(self._pending, [coin]):
                 self._pending.remove(next(iter(stayed)))
-            elif track.is_striker or (track is striker and self.striker is None):
-                spare = track is not striker and same_place(eye.view, self._before_view, coin.at_mm, track.radius_mm)
-                self.striker = self.striker or (None if spare else coin)
             elif not same_place(eye.view, self._before_view, coin.at_mm, track.radius_mm) or self._nudged(coin):
                 self.arrived.append(coin)  # Else it was there all along, unnoticed.
 
@@ -93,8 +88,7 @@ class Aftermath:
             alone = min(track.steps[-1].gap_mm, eye.cover.clearance_mm(track.at_mm) - track.radius_mm) > TOUCH_MM
             if at_lip and alone and hypot(*(coin.at_mm - track.at_mm)) < 40:
                 self._counted.remove(coin)
-                if coin is self.striker:
-                    self.striker = None
+                self.late.append(track.breaks[-1])
                 self.arrived = [other for other in self.arrived if other is not coin]
                 self.left.update({was: self._before[was] for was in unmoved(list(self._before), [coin])})
                 return True

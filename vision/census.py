@@ -29,12 +29,17 @@ def lying(track: Track, view: Array) -> Coin:
     )
 
 
+def reality(track: Track) -> float:
+    """The log odds that a track is a piece and not print."""
+    return 9.0 if track.travelled else max(14 * track.sureness - 3.5, 1.5) + 1.5 * (track.known_kind is not None)
+
+
 def name_coins(coins: list[Coin]) -> dict[Coin, int]:
-    """The likeliest kinds with at most nine, nine and one. A spare coin is what it looks like."""
-    kinds = {coin: int(coin.kind_logs[: QUEEN + 1].argmax()) for coin in coins}
+    """The likeliest kinds with at most nine, nine and one. What does not fit the set is left out."""
+    kinds = {}
     if coins:
-        regret = np.array([coin.kind_logs[kinds[coin]] - coin.kind_logs[FULL_SET] for coin in coins])
-        spare = np.array([[6.0 if coin.track.visible else 1.0] * len(coins) for coin in coins])
+        regret = np.array([coin.kind_logs[: QUEEN + 1].max() - coin.kind_logs[FULL_SET] for coin in coins])
+        spare = np.array([[reality(coin.track) * (1 if coin.track.visible else 0.5)] * len(coins) for coin in coins])
         for row, column in zip(*linear_sum_assignment(np.hstack([regret, spare])), strict=True):
             if column < len(FULL_SET):
                 kinds[coins[row]] = int(FULL_SET[column])
@@ -43,9 +48,13 @@ def name_coins(coins: list[Coin]) -> dict[Coin, int]:
 
 def racked(coins: list[Coin], coin_radius_mm: float) -> bool:
     """A rosette, however loose or nudged, and allowing for a coin or two unseen."""
-    from_centre = np.array([np.hypot(*coin.at_mm) for coin in coins])
-    inside = int((from_centre < 6 * coin_radius_mm).sum())
-    return inside >= 16 and len(coins) - inside <= (2 if inside >= 19 else 0)
+    outside = outside_rosette(coins, coin_radius_mm)
+    inside = len(coins) - len(outside)
+    return inside >= 19 or (inside >= 16 and not any(coin.track.travelled for coin in outside))
+
+
+def outside_rosette(coins: list[Coin], coin_radius_mm: float) -> list[Coin]:
+    return [coin for coin in coins if np.hypot(*coin.at_mm) > 6 * coin_radius_mm]
 
 
 def census(kinds: dict[Coin, int], coin_radius_mm: float, sure: bool) -> Census:

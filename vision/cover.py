@@ -20,7 +20,7 @@ def cell_of(at_mm: Array) -> tuple[int, int]:
 
 class Cover:
     def __init__(self, logits: Array) -> None:
-        self._hidden = (logits > 0).view(np.uint8)
+        self._hidden = (logits > -0.7).view(np.uint8)
 
     @cached_property
     def clearance_map_mm(self) -> Array:

@@ -9,7 +9,7 @@ from vision.geometry import POCKETS_MM, Array
 from vision.layout import Layout
 from vision.sightings import normalised
 from vision.trace import Traces
-from vision.track import Track
+from vision.track import Break, Track
 
 STIR = 0.035  # A change in a pocket above this is a piece; sensor noise stays below about half of it.
 STREAK = 0.03
@@ -18,47 +18,59 @@ JUMPING_MM_PER_S = 450.0  # Slower pieces do not clear the frame.
 
 @dataclass(frozen=True)
 class Vanishing:
-    """The end of a track. The odds are relative weights, about 1 for an account that fits well."""
+    """A sign that some piece left the bed. The odds are relative weights, about 1 for an account that fits well."""
 
-    track: Track
+    track: Track | None  # None when only the pocket showed it.
     kind_chances: Array
     time_s: float
     pocket: int
     pocket_odds: float
     jump_odds: float
-    at_hand: bool  # It was last seen at or heading for a hand.
+    at_hand: bool = False  # It was last seen at a hand, or heading for one.
+    slow: bool = False
 
 
-def explain(track: Track, frame_s: float, layout: Layout, traces: Traces, filled: list[bool]) -> Vanishing:
-    """`frame_s` is the time between frames; `filled` says which pockets look different since the flick."""
-    last, speed = track.steps[-1], track.speed
-    heading = track.velocity / speed if speed > 40 else None
+def explain(end: Break, frame_s: float, layout: Layout, traces: Traces, filled: list[bool | None]) -> Vanishing:
+    """`frame_s` is the time between frames. `filled` says which pockets look different; None for a hidden one."""
+    last, speed = end.step, hypot(*end.velocity)
+    heading = end.velocity / speed if speed > 40 else None
     reach_mm = 30 + speed * frame_s * 1.7
-    limit = layout.cushion_mm - track.radius_mm
-    fits = [_pocket_fit(last.at_mm, heading, reach_mm, pocket, limit, layout) for pocket in POCKETS_MM]
-    stirs = [traces.stir(pocket, layout.pocket_radius_mm, last.time_s) for pocket in range(4)]
+    limit = layout.cushion_mm - end.track.radius_mm
     odds = [
-        fit * _support(stir / STIR, 0.25, 2) * (3 if changed else 0.8)
-        for fit, stir, changed in zip(fits, stirs, filled, strict=True)
+        _pocket_fit(last.at_mm, heading, reach_mm, POCKETS_MM[pocket], limit, layout)
+        * _support(traces.stir(pocket, last.time_s, last.time_s + 0.35)[0] / STIR, 0.25, 2)
+        * {True: 8, None: 1.5, False: 0.8}[filled[pocket]]
+        for pocket in range(4)
     ]
     pocket = int(np.argmax(odds))
-    distance = hypot(*(POCKETS_MM[pocket] - last.at_mm))
-    jump = 0.002
+    jump = 0.001
     if heading is not None:
         run_mm = _run_to_cushion(last.at_mm, heading, limit)
-        streak = traces.streak(last.at_mm + heading * run_mm, heading, last.time_s)
-        fast = min(1, speed / JUMPING_MM_PER_S) ** 4
-        jump += 0.12 * fast * _falls_off(run_mm, reach_mm) * _support(streak / STREAK, 0.25, 60)
-    delay_s = min(max(distance - 0.8 * layout.pocket_radius_mm, 0) / max(speed, 100), 3 * frame_s)
+        fit = 0.12 * min(1, speed / JUMPING_MM_PER_S) ** 4 * _falls_off(run_mm, reach_mm)
+        if fit > 1e-3:
+            jump += fit * _support(traces.streak(last.at_mm + heading * run_mm, heading, last.time_s) / STREAK, 0.1, 90)
+    at_hand = end.hidden or last.gap_mm < 12 + speed * frame_s * 0.5
+    to_lip_mm = max(hypot(*(POCKETS_MM[pocket] - last.at_mm)) - 0.8 * layout.pocket_radius_mm, 0)
     return Vanishing(
-        track=track,
-        kind_chances=np.exp(normalised(track.kind_evidence())),
-        time_s=last.time_s + delay_s,
+        track=end.track,
+        kind_chances=np.exp(normalised(end.kind_logs * (1 if end.track.confirmed else 0.5))),
+        time_s=last.time_s + min(to_lip_mm / max(speed, 100), 3 * frame_s),
         pocket=pocket,
         pocket_odds=odds[pocket],
-        jump_odds=jump,
-        at_hand=track.hidden or track.shown_s > track.seen_s or last.gap_mm < 12 + speed * frame_s * 0.5,
+        jump_odds=jump * (0.05 if at_hand else 1),  # A hand on its way out leaves a streak too.
+        at_hand=at_hand,
+        slow=speed < 150,
     )
+
+
+def untracked_drops(ends: list[Vanishing], traces: Traces, filled: list[bool | None]) -> list[Vanishing]:
+    """A pocket that stirred or was filled, though no track led there."""
+    drops = []
+    for pocket, changed in enumerate(filled):
+        stir, time_s = traces.stir(pocket, -np.inf, np.inf)
+        if (changed or stir > STIR) and not any(end.pocket == pocket and end.pocket_odds > 1 for end in ends):
+            drops.append(Vanishing(None, np.full(4, 0.25), time_s, pocket, 0.6 if changed else 0.06, 0.0))
+    return drops
 
 
 def _support(strength: float, none: float, full: float) -> float:

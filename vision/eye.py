@@ -50,7 +50,7 @@ class Eye:
             return False
         now_s = frame.time_s
         if now_s - self._looked_s < IDLE_LOOK_S:
-            if not hurry and not any(_near(changed, at) for at in watched_mm):
+            if not (hurry or any(_near(changed, at) for at in watched_mm) or self._small_and_alone(changed)):
                 return False
             changed &= self._open  # Nothing can be seen in the middle of an arm.
         else:
@@ -65,6 +65,10 @@ class Eye:
         if self._whole_look_s == now_s and 0 < self._steady.held < 0.7:
             self._choose_landmarks()
         return True
+
+    def _small_and_alone(self, changed: Array) -> bool:
+        """Something has moved away from every hand while the hands keep still, as at a flick."""
+        return np.count_nonzero(changed) < 200 and np.count_nonzero(self.cover.clearance_map_mm[changed] > 45) > 3
 
     def _steady_changes(self, frame: Frame) -> Array:
         self.glance = self._steady.glance(frame.grey)

@@ -1,30 +1,32 @@
-"""Telling a flick from a striker that is being placed, slid along the line, or carried off."""
+"""Who flicked the striker, and from where.
+
+Fingers hide the striker and pass for coins, so nothing here rests on one track. Pieces sliding clear of every hand
+show that something was played; the hands and the first of those pieces then say from which seat.
+"""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import hypot
 
 import numpy as np
 
 from scoring.words import Seat
-from vision.cover import Cover
 from vision.geometry import Array
 from vision.layout import FACING, Layout
+from vision.moment import AtHand, Moment
 from vision.track import Step, Track
 
-SLOW_MM_PER_S = 110.0  # A striker being lined up moves slower than this.
-FLYING_MM_PER_S = 250.0
-NEAR_LINE_MM = 60.0  # A flick from further than this off a base line is no stroke at all.
-FREE_MM = 22.0  # A moving piece this far from any hand is not being carried.
-BENEFIT_MM = 4.0  # The striker must be this clearly off its lines to be called so.
+FLICK_MM_PER_S = 110.0  # The softest flick is faster than this from its first frame.
+NEAR_LINE_MM = 55.0  # A flick from further than this off a base line is no stroke at all.
+BENEFIT_MM = 5.0  # The striker must be this clearly off its lines to be called so.
 
 
 @dataclass(frozen=True)
 class Flick:
-    time_s: float
     seat: Seat
     at_mm: Array
-    striker: Track | None
-    seen_set: bool  # The striker was seen lying there; else the place is worked out from its flight.
+    seen: AtHand | None  # The striker lying there; without it the place is worked out from the flight.
+    lead: float  # How much better this seat fits than the next. Under 1 is a toss-up.
 
 
 def seat_at(at_mm: Array, layout: Layout) -> Seat | None:
@@ -38,54 +40,72 @@ def speed_between(a: Step, b: Step) -> float:
     return hypot(*(b.at_mm - a.at_mm)) / max(b.time_s - a.time_s, 1e-3)
 
 
-def flies(track: Track) -> bool:
-    """It is sliding fast, with no hand on it."""
-    if not track.visible or track.speed < FLYING_MM_PER_S or len(track.steps) < 2:
+def gathers_speed(path: list[Step]) -> bool:
+    """A flicked striker is at its fastest at once. One that is carried, by a hand that the net missed, is not."""
+    speeds = [speed_between(a, b) for a, b in pairwise(path[:7])]
+    return len(speeds) >= 4 and min(speeds[-2:]) > 1.3 * max(speeds[:2]) + 40
+
+
+def darts_off(track: Track, layout: Layout) -> bool:
+    """A striker that lay by a base line has just started to move, all at once."""
+    if not (track.is_striker and track.visible and len(track.steps) >= 3):
         return False
-    return track.steps[-1].gap_mm > FREE_MM and track.steps[-1].time_s - track.steps[-2].time_s < 0.25
+    earlier, last, now = track.steps[-3], track.steps[-2], track.steps[-1]
+    sudden = speed_between(last, now) > max(FLICK_MM_PER_S, 3 * speed_between(earlier, last))
+    return sudden and seat_at(last.at_mm, layout) is not None
 
 
-def departure(track: Track, layout: Layout) -> Flick | None:
-    """If a piece that lay by a base line has just shot off or vanished, the flick that this may be."""
-    steps = track.steps
-    last = len(steps) - (2 if track.visible else 1)
-    if last < 1 or track.hidden or speed_between(steps[last - 1], steps[last]) > SLOW_MM_PER_S:
+def find_flick(moments: list[Moment], flight: list[Step], gone: set[Track], layout: Layout) -> Flick | None:
+    """`moments` led up to it, `flight` is the first piece to slide free, and `gone` are no longer where they were."""
+    moved = [piece for moment in reversed(moments) for piece in moment.at_hand if piece.track in gone]
+    latest = list({piece.track: piece for piece in reversed(moved)}.values())
+    ranked = sorted((_fit(seat, moments[-1], latest, flight, layout) for seat in Seat), key=lambda fit: -fit[0])
+    (score, seat, at_mm, seen), runner_up = ranked[0], ranked[1][0]
+    elsewhere = [p for p in moments[-1].at_hand if p.track in gone and p.steady and not seat_at(p.at_mm, layout)]
+    if score < 2 or any(piece.striker_chance > max(0.6, seen.striker_chance if seen else 0) for piece in elsewhere):
+        return None  # No hand was at a base line, or the striker was sent across from where it had stopped.
+    return Flick(seat, at_mm, seen, score - runner_up)
+
+
+def _fit(
+    seat: Seat, last: Moment, pieces: list[AtHand], flight: list[Step], layout: Layout
+) -> tuple[float, Seat, Array, AtHand | None]:
+    facing, line = FACING[seat], layout.base_lines[seat]
+    here = [piece for piece in pieces if seat_at(piece.at_mm, layout) is seat and piece.striker_chance > 0.15]
+    seen = max(here, key=lambda piece: piece.striker_chance + 0.2 * piece.steady, default=None)
+    spots = np.stack([np.linspace(-line.end_mm, line.end_mm, 23), np.full(23, line.middle_mm + 15)], axis=1) @ facing
+    start = flight[0].at_mm if flight else np.zeros(2)
+    hand = min(spots, key=lambda spot: last.cover.clearance_mm(spot) + 0.02 * hypot(*(spot - start)))
+    traced = _traced_back(flight, seat, layout)
+    if traced is not None and last.cover.clearance_mm(traced) > 60:
+        traced = None
+    at_mm = seen.at_mm if seen else hand if traced is None else traced
+    score = 2.5 - min(last.cover.clearance_mm(hand), 120) / 40 - hypot(*(at_mm - start)) / 900
+    score += (4 * seen.striker_chance if seen else 0) + (2.5 if traced is not None else 0)
+    return score, seat, at_mm, seen
+
+
+def _traced_back(flight: list[Step], seat: Seat, layout: Layout) -> Array | None:
+    """Where the line of a flight crosses this seat's base line, if that is just behind it."""
+    if len(flight) < 2:
         return None
-    if track.visible and speed_between(steps[last], steps[-1]) <= SLOW_MM_PER_S:
-        return None
-    at_mm = steps[last].at_mm
-    seat = seat_at(at_mm, layout)
-    if seat is None:
-        return None
-    # A striker that was hidden left at some time since: just before it was seen again, as far as anyone can say.
-    return Flick(max(steps[last].time_s, track.shown_s - 0.1), seat, at_mm, track, seen_set=True)
-
-
-def traced_back(track: Track, cover: Cover, layout: Layout) -> Flick | None:
-    """For a striker first seen in flight: the base line behind it, where a hand is."""
-    first, second = track.steps[-2], track.steps[-1]
-    speed = speed_between(first, second)
+    first, second = flight[:2]
     heading = (second.at_mm - first.at_mm) / max(hypot(*(second.at_mm - first.at_mm)), 1e-6)
-    options = []
-    for seat, facing in FACING.items():
-        outward, closing = layout.base_lines[seat].outward_mm(facing @ first.at_mm), -(facing @ heading)[1]
-        back_mm = -outward / closing if abs(closing) > 0.1 else np.inf
-        if -20 < back_mm < 60 + 0.12 * speed:
-            at_mm = first.at_mm - heading * back_mm
-            if seat_at(at_mm, layout) is seat and cover.clearance_mm(at_mm) < 50:
-                options.append(
-                    (back_mm, Flick(first.time_s - max(back_mm, 0) / speed - 0.03, seat, at_mm, track, False))
-                )
-    return min(options, key=lambda option: option[0])[1] if options else None
+    outward, closing = layout.base_lines[seat].outward_mm(FACING[seat] @ first.at_mm), -(FACING[seat] @ heading)[1]
+    back_mm = -outward / closing if abs(closing) > 0.1 else np.inf
+    if not -25 < back_mm < 110 + 0.1 * speed_between(first, second):
+        return None
+    at_mm: Array = first.at_mm - heading * back_mm
+    return at_mm if seat_at(at_mm, layout) is seat else None
 
 
 def off_baseline(flick: Flick, radius_mm: float, layout: Layout) -> bool:
     """The striker must touch both lines, between the end circles. Lines that cannot be seen accuse nobody."""
     line, local = layout.base_lines[flick.seat], FACING[flick.seat] @ flick.at_mm
-    if not flick.seen_set or not line.printed:
+    if not (flick.seen and flick.seen.steady and flick.seen.striker_chance > 0.6 and line.printed):
         return False
     play_mm = max(radius_mm - line.half_gap_mm, 0) + BENEFIT_MM
-    return abs(line.outward_mm(local)) > play_mm + 1.5 or bool(abs(local[0]) > line.end_mm + play_mm + BENEFIT_MM)
+    return abs(line.outward_mm(local)) > play_mm or bool(abs(local[0]) > line.end_mm + play_mm + BENEFIT_MM)
 
 
 def lines_left(flick: Flick, path: list[Step], radius_mm: float, layout: Layout) -> int:

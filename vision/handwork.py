@@ -27,7 +27,7 @@ def piece_of(track: Track) -> Piece:
 
 def handwork(settled: list[Coin], tracks: list[Track], cover: Cover) -> Handwork:
     """`settled` are the coins as the stroke left them. Whatever a hand is still on is not judged yet."""
-    coins = [track for track in tracks if track.confirmed and not track.is_striker and not track.printed]
+    coins = [track for track in tracks if track.confirmed and not track.is_striker]
 
     def apart(coin: Coin, track: Track) -> float:
         return hypot(*(coin.at_mm - track.at_mm))

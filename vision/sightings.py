@@ -1,6 +1,7 @@
 """The pieces that the net's maps show, in board coordinates."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -62,12 +63,22 @@ def face_colours(view: Array, at_mm: Array, radius_mm: Array) -> Array:
 def same_place(view: Array, other: Array, at_mm: Array, radius_mm: float) -> bool:
     """Whether two flat views show the same thing in a disc, allowing for a change of light over its surroundings."""
     x, y = project(VIEW, at_mm)
-    radius = radius_mm * VIEW_PX_PER_MM
-    side = 2 * round(1.7 * radius) + 1
-    a, b = (cv2.blur(cv2.getRectSubPix(v, (side, side), (x, y)), (3, 3)).astype(np.float32) + 8 for v in (view, other))
-    inside = np.hypot(*(np.mgrid[:side, :side] - side // 2)) < radius
-    ratio = np.log(a / b)
-    return bool(np.abs(ratio[inside] - np.median(ratio[~inside], axis=0)).max(axis=1).mean() < 0.055)
+    inside, outside = _disc_and_ring(round(radius_mm * VIEW_PX_PER_MM))
+    size = inside.shape
+    a, b = (cv2.log(cv2.blur(cv2.getRectSubPix(v, size, (x, y)), (3, 3)) + np.float32(20)) for v in (view, other))
+    ratio = a - b
+    around = np.sort(ratio[outside], axis=0)
+    change = cv2.absdiff(ratio, (*around[len(around) // 2].tolist(), 0.0))
+    # Print that has shifted by a fraction of a pixel differs a little, and the bolder it is the more.
+    boldness = min(float(cv2.meanStdDev(patch, mask=inside)[1].max()) for patch in (a, b))
+    return bool(max(cv2.mean(change, inside)) < 0.028 + 0.25 * boldness)
+
+
+@cache
+def _disc_and_ring(radius_px: int) -> tuple[Array, Array]:
+    half = round(1.7 * radius_px) + 1
+    out = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1])
+    return (out <= radius_px + 1).astype(np.uint8), (out > radius_px + 2) & (out <= half)
 
 
 def striker_by_size(radius_mm: Array, coin_radius_mm: float) -> Array:

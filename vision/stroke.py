@@ -75,4 +75,4 @@ class SeenStroke:
 
     @property
     def doubtful(self) -> bool:
-        return bool(self.doubts) or self.reading.chance < DOUBTFUL_BELOW
+        return bool(self.doubts or self.reading.chance < DOUBTFUL_BELOW)

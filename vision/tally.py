@@ -8,7 +8,7 @@ from math import exp, hypot, prod
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from vision.census import Coin
+from vision.census import Coin, reality
 from vision.exits import Vanishing
 from vision.geometry import POCKET_NAMES, Array
 from vision.sightings import KINDS, STRIKER, normalised
@@ -16,7 +16,6 @@ from vision.stroke import Exit, Reading
 
 SAME_SPOT_MM = 3.5
 UNSEEN_ODDS = 0.004  # That a coin lies in plain view and the net misses it.
-STRAY_COST = 9.0  # That a coin which was not there before is there now.
 _NEVER = 99.0
 
 
@@ -45,7 +44,7 @@ class Gone:
 @dataclass(frozen=True)
 class Tally:
     readings: tuple[Reading, ...]
-    kinds: dict[Coin, int]  # What each coin that moved turned out to be.
+    kinds: dict[Coin, int]  # What each piece that moved turned out to be.
     waiting: bool  # A coin may lie under a hand.
 
 
@@ -66,20 +65,17 @@ def _agreement(was: Coin, now: Coin) -> float:
 
 
 def tally(
-    left: dict[Coin, int], arrived: list[Coin], ends: list[Vanishing], striker_seen: bool, all_seen: bool, rest_s: float
+    left: dict[Coin, int], arrived: list[Coin], ends: list[Vanishing], striker: Coin | None, all_seen: bool, rest_s: float
 ) -> Tally:
     """`left` are the coins that left their places, with their kinds; `arrived` those that lie in new ones.
 
     `all_seen` is true once every part of the bed has been in view since the pieces stopped.
     """
-    movers: list[tuple[Coin | None, int]] = list(left.items())
-    movers += [] if striker_seen else [(None, STRIKER)]
-    if not movers:
-        return Tally((Reading((), 1.0),), {}, waiting=False)
+    movers: list[tuple[Coin | None, int]] = [*left.items(), (striker, STRIKER)]
     stay = np.array([[_stay_odds(kind, end, all_seen) for end in [*ends, None]] for _, kind in movers])
     costs = np.hstack(
         [
-            _arrival_costs(movers, arrived) - STRAY_COST,
+            _arrival_costs(movers, arrived),
             _vanishing_costs(movers, ends, stay[:, :-1]),
             np.where(np.eye(len(movers)), 3 - np.log(stay[:, -1:] + 0.002), _NEVER),
         ]
@@ -119,7 +115,7 @@ def _stay_odds(kind: int, end: Vanishing | None, all_seen: bool) -> float:
         return 0.3 if end is None else 1.0 if end.at_hand else 0.01
     if end is not None and end.at_hand:
         return 0.03 if all_seen else 1.0
-    if end is not None and end.track.speed < 150:
+    if end is not None and end.slow:
         return 0.02  # It all but stopped there; the net may have lost it on the print.
     return UNSEEN_ODDS if all_seen else 0.015
 
@@ -127,12 +123,11 @@ def _stay_odds(kind: int, end: Vanishing | None, all_seen: bool) -> float:
 def _arrival_costs(movers: list[tuple[Coin | None, int]], arrived: list[Coin]) -> Array:
     costs = np.full((len(movers), len(arrived)), _NEVER)
     for (row, (was, kind)), (column, now) in product(enumerate(movers), enumerate(arrived)):
-        if was is not None:
-            cost = -max(float(normalised(now.track.kind_logs[:STRIKER])[kind]), -6) - 1.5 * (was.track is now.track)
-            if was.colour is not None and now.colour is not None:
-                change = now.colour - was.colour  # Shade changes across a bed; hue hardly does.
-                cost += min(hypot(float(np.std(change)) / 0.05, float(change.mean()) / 0.25), 5)
-            costs[row, column] = min(cost, STRAY_COST + 1)
+        cost = -max(float(normalised(now.track.kind_logs)[kind]), -6) - 1.5 * bool(was and was.track is now.track)
+        if was and was.colour is not None and now.colour is not None:
+            change = now.colour - was.colour  # Shade changes across a bed; hue hardly does.
+            cost += min(hypot(float(np.std(change)) / 0.05, float(change.mean()) / 0.25), 5) - 1
+        costs[row, column] = cost - reality(now.track)
     return costs
 
 
@@ -140,8 +135,8 @@ def _vanishing_costs(movers: list[tuple[Coin | None, int]], ends: list[Vanishing
     costs = np.empty((len(movers), len(ends)))
     for (row, (was, kind)), (column, end) in product(enumerate(movers), enumerate(ends)):
         own = was is not None and was.track is end.track
-        odds = min(end.pocket_odds + end.jump_odds + stay[row, column], 3)
-        costs[row, column] = -np.log(odds * (end.kind_chances[kind] + 0.004)) - own
+        odds = min(end.pocket_odds + end.jump_odds + stay[row, column] * (0.1, 1)[own], 6)
+        costs[row, column] = -np.log(odds * (end.kind_chances[kind] + 0.004)) - own * (2.5 if kind == STRIKER else 1)
     return costs
 
 

@@ -1,6 +1,7 @@
 """One piece, followed from frame to frame."""
 
 from collections import deque
+from dataclasses import dataclass
 from math import hypot
 from typing import NamedTuple
 
@@ -20,6 +21,17 @@ class Step(NamedTuple):
     gap_mm: float  # From the piece's rim to the nearest hand.
 
 
+@dataclass(frozen=True, eq=False)
+class Break:
+    """Where a track was last seen before it was lost, or before it leapt to what may be another piece."""
+
+    track: "Track"
+    step: Step
+    velocity: Array
+    kind_logs: Array
+    hidden: bool
+
+
 class Track:
     def __init__(self, track_id: int, time_s: float, seen: Sightings, row: int, clearance_mm: float) -> None:
         self.id = track_id
@@ -33,7 +45,11 @@ class Track:
         self.steps = deque([Step(time_s, self.at_mm, clearance_mm - self.radius_mm)], maxlen=400)
         self.visible, self.hidden = True, False
         self.confirmed = False
-        self.printed = False  # The count has shown it to be a mark on the bed.
+        self.breaks: deque[Break] = deque(maxlen=8)
+        self.sureness = float(seen.sureness[row])
+        self.seen_clear = False  # It has lain in full view, so it is no fingertip.
+        self.gliding = False  # Its last two steps were alike, as those of a sliding piece are.
+        self.travelled = False  # It has been followed as it moved, which print never is.
 
     @property
     def seen_s(self) -> float:
@@ -57,12 +73,18 @@ class Track:
 
     def see(self, time_s: float, seen: Sightings, row: int, clearance_mm: float) -> None:
         at, sureness = seen.at_mm[row], float(seen.sureness[row])
+        self.gliding = False
+        self._check_course(time_s, at)
         step = Step(time_s, at, clearance_mm - self.radius_mm)
         if hypot(*(at - self.rest_mm)) > STILL_MM:
-            self.velocity = (at - self.at_mm) / max(time_s - self.seen_s, 1e-3)
+            before, self.velocity = self.velocity, (at - self.at_mm) / max(time_s - self.seen_s, 1e-3)
+            smooth = self.speed > 100 and hypot(*(self.velocity - before)) < 0.4 * self.speed
+            self.gliding = smooth and time_s - self.seen_s < 0.15 and sureness > 0.3
+            self.travelled |= self.gliding and sureness > 0.45
             self.rest_mm, self.moved_s = at, time_s
         elif self.still:
             self.velocity = np.zeros(2)
+            self.seen_clear |= step.gap_mm > TOUCH_MM
             if len(self.steps) > 1 and self.steps[-2].time_s > self.moved_s:
                 self.steps.pop()  # A long rest needs only its ends.
         else:
@@ -73,9 +95,29 @@ class Track:
         weight = sureness * (0.1 if self.touched or self.speed > 700 else 0.25)
         weight = max(weight, sureness / len(self.steps)) if not self.confirmed else weight
         self.kind_logs = self.kind_logs + weight * (np.maximum(seen.kind_logs[row], -7) - self.kind_logs)
+        self.sureness += 0.2 * (sureness - self.sureness)
         self.radius_mm += weight * (float(seen.radius_mm[row]) - self.radius_mm)
         self.kind = int(self.kind_evidence().argmax())
         self.confirmed |= time_s - self.born_s > 0.09 and sureness > 0.4
+
+    def miss(self, time_s: float, hidden: bool) -> None:
+        if self.visible:
+            self._break(hidden)
+        self.visible, self.hidden = False, hidden and self.confirmed
+        if self.hidden:
+            self.shown_s = time_s
+
+    def _check_course(self, time_s: float, at_mm: Array) -> None:
+        """Seen where it was due, a piece was never lost. Seen far from there, it may not be the same piece."""
+        gap_s = min(time_s - self.seen_s, 0.4)
+        error_mm = hypot(*(at_mm - self.at_mm - self.velocity * gap_s))
+        if not self.visible and error_mm < 6 + 0.3 * self.speed * gap_s:
+            self.breaks.pop()
+        elif self.visible and error_mm > 60:
+            self._break(hidden=False)
+
+    def _break(self, hidden: bool) -> None:
+        self.breaks.append(Break(self, self.steps[-1], self.velocity, self.kind_evidence(), hidden))
 
     def kind_evidence(self) -> Array:
         """The net's logs for each kind, leaning towards what the piece was at the last count."""

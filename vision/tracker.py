@@ -7,8 +7,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vision.cover import Cover
+from vision.eye import Eye
+from vision.layout import Layout, nearest_pocket
 from vision.geometry import Array
-from vision.layout import Layout
+from vision.plate import Plate
 from vision.sightings import STRIKER, Sightings, normalised, striker_by_size
 from vision.track import STILL_MM, Track
 
@@ -23,6 +25,7 @@ class Tracker:
         self.tracks: list[Track] = []
         self.ended: deque[Track] = deque(maxlen=80)
         self.coin_radius_mm = 15.5
+        self._plate = Plate()
         self._ids = count(1)
         self._sized = False
         self._time_s = 0.0
@@ -36,10 +39,11 @@ class Tracker:
         """Note that nothing has changed up to this time."""
         self._time_s = time_s
 
-    def update(self, time_s: float, seen: Sightings, cover: Cover, layout: Layout) -> None:
+    def update(self, time_s: float, eye: Eye) -> None:
+        seen, cover, layout = eye.sightings, eye.cover, eye.layout
         self._catch_up()
-        seen = self._with_sizes(seen.where(layout.on_bed(seen.at_mm)))
-        pairs = self._match(time_s, seen, layout)
+        seen = self._with_sizes(self._plate.without_print(seen.where(layout.on_bed(seen.at_mm)), eye.view))
+        pairs = self._match(time_s, seen, eye)
         for index, track in enumerate(self.tracks):
             if index in pairs:
                 track.see(time_s, seen, pairs[index], cover.clearance_mm(seen.at_mm[pairs[index]]))
@@ -53,6 +57,17 @@ class Tracker:
             if seen.sureness[row] > (BIRTH_SURENESS if clearance > 0 else 0.6):
                 self._start(time_s, seen, row, clearance)
         self._time_s = time_s
+
+    def learn_bed(self, eye: Eye, coins_mm: list[Array]) -> None:
+        """Call when nothing slides. `coins_mm` are places where coins are believed to lie, seen or not."""
+        sure = eye.sightings.at_mm[eye.sightings.sureness > BIRTH_SURENESS]
+        self._plate.learn(eye.view, eye.cover, [*coins_mm, *sure, *(t.at_mm for t in self.tracks)], self.coin_radius_mm)
+
+    def disown(self, track: Track, eye: Eye) -> None:
+        """The count has shown this to be a mark on the bed."""
+        if track in self.tracks and track.visible:
+            self.tracks.remove(track)
+            self._plate.mark(eye.view, track.at_mm, track.radius_mm)
 
     def _catch_up(self) -> None:
         """What was seen or hidden at the last update stayed so through the frames in which nothing changed."""
@@ -73,7 +88,7 @@ class Tracker:
         logs[:, STRIKER] += striker_by_size(seen.radius_mm, self.coin_radius_mm) * seen.sureness
         return Sightings(seen.at_mm, seen.radius_mm, seen.sureness, normalised(logs))
 
-    def _match(self, time_s: float, seen: Sightings, layout: Layout) -> dict[int, int]:
+    def _match(self, time_s: float, seen: Sightings, eye: Eye) -> dict[int, int]:
         """Index of a track -> row of its sighting."""
         if not self.tracks or not len(seen):
             return {}
@@ -85,7 +100,7 @@ class Tracker:
         loose = [i for i in range(len(self.tracks)) if i not in pairs]
         rows = [row for row in range(len(seen)) if row not in owners]
         if loose and rows:
-            costs = _costs([self.tracks[i] for i in loose], seen.where(np.array(rows)), time_s, layout)
+            costs = _costs([self.tracks[i] for i in loose], seen.where(np.array(rows)), time_s, eye)
             for a, b in zip(*linear_sum_assignment(np.minimum(costs, BIRTH_COST)), strict=True):
                 if costs[a, b] < BIRTH_COST:
                     pairs[loose[a]] = rows[b]
@@ -105,23 +120,34 @@ class Tracker:
 
 def _miss(track: Track, time_s: float, cover: Cover) -> None:
     ahead = track.at_mm + track.velocity * min(time_s - track.seen_s, 0.04)
-    track.visible = False
-    track.hidden = track.confirmed and min(map(cover.clearance_mm, (track.at_mm, ahead))) < track.radius_mm
-    if track.hidden:
-        track.shown_s = time_s
+    track.miss(time_s, hidden=min(map(cover.clearance_mm, (track.at_mm, ahead))) < track.radius_mm)
 
 
-def _costs(tracks: list[Track], seen: Sightings, time_s: float, layout: Layout) -> Array:
+def _pocket_ahead(track: Track, layout: Layout) -> bool:
+    return any(
+        nearest_pocket(track.at_mm + track.velocity * ahead_s)[1] < layout.pocket_radius_mm + 8 for ahead_s in (0.015, 0.04)
+    )
+
+
+def _costs(tracks: list[Track], seen: Sightings, time_s: float, eye: Eye) -> Array:
     """Roughly minus the log of the chance that each track is each sighting: it slid on, or something knocked it."""
     at, velocity = np.array([t.at_mm for t in tracks]), np.array([t.velocity for t in tracks])
     gap_s = np.array([min(time_s - t.seen_s, 0.4) for t in tracks])[:, None]
-    limit = layout.cushion_mm - np.array([t.radius_mm for t in tracks])[:, None]
+    limit = eye.layout.cushion_mm - np.array([t.radius_mm for t in tracks])[:, None]
     ahead = at + velocity * gap_s
     ahead = np.where(np.abs(ahead) > limit, np.sign(ahead) * (limit - 0.75 * (np.abs(ahead) - limit)), ahead)
     spread = 3 + 0.25 * np.linalg.norm(velocity, axis=1, keepdims=True) * gap_s
     slid = (np.linalg.norm(ahead[:, None] - seen.at_mm, axis=2) / spread) ** 2 / 2 + 1.3 * np.log(spread / 3)
     apart = np.linalg.norm(at[:, None] - seen.at_mm, axis=2)
     knocked = 4.5 + 4 * np.sqrt(apart / (20 + 2000 * np.minimum(gap_s, 0.07))) + 6 * gap_s
+    # A faint sighting is believed where a piece was expected, but hardly anywhere else.
+    knocked += 6 * np.log(0.6 / np.minimum(seen.sureness, 0.6))
+    # One that has only just appeared is in flight, on a course not known yet.
+    knocked -= 4 * np.array([[len(t.steps) == 1 and not t.touched] for t in tracks])
+    # What shows up at a hand, far from the piece, is a fingertip or something that the hand has brought.
+    knocked += 7 * (apart > 45) * (np.array([eye.cover.clearance_mm(at) for at in seen.at_mm]) < 22)
+    # One that was heading into a pocket most likely fell in.
+    knocked += 3.5 * np.array([[_pocket_ahead(t, eye.layout)] for t in tracks])
     # A coin at rest under an arm stays there: one that shows up nearby is another.
     reach = np.where([[t.hidden and t.still and not t.is_striker] for t in tracks], 14, 30 + FASTEST_MM_PER_S * gap_s)
     moved = np.minimum(slid, np.where(apart < reach, knocked, np.inf))

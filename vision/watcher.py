@@ -28,7 +28,7 @@ class Watcher:
         self._eye: Eye | None = None
         self._tracker, self._strokes = Tracker(), StrokeFinder()
         self._shape: tuple[int, ...] = ()
-        self._time_s = self._held_s = 0.0
+        self._held_s = 0.0
         self._search_s = -np.inf
 
     @property
@@ -36,7 +36,7 @@ class Watcher:
         """The board and the pieces in view on its bed, as of the last frame; None until one is found."""
         if self._eye is None:
             return None
-        shown = (t for t in self._tracker.tracks if t.visible and not t.printed and (t.confirmed or not t.touched))
+        shown = (t for t in self._tracker.tracks if t.visible and (t.confirmed or not t.touched))
         return Board(self._eye.pose, self._eye.layout, tuple(map(piece_of, shown)))
 
     @property
@@ -46,7 +46,7 @@ class Watcher:
 
     def update(self, frame: Frame) -> list[SeenStroke]:
         """The strokes that this frame settles or corrects. Raises NoBoardError only if the given pockets are wrong."""
-        self._time_s, eye, tracker = frame.time_s, self._eye, self._tracker
+        eye, tracker = self._eye, self._tracker
         resized = frame.grey.shape != self._shape
         if eye and eye.pose_held and not resized:
             self._held_s = frame.time_s
@@ -58,14 +58,14 @@ class Watcher:
             watched = [track.at_mm for track in tracker.tracks if track.is_striker or not track.still]
             changed = eye.update(frame, watched, hurry=self._strokes.in_motion) or not tracker.at_peace
         if changed:
-            tracker.update(frame.time_s, eye.sightings, eye.cover, eye.layout)
+            tracker.update(frame.time_s, eye)
         else:
             tracker.wait(frame.time_s)
         return self._strokes.update(frame, eye, tracker, changed)
 
     def finish(self) -> list[SeenStroke]:
         """The picture has ended: what is known of a stroke that was not yet told."""
-        return self._strokes.finish(self._time_s, self._eye, self._tracker) if self._eye else []
+        return self._strokes.finish(self._eye, self._tracker) if self._eye else []
 
     def _search(self, frame: Frame) -> bool:
         if self._eye is None and self._pockets_px is not None:

@@ -20,7 +20,7 @@ SKINS: Palette = [
 
 @dataclass(frozen=True)
 class Cutout:
-    """Premultiplied BGRA. In its own mm the fingertip, or a head's middle, is the origin, and the body lies along +y."""
+    """Premultiplied BGRA. In its own mm the fingertip, or a head's middle, is the origin; the body lies along +y."""
 
     pixels: Array
     to_mm: Array

@@ -125,6 +125,14 @@ def reach_over(picture: Array, cover: Array, reach: Reach, view: Viewpoint, pose
     to_board = shift(*reach.at_mm) @ turn(reach.heading) @ np.diag([-1 if reach.mirrored else 1, 1, 1])
     pixels, to_board = reach.cutout.pixels, to_board @ reach.cutout.to_mm
     smear = np.abs(np.linalg.solve(to_board[:2, :2], reach.smear_mm)).astype(int) + 1
+    # Most of an arm is out of the picture.
+    rows = np.arange(0, len(pixels) + 32, 32)
+    spine = project(pose @ to_board, np.stack([np.full(len(rows), pixels.shape[1] / 2), rows], axis=1))
+    slack = np.abs(spine[1] - spine[0]).max() * pixels.shape[1] / 50
+    shown = rows[((spine > -slack) & (spine < np.array(picture.shape[1::-1]) + slack)).all(axis=1)]
+    if not len(shown):
+        return
+    pixels = pixels[: shown.max() + 32]
     if smear.max() > 1:
         pixels = cv2.blur(pixels, (min(int(smear[0]), 25), min(int(smear[1]), 25)))
     cast = shift(*(view.shadow_per_mm * reach.height_mm))

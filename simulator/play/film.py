@@ -40,6 +40,7 @@ class Script:
     doubles: bool = False
     skill: float = 0.7  # How often a player means to pocket a coin.
     quality: int = 23  # H.264's CRF.
+    preset: str = "veryfast"
 
 
 class Film:
@@ -87,8 +88,8 @@ class Film:
                 self._camera.bump(game.played[-1].time_s + table.rng.uniform(0.05, 0.6))
         table.wait(1.6, 2)
 
-    def frame(self, time_s: float) -> tuple[Array, list[dict[str, Any]]]:
-        """The picture, and the truth of each piece on the bed."""
+    def frame(self, time_s: float, labelled: bool = False) -> tuple[Array, list[dict[str, Any]]]:
+        """The picture, and if asked the truth of each piece on the bed."""
         table, shutter_s = self.game.table, self._camera.shutter_s
         shown = [(piece, key) for piece in table.pieces if (key := piece.at(time_s)).lift_mm != OUT_OF_SIGHT]
         placed = [self._placed(piece, key, time_s) for piece, key in shown]
@@ -96,12 +97,12 @@ class Film:
         cover = np.zeros(picture.shape[:2], np.float32)
         for arm in table.arms:
             key, later = arm.at(time_s), arm.at(time_s + shutter_s)
-            if abs(key.at) < 850:
+            if len(arm.keys) > 1 and abs(key.at) < 850:  # Nobody sits where an arm never moves.
                 smear = later.at - key.at
                 at_mm, heading = np.array([key.at.real, key.at.imag]), arm.heading(key.at)
                 reach = Reach(arm.cutout, at_mm, heading, key.lift_mm, (smear.real, smear.imag), arm.mirrored)
                 reach_over(picture, cover, reach, self._view, self._pose)
-        truth = [self._truth_of(piece, key, time_s, cover) for piece, key in shown if _on_bed(key, table)]
+        truth = [self._truth_of(piece, key, time_s, cover) for piece, key in shown if labelled and _on_bed(key, table)]
         return self._camera.record(picture, time_s), truth
 
     def _placed(self, piece: Piece, key: Key, time_s: float) -> Placed:
@@ -142,13 +143,12 @@ class Film:
         """The video, its truth beside it as JSON, and if asked the truth of every frame as JSON lines."""
         lines = []
         with av.open(str(video), "w", options={"movflags": "+faststart"}) as container:
-            preset = "veryfast" if tracks else "slow"  # Films with tracks are made for one measurement, not to keep.
-            options = {"crf": str(self.script.quality), "preset": preset, "threads": "1"}
+            options = {"crf": str(self.script.quality), "preset": self.script.preset, "threads": "1"}
             stream = container.add_stream("libx264", self.script.fps, options)
             (stream.width, stream.height), stream.pix_fmt = self.script.size_px, "yuv420p"
             stream.codec_context.time_base = Fraction(1, 1000)
             for time_s in self._camera.times_s(self.game.table.now_s):
-                picture, pieces = self.frame(time_s)
+                picture, pieces = self.frame(time_s, labelled=tracks is not None)
                 frame = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), "yuv420p")
                 frame.pts, frame.time_base = round(time_s * 1000), Fraction(1, 1000)
                 container.mux(stream.encode(frame))

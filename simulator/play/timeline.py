@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from cmath import phase
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from scoring.words import Seat
@@ -32,9 +33,9 @@ class Mover:
         return self.keys[-1]
 
     def at(self, time_s: float) -> Key:
-        index = bisect_right(self.keys, time_s, key=lambda key: key.time_s)
+        index = bisect_right(self.keys, time_s, key=itemgetter(0))
         a, b = self.keys[max(index - 1, 0)], self.keys[min(index, len(self.keys) - 1)]
-        if a is b or OUT_OF_SIGHT in (a.lift_mm, b.lift_mm):
+        if a[1:] == b[1:] or OUT_OF_SIGHT in (a.lift_mm, b.lift_mm):
             return a
         share = (time_s - a.time_s) / (b.time_s - a.time_s)
         return Key(time_s, a.at + (b.at - a.at) * share, a.lift_mm + (b.lift_mm - a.lift_mm) * share, a.on_edge)

@@ -1,5 +1,7 @@
 """The nets' layers."""
 
+from itertools import pairwise
+
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
@@ -31,7 +33,7 @@ class Pyramid(nn.Module):
             nn.Sequential(_conv(before, width, 2), *(Residual(width) for _ in range(depth)))
             for before, (width, depth) in zip(widths, levels, strict=False)
         )
-        self.up = nn.ModuleList(_conv(deep, width, size=1) for width, deep in zip(widths[1:], widths[2:], strict=False))
+        self.up = nn.ModuleList(_conv(deep, width, size=1) for width, deep in pairwise(widths[1:]))
         self.mix = nn.ModuleList(Residual(width) for width in widths[1:-1])
         self.head = nn.Conv2d(widths[1], outputs, 1)
         self.head.bias.data[heats] = -4.0  # Nearly every cell is empty.

@@ -1,0 +1,24 @@
+"""`python -m simulator.samples`: film the videos in `sample_videos/`, each with its truth."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from simulator.play.film import Film, Script
+
+FOLDER = Path(__file__).parent.parent / "sample_videos"
+_KEPT = Script(0, size_px=(960, 720), quality=27, preset="medium")
+SAMPLES = {
+    "whole-board": replace(_KEPT, seed=21, skill=0.8),
+    "fouls": replace(
+        _KEPT,
+        seed=15,
+        strokes=("no contact", "", "", "striker pocketed", "short", "", "off the base line", "out of turn"),
+    ),
+    "jumps": replace(_KEPT, seed=14, strokes=("", "coin jumps", "", "striker jumps", "arm on the bed"), rules="icf"),
+}
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for name in sys.argv[1:] or SAMPLES:
+        Film(SAMPLES[name]).write(FOLDER / f"{name}.mp4")

@@ -1,0 +1,41 @@
+"""Seeded films with every hardship in them, on which the product is measured."""
+
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+
+from simulator.play.film import SET_UP_HARDSHIPS, Film, Script
+from simulator.play.game import HARDSHIPS
+
+STROKES_PER_FILM = 20
+_SEEDS_PER_TRIAL = 1000
+_FORMATS = [((854, 480), 30), ((1280, 720), 30), ((854, 480), 15), ((640, 480), 30), ((854, 480), 60), ((960, 540), 25)]
+_FORMATS += [((854, 480), 30), ((640, 480), 20), ((960, 720), 30), ((854, 480), 24)]
+
+
+def trial_script(seed: int, number: int) -> Script:
+    """Two strokes in three have a hardship, dealt in turn so that each comes up about as often; so do the rooms."""
+    rng = np.random.default_rng([seed, number])
+    hard = STROKES_PER_FILM * 2 // 3
+    dealt = [*islice(cycle(HARDSHIPS), number * hard, (number + 1) * hard), *[""] * (STROKES_PER_FILM - hard - 1)]
+    rooms = [SET_UP_HARDSHIPS[index % len(SET_UP_HARDSHIPS)] for index in (number, int(rng.integers(99)))]
+    size_px, fps = _FORMATS[number % len(_FORMATS)]
+    return Script(
+        seed=seed * _SEEDS_PER_TRIAL + number,
+        strokes=("no contact" if number % 3 == 2 else "", *(str(name) for name in rng.permutation(dealt))),
+        set_up=frozenset(rooms),
+        size_px=size_px,
+        fps=fps,
+        rules=("club", "icf", "home")[number % 3],
+        doubles=number % 4 == 3,
+    )
+
+
+def trial_film(folder: Path, seed: int, number: int) -> Path:
+    """The film's video. It is rendered only once; its truth is written last, so a stopped run leaves no half."""
+    video = folder / f"trial-{seed}-{number:02}.mp4"
+    if not video.with_suffix(".json").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        Film(trial_script(seed, number)).write(video)
+    return video

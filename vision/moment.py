@@ -1,0 +1,38 @@
+"""The board as it was a moment ago, kept in case a flick follows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.census import Coin
+from vision.cover import Cover
+from vision.geometry import Array
+from vision.sightings import STRIKER, normalised
+from vision.track import Track
+
+
+@dataclass(frozen=True)
+class AtHand:
+    """A piece with a hand at it, which may be the striker being lined up. It may also be a fingertip."""
+
+    track: Track
+    at_mm: Array
+    steady: bool
+    striker_chance: float
+
+    @classmethod
+    def of(cls, track: Track) -> "AtHand":
+        by_look = float(np.exp(normalised(track.kind_evidence())[STRIKER]))
+        # What no count has met may be a striker that looks like a coin.
+        chance = max(by_look, 0.4 if track.known_kind is None else 0) * min(track.sureness / 0.55, 1)
+        return cls(track, track.at_mm, track.speed < 60, chance)
+
+
+@dataclass(frozen=True)
+class Moment:
+    time_s: float
+    view: Array
+    cover: Cover
+    coins: list[Coin]
+    at_hand: list[AtHand]
+    sure: bool  # The whole bed has been seen since the last stroke.

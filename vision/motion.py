@@ -1,0 +1,77 @@
+"""A burst of movement on the bed, watched until it stops. It may turn out to be a stroke."""
+
+from math import hypot
+
+from hardware.frame import Frame
+from vision.eye import Eye
+from vision.flick import gathers_speed
+from vision.moment import Moment
+from vision.trace import Traces
+from vision.track import TOUCH_MM, Break, Step, Track
+from vision.tracker import Tracker
+
+FREE_MM = 20.0  # A moving piece this far from any hand is probably not being carried;
+FLYING_MM = 45.0  # this far, certainly not.
+QUIET_S = 0.2  # With nothing sliding for this long, it is over.
+LONGEST_S = 12.0  # A coin can roll on its edge for seconds.
+PROOF_S = 0.7  # By now a flicked striker has left the finger.
+
+
+def stirs(track: Track, time_s: float) -> bool:
+    """It has just appeared or moved, clear of every hand."""
+    fresh = track.born_s == time_s or (track.moved_s == time_s and track.speed > 100)
+    return fresh and track.sureness > 0.35 and track.steps[-1].gap_mm > FREE_MM
+
+
+class Motion:
+    def __init__(self, start_s: float, frame_s: float, moments: list[Moment], darted: Track | None) -> None:
+        """`darted` is the striker, if it was seen to leave a base line."""
+        self.start_s = self.sliding_s = start_s
+        self.frame_s, self.moments, self.darted = frame_s, moments, darted
+        self.traces = Traces()
+        self.movers: dict[int, Track] = {}  # Everything that moved or vanished, by id.
+        self.fliers: list[Track] = []  # Those that slid clear of the hands, the first first.
+        self.flew = False
+        self._left_finger = False
+
+    @property
+    def proven(self) -> bool:
+        """Something slid with no hand on it, so this is no placing of the striker."""
+        return self.flew or self._left_finger
+
+    def path(self, track: Track) -> list[Step]:
+        return track.steps_since(self.start_s - 1.3 * self.frame_s)
+
+    def holds(self, end: Break) -> bool:
+        return self.start_s - 3 * self.frame_s <= end.step.time_s <= self.sliding_s + QUIET_S
+
+    def watch(self, frame: Frame, eye: Eye, tracker: Tracker) -> bool:
+        """Follow the pieces; true while they may still be moving."""
+        now_s = frame.time_s
+        self.traces.add(now_s, frame.grey, eye.pose)
+        for track in tracker.tracks:
+            if track.moved_s >= self.start_s or not (track.visible or track.hidden):
+                self.movers[track.id] = track
+            if track.moved_s == now_s:
+                self._saw_move(track, now_s)
+        first = self.darted or (self.fliers[0] if self.fliers else None)
+        if first and len(self.fliers) < 2 and gathers_speed(self.path(first)):
+            self.flew = self._left_finger = False
+            return False
+        longest_s = LONGEST_S if self.proven else PROOF_S
+        return now_s - self.sliding_s < QUIET_S + self.frame_s and now_s - self.start_s < longest_s
+
+    def _saw_move(self, track: Track, now_s: float) -> None:
+        gap_mm = track.steps[-1].gap_mm
+        if stirs(track, now_s) and track not in self.fliers:
+            self.fliers.append(track)
+        if track in self.fliers or track is self.darted:
+            if not track.touched or not self.proven or track.gliding:
+                self.sliding_s = now_s
+            self.flew |= track.gliding and gap_mm > FLYING_MM
+        elif track.confirmed and gap_mm > FREE_MM and track.born_s < now_s:
+            self.sliding_s = now_s
+        if track is self.darted:
+            path = self.path(track)
+            gained_mm = gap_mm - min(step.gap_mm for step in path)
+            self._left_finger |= gap_mm > TOUCH_MM - 4 and gained_mm > 8 and hypot(*(track.at_mm - path[0].at_mm)) > 8
