@@ -1,4 +1,4 @@
-"""Enters what the camera saw in the match log, with nobody to ask: the likeliest reading at once, marked if doubtful."""
+"""Enters what the camera saw in the match log with nobody to ask: the likeliest reading, marked if doubtful."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,7 +35,7 @@ class Umpire:
                 self._amend(seen)
             return
         self._heard = seen.number
-        if match := self._match_for(seen):
+        if (match := self._match_for(seen)) and not _passes_striker(seen, match.state):
             self._check_board(match, seen)
             stroke = _stroke(seen, match.state)
             event = match.record(stroke, source=Source.CAMERA, video_s=round(seen.time_s, 3), evidence=_evidence(seen))
@@ -102,6 +102,11 @@ class Umpire:
             _, match, play_id = self._entered
             match.record(Amend(play_id, _stroke(seen, row.before)), source=Source.CAMERA, evidence=_evidence(seen))
             self._entered = seen, match, play_id
+
+
+def _passes_striker(seen: SeenStroke, state: State) -> bool:
+    """A flick that touches nothing, by somebody who is not on turn, is the striker being sent across."""
+    return not seen.contact and not seen.reading.exits and state.seat_on_turn not in (None, seen.seat)
 
 
 def _count(census: Census) -> Resync:

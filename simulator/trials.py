@@ -1,7 +1,9 @@
 """Seeded films with every hardship in them, on which the product is measured."""
 
+import json
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -39,3 +41,8 @@ def trial_film(folder: Path, seed: int, number: int) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         Film(trial_script(seed, number)).write(video)
     return video
+
+
+def truth_of(video: Path) -> dict[str, Any]:
+    truth: dict[str, Any] = json.loads(video.with_suffix(".json").read_text())
+    return truth

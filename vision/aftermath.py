@@ -4,35 +4,36 @@ Hands reach in at once. What lay under one is learnt when it lifts; what a hand 
 seen is no part of the stroke.
 """
 
+from dataclasses import replace
 from math import hypot
 
 import cv2
 import numpy as np
 
-from vision.census import Coin, lying
-from vision.change import CELLS
-from vision.cover import CELL_MM, cell_of
+from vision.census import Coin, alike, lying
+from vision.compare import same_place, unexplained_change
+from vision.cover import CELLS_MM, cell_of
 from vision.eye import Eye
-from vision.geometry import Array
+from vision.geometry import POCKET_MM, Array
 from vision.layout import nearest_pocket
-from vision.sightings import same_place
-from vision.tally import unmoved
+from vision.moment import Moment
 from vision.track import TOUCH_MM, Break
 from vision.tracker import Tracker
 
 CLEAR_MM = 16.0  # A coin this far from a hand can be seen.
 LOOK_S = 0.25  # How long a place must be in view for a coin there to be believed.
+SAME_SPOT_MM = 3.5
+NUDGE_MM = 9.0
 LIP_MM = 20.0  # A piece this near a pocket's edge may yet fall.
-_CELLS_MM = (np.moveaxis(np.mgrid[:CELLS, :CELLS], 0, -1) + 0.5 - CELLS / 2) * CELL_MM
 
 
 class Aftermath:
-    def __init__(self, before: dict[Coin, int], before_view: Array, time_s: float, eye: Eye) -> None:
-        self._before, self._before_view = before, before_view
+    def __init__(self, before: dict[Coin, int], moment: Moment, time_s: float, eye: Eye) -> None:
+        self._before, self._moment = before, moment
         self._pending = list(before)  # Coins of which it is not yet known whether they moved.
         self._counted: list[Coin] = []
         self._clear_since_s = np.where(eye.cover.clearance_map_mm > CLEAR_MM, time_s - 1, np.inf)
-        self._unseen = eye.layout.past_cushion_mm(_CELLS_MM) < 0
+        self._unseen = eye.layout.past_cushion_mm(CELLS_MM) < 0
         self.left: dict[Coin, int] = {}
         self.arrived: list[Coin] = []
         self.late: list[Break] = []  # Pieces that hung on a lip, and then fell.
@@ -45,10 +46,26 @@ class Aftermath:
             self._count(eye, tracker)
             clear = eye.cover.clearance_map_mm > CLEAR_MM
             self._clear_since_s = np.where(clear, np.minimum(self._clear_since_s, time_s), np.inf)
+            for track in tracker.tracks:
+                if track.visible and not track.still:  # It cannot be counted yet, so its place stays open.
+                    row, column = cell_of(track.at_mm)
+                    self._clear_since_s[row - 1 : row + 2, column - 1 : column + 2] = time_s
             self._unseen &= self._clear_since_s > time_s - LOOK_S
             self._close(eye, tracker)
             self.all_seen = not cv2.erode(self._unseen.view(np.uint8), np.ones((5, 5), np.uint8)).any()
         return self._late_drop(time_s, eye) | (was != (len(self.left), len(self.arrived), self.all_seen))
+
+    def search(self, eye: Eye, tracker: Tracker, striker_mm: Array) -> bool:
+        """A coin is missing: look for it where the pixels have changed and no piece accounts for that."""
+        clear = np.minimum(eye.cover.clearance_map_mm, self._moment.cover.clearance_map_mm) > 45
+        off_pockets = eye.layout.pocket_radius_mm + 8 < np.hypot(*(np.abs(CELLS_MM) - POCKET_MM).T).T
+        open_cells = clear & off_pockets & (eye.layout.past_cushion_mm(CELLS_MM) < -8)
+        known = [striker_mm, *(coin.at_mm for coin in self._moment.coins), *(track.at_mm for track in tracker.tracks)]
+        at_mm = unexplained_change(eye.view, self._moment.view, open_cells, known, tracker.coin_radius_mm)
+        if at_mm is not None:
+            self._counted += lying([tracker.adopt(at_mm, eye)], eye.view)
+            self.arrived.append(self._counted[-1])
+        return at_mm is not None
 
     def _count(self, eye: Eye, tracker: Tracker) -> None:
         for track in tracker.tracks:
@@ -58,15 +75,32 @@ class Aftermath:
                 continue  # It may be a fingertip.
             if any(c.track is track or hypot(*(c.at_mm - track.at_mm)) < track.radius_mm for c in self._counted):
                 continue
-            coin = lying(track, eye.view)
+            (coin,) = lying([track], eye.view)
             self._counted.append(coin)
-            if stayed := unmoved(self._pending, [coin]):
-                self._pending.remove(next(iter(stayed)))
-            elif not same_place(eye.view, self._before_view, coin.at_mm, track.radius_mm) or self._nudged(coin):
-                self.arrived.append(coin)  # Else it was there all along, unnoticed.
+            if stayed := next((was for was in self._pending if self._stayed(was, coin, eye)), None):
+                self._pending.remove(stayed)
+            elif self._has_arrived(coin, eye):
+                # What a lifted hand lays bare may well have been there before.
+                uncovered = self._moment.cover.clearance_mm(coin.at_mm) < track.radius_mm and not track.travelled
+                self.arrived.append(replace(coin, reality=min(coin.reality, 1.5)) if uncovered else coin)
 
-    def _nudged(self, coin: Coin) -> bool:
-        return any(was.track is coin.track for was in self._before)
+    def _stayed(self, was: Coin, now: Coin, eye: Eye) -> bool:
+        apart_mm = hypot(*(was.at_mm - now.at_mm))
+        if apart_mm > NUDGE_MM or not (was.track is now.track or alike(was, now)):
+            return False
+        half_hidden = was.colour is None or now.colour is None  # Its centre was then a guess.
+        return apart_mm < SAME_SPOT_MM or half_hidden or self._looks_the_same(now, eye)
+
+    def _has_arrived(self, coin: Coin, eye: Eye) -> bool:
+        """Else it was there all along, unnoticed."""
+        track = coin.track
+        if track.moved_s <= self._moment.time_s:
+            return False
+        nudged = any(was.track is track and hypot(*(was.at_mm - coin.at_mm)) < 25 for was in self._before)
+        return track.travelled or nudged or not self._looks_the_same(coin, eye)
+
+    def _looks_the_same(self, coin: Coin, eye: Eye) -> bool:
+        return same_place(eye.view, self._moment.view, coin.at_mm, coin.track.radius_mm)
 
     def _close(self, eye: Eye, tracker: Tracker) -> None:
         """A coin has left its place once that is in view and looks different, or once the coin is found elsewhere."""
@@ -75,7 +109,9 @@ class Aftermath:
             slid = hypot(*(coin.track.at_mm - coin.at_mm)) > tracker.coin_radius_mm
             if found or slid or not self._unseen[cell_of(coin.at_mm)]:
                 self._pending.remove(coin)
-                if found or not same_place(eye.view, self._before_view, coin.at_mm, tracker.coin_radius_mm):
+                near = np.hypot(*(eye.sightings.at_mm - coin.at_mm).T) < 6
+                plainly = coin.reality > 3.5 and not near.any()
+                if found or plainly or not self._looks_the_same(coin, eye):
                     self.left[coin] = self._before[coin]
 
     def _late_drop(self, time_s: float, eye: Eye) -> bool:
@@ -90,6 +126,6 @@ class Aftermath:
                 self._counted.remove(coin)
                 self.late.append(track.breaks[-1])
                 self.arrived = [other for other in self.arrived if other is not coin]
-                self.left.update({was: self._before[was] for was in unmoved(list(self._before), [coin])})
+                self.left.update({was: self._before[was] for was in self._before if was.track is track})
                 return True
         return False

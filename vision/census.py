@@ -1,12 +1,14 @@
 """The coins on the bed at one moment, named so that they fit a set."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vision.geometry import Array
-from vision.sightings import BLACK, QUEEN, WHITE, face_colours
+from vision.nets import bed_colour
+from vision.sightings import BLACK, QUEEN, WHITE, face_colours, normalised
 from vision.stroke import Census
 from vision.track import Track
 
@@ -18,20 +20,39 @@ class Coin:
     track: Track
     at_mm: Array
     kind_logs: Array
-    colour: Array | None  # The log of its face's BGR, if it could be seen.
+    colour: Array | None  # The log of its face's BGR over the bed's, if it could be seen.
+    reality: float  # The log odds that it is a piece and not print.
+    time_s: float
 
 
-def lying(track: Track, view: Array) -> Coin:
-    """The coin that a track is now."""
-    face = face_colours(view, track.at_mm[None], np.array([track.radius_mm]))[0]
-    return Coin(
-        track, track.at_mm, track.kind_evidence(), np.log(face + 15) if track.visible and not track.touched else None
-    )
+def lying(tracks: list[Track], view: Array) -> list[Coin]:
+    """The coins that these tracks are now."""
+    at_mm, radius_mm = np.array([t.at_mm for t in tracks]).reshape(-1, 2), np.array([t.radius_mm for t in tracks])
+    colours = np.log((face_colours(view, at_mm, radius_mm) + 15) / (bed_colour(view) + 15))
+    return [
+        Coin(t, t.at_mm, t.kind_evidence(), colour if t.visible and not t.touched else None, reality(t), t.seen_s)
+        for t, colour in zip(tracks, colours, strict=True)
+    ]
+
+
+def followed(was: Coin, now: Coin) -> bool:
+    """One track led from there to here, with no leap to what may be another piece."""
+    track = was.track
+    strayed = any(b.step.time_s >= was.time_s and np.hypot(*(b.step.at_mm - now.at_mm)) > 40 for b in track.breaks)
+    return track is now.track and (track.travelled or not strayed)
+
+
+def alike(a: Coin, b: Coin) -> bool:
+    return bool(np.exp(normalised(a.kind_logs)) @ np.exp(normalised(b.kind_logs)) > 0.3)
 
 
 def reality(track: Track) -> float:
     """The log odds that a track is a piece and not print."""
-    return 9.0 if track.travelled else max(14 * track.sureness - 3.5, 1.5) + 1.5 * (track.known_kind is not None)
+    return max(min(14 * track.sureness - 5, 8) + 4 * track.travelled, -1)
+
+
+def _cost_of_leaving_out(track: Track) -> float:
+    return max(reality(track), -1 if track.known_kind is None else 3) * (1 if track.visible else 0.5)
 
 
 def name_coins(coins: list[Coin]) -> dict[Coin, int]:
@@ -39,7 +60,7 @@ def name_coins(coins: list[Coin]) -> dict[Coin, int]:
     kinds = {}
     if coins:
         regret = np.array([coin.kind_logs[: QUEEN + 1].max() - coin.kind_logs[FULL_SET] for coin in coins])
-        spare = np.array([[reality(coin.track) * (1 if coin.track.visible else 0.5)] * len(coins) for coin in coins])
+        spare = np.array([[_cost_of_leaving_out(coin.track)] * len(coins) for coin in coins])
         for row, column in zip(*linear_sum_assignment(np.hstack([regret, spare])), strict=True):
             if column < len(FULL_SET):
                 kinds[coins[row]] = int(FULL_SET[column])
@@ -55,6 +76,15 @@ def racked(coins: list[Coin], coin_radius_mm: float) -> bool:
 
 def outside_rosette(coins: list[Coin], coin_radius_mm: float) -> list[Coin]:
     return [coin for coin in coins if np.hypot(*coin.at_mm) > 6 * coin_radius_mm]
+
+
+def missing_from_rosette(kinds: dict[Coin, int], coin_radius_mm: float) -> list[int]:
+    """A rosette has the whole set in it, seen or not."""
+    return (
+        list((Counter(FULL_SET.tolist()) - Counter(kinds.values())).elements())
+        if racked(list(kinds), coin_radius_mm)
+        else []
+    )
 
 
 def census(kinds: dict[Coin, int], coin_radius_mm: float, sure: bool) -> Census:

@@ -10,6 +10,9 @@ from vision.geometry import VIEW_PX_PER_MM, Array
 from vision.nets import CELL_PX
 
 CELL_MM = CELL_PX / VIEW_PX_PER_MM
+CELLS_MM = (
+    np.dstack(np.meshgrid(np.arange(CELLS), np.arange(CELLS))) + 0.5 - CELLS / 2
+) * CELL_MM  # Each one's middle.
 
 
 def cell_of(at_mm: Array) -> tuple[int, int]:

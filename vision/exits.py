@@ -11,9 +11,9 @@ from vision.sightings import normalised
 from vision.trace import Traces
 from vision.track import Break, Track
 
-STIR = 0.035  # A change in a pocket above this is a piece; sensor noise stays below about half of it.
+STIR = 0.022  # A change in a pocket this far above its noise is a piece. Lower believes passing shadows.
 STREAK = 0.03
-JUMPING_MM_PER_S = 450.0  # Slower pieces do not clear the frame.
+JUMPING_MM_PER_S = 700.0  # Slower pieces do not clear the frame.
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def explain(end: Break, frame_s: float, layout: Layout, traces: Traces, filled: 
     limit = layout.cushion_mm - end.track.radius_mm
     odds = [
         _pocket_fit(last.at_mm, heading, reach_mm, POCKETS_MM[pocket], limit, layout)
-        * _support(traces.stir(pocket, last.time_s, last.time_s + 0.35)[0] / STIR, 0.25, 2)
+        * _support(traces.stir(pocket, last.time_s, last.time_s + 0.35)[0] / STIR, 0.35, 2)
         * {True: 8, None: 1.5, False: 0.8}[filled[pocket]]
         for pocket in range(4)
     ]
@@ -48,16 +48,27 @@ def explain(end: Break, frame_s: float, layout: Layout, traces: Traces, filled: 
         run_mm = _run_to_cushion(last.at_mm, heading, limit)
         fit = 0.12 * min(1, speed / JUMPING_MM_PER_S) ** 4 * _falls_off(run_mm, reach_mm)
         if fit > 1e-3:
-            jump += fit * _support(traces.streak(last.at_mm + heading * run_mm, heading, last.time_s) / STREAK, 0.1, 90)
+            jump += fit * _support(
+                traces.streak(last.at_mm + heading * run_mm, heading, last.time_s) / STREAK, 0.06, 90
+            )
+    elif end.track.known_kind is not None and layout.past_cushion_mm(last.at_mm) > -90:  # Struck and gone between two frames.
+        outward = np.sign(last.at_mm)
+        ways = [
+            way / hypot(*way)
+            for way in (outward, outward * (1, 0), outward * (0, 1), outward * (1, -1), outward * (-1, 1))
+        ]
+        runs = [(_run_to_cushion(last.at_mm, way, limit), way) for way in ways]
+        streaks = [traces.streak(last.at_mm + way * run, way, last.time_s) for run, way in runs if run < 110]
+        jump += 0.01 * _support(max(streaks, default=0) / STREAK, 0.06, 70)
     at_hand = end.hidden or last.gap_mm < 12 + speed * frame_s * 0.5
     to_lip_mm = max(hypot(*(POCKETS_MM[pocket] - last.at_mm)) - 0.8 * layout.pocket_radius_mm, 0)
     return Vanishing(
         track=end.track,
         kind_chances=np.exp(normalised(end.kind_logs * (1 if end.track.confirmed else 0.5))),
-        time_s=last.time_s + min(to_lip_mm / max(speed, 100), 3 * frame_s),
+        time_s=last.time_s + (min(to_lip_mm / speed, 2 * frame_s) if speed > 40 else 0),
         pocket=pocket,
         pocket_odds=odds[pocket],
-        jump_odds=jump * (0.05 if at_hand else 1),  # A hand on its way out leaves a streak too.
+        jump_odds=min(jump, 0.003) if at_hand else jump,  # A hand on its way out leaves a streak too.
         at_hand=at_hand,
         slow=speed < 150,
     )
@@ -68,8 +79,8 @@ def untracked_drops(ends: list[Vanishing], traces: Traces, filled: list[bool | N
     drops = []
     for pocket, changed in enumerate(filled):
         stir, time_s = traces.stir(pocket, -np.inf, np.inf)
-        if (changed or stir > STIR) and not any(end.pocket == pocket and end.pocket_odds > 1 for end in ends):
-            drops.append(Vanishing(None, np.full(4, 0.25), time_s, pocket, 0.6 if changed else 0.06, 0.0))
+        if stir > STIR and not any(end.pocket == pocket and end.pocket_odds > 1 for end in ends):
+            drops.append(Vanishing(None, np.full(4, 0.25), time_s, pocket, 0.6 if changed else 0.04, 0.0))
     return drops
 
 

@@ -51,8 +51,8 @@ def darts_off(track: Track, layout: Layout) -> bool:
     if not (track.is_striker and track.visible and len(track.steps) >= 3):
         return False
     earlier, last, now = track.steps[-3], track.steps[-2], track.steps[-1]
-    sudden = speed_between(last, now) > max(FLICK_MM_PER_S, 3 * speed_between(earlier, last))
-    return sudden and seat_at(last.at_mm, layout) is not None
+    aimed = last.time_s - earlier.time_s > 0.1 and speed_between(earlier, last) < 30  # A rest is one long step.
+    return aimed and speed_between(last, now) > FLICK_MM_PER_S and seat_at(last.at_mm, layout) is not None
 
 
 def find_flick(moments: list[Moment], flight: list[Step], gone: set[Track], layout: Layout) -> Flick | None:
@@ -71,7 +71,7 @@ def _fit(
     seat: Seat, last: Moment, pieces: list[AtHand], flight: list[Step], layout: Layout
 ) -> tuple[float, Seat, Array, AtHand | None]:
     facing, line = FACING[seat], layout.base_lines[seat]
-    here = [piece for piece in pieces if seat_at(piece.at_mm, layout) is seat and piece.striker_chance > 0.15]
+    here = [piece for piece in pieces if seat_at(piece.at_mm, layout) is seat and piece.striker_chance > 0.2]
     seen = max(here, key=lambda piece: piece.striker_chance + 0.2 * piece.steady, default=None)
     spots = np.stack([np.linspace(-line.end_mm, line.end_mm, 23), np.full(23, line.middle_mm + 15)], axis=1) @ facing
     start = flight[0].at_mm if flight else np.zeros(2)

@@ -7,11 +7,12 @@ from vision.eye import Eye
 from vision.flick import gathers_speed
 from vision.moment import Moment
 from vision.trace import Traces
-from vision.track import TOUCH_MM, Break, Step, Track
+from vision.track import Break, Step, Track
 from vision.tracker import Tracker
 
 FREE_MM = 20.0  # A moving piece this far from any hand is probably not being carried;
 FLYING_MM = 45.0  # this far, certainly not.
+SHORT_MM = 90.0
 QUIET_S = 0.2  # With nothing sliding for this long, it is over.
 LONGEST_S = 12.0  # A coin can roll on its edge for seconds.
 PROOF_S = 0.7  # By now a flicked striker has left the finger.
@@ -66,12 +67,13 @@ class Motion:
         if stirs(track, now_s) and track not in self.fliers:
             self.fliers.append(track)
         if track in self.fliers or track is self.darted:
-            if not track.touched or not self.proven or track.gliding:
-                self.sliding_s = now_s
             self.flew |= track.gliding and gap_mm > FLYING_MM
-        elif track.confirmed and gap_mm > FREE_MM and track.born_s < now_s:
+        # A hard stroke's first frames are all leaps and smears.
+        if (track.slid_s == now_s and not track.touched) or (stirs(track, now_s) and now_s - self.start_s < 0.6):
             self.sliding_s = now_s
         if track is self.darted:
+            self.sliding_s = self.sliding_s if self.proven else now_s
             path = self.path(track)
-            gained_mm = gap_mm - min(step.gap_mm for step in path)
-            self._left_finger |= gap_mm > TOUCH_MM - 4 and gained_mm > 8 and hypot(*(track.at_mm - path[0].at_mm)) > 8
+            # A short stroke never gets far from the finger, but a placed striker does not get away from it at all.
+            moved_mm, gained_mm = hypot(*(track.at_mm - path[0].at_mm)), gap_mm - path[0].gap_mm
+            self._left_finger = 8 < moved_mm < SHORT_MM and gained_mm > max(6, 0.35 * moved_mm) and gap_mm > 3

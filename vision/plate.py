@@ -1,28 +1,33 @@
 """Remembers what the bare bed looks like, so that print which fools the net fools it only once."""
 
+from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
+from math import dist
 
 import cv2
 import numpy as np
 
 from vision.change import CELLS
+from vision.compare import PLAINLY_DIFFERENT, difference
 from vision.cover import CELL_MM, Cover, cell_of
 from vision.geometry import VIEW_PX, Array
-from vision.sightings import Sightings, same_place
+from vision.sightings import Sightings
 
-BEYOND_DOUBT = 0.8  # A sighting this sure is a piece, even where the plate says that nothing has changed.
+CLEAR_MM = 40.0  # Nearer than this to a hand are its shadow, and fingers that the net missed.
+BEYOND_DOUBT = 0.7  # A sighting this sure is a piece, even where the plate says that nothing has changed.
 
 
 class Plate:
     def __init__(self) -> None:
         self._view = np.zeros((VIEW_PX, VIEW_PX, 3), np.uint8)
         self._known = np.zeros((CELLS, CELLS), bool)
-        self._marks = np.zeros((CELLS, CELLS), bool)  # Where the count has proved a sighting to be print.
-        self._verdicts: dict[bytes, bool] = {}
+        self._marks_mm: deque[Array] = deque(maxlen=40)  # Where the count has proved a sighting to be print.
+        self._verdicts: dict[bytes, float] = {}
 
     def learn(self, view: Array, cover: Cover, pieces_mm: Iterable[Array], radius_mm: float) -> None:
         """All that is neither near a hand nor under one of these pieces is bare bed."""
-        bare = (cover.clearance_map_mm > 30).astype(np.uint8)
+        bare = (cover.clearance_map_mm > CLEAR_MM).astype(np.uint8)
         for at_mm in pieces_mm:
             cv2.circle(bare, cell_of(at_mm)[::-1], round(1.2 * radius_mm / CELL_MM), (0,), -1)
         mask = cv2.resize(bare, (VIEW_PX, VIEW_PX), interpolation=cv2.INTER_NEAREST)
@@ -34,21 +39,29 @@ class Plate:
 
     def mark(self, view: Array, at_mm: Array, radius_mm: float) -> None:
         """What is seen here now is no piece."""
-        disc = cv2.circle(np.zeros((CELLS, CELLS), np.uint8), cell_of(at_mm)[::-1], round(radius_mm / CELL_MM) + 1, (1,), -1)
+        disc = cv2.circle(
+            np.zeros((CELLS, CELLS), np.uint8), cell_of(at_mm)[::-1], round(radius_mm / CELL_MM) + 1, (1,), -1
+        )
         cv2.copyTo(view, cv2.resize(disc, (VIEW_PX, VIEW_PX), interpolation=cv2.INTER_NEAREST), self._view)
         self._known |= disc > 0
-        self._marks |= disc > 0
+        self._marks_mm.append(at_mm)
         self._verdicts = {}
 
-    def without_print(self, seen: Sightings, view: Array) -> Sightings:
-        """A sighting stays the same until its patch is looked at again, and so does the verdict on it."""
-        verdicts = {}
-        for at_mm, radius_mm, sureness in zip(seen.at_mm, seen.radius_mm, seen.sureness, strict=True):
-            key = at_mm.tobytes()
-            if (verdict := self._verdicts.get(key)) is None:
-                cell = cell_of(at_mm)
-                suspect = self._known[cell] and (sureness < BEYOND_DOUBT or self._marks[cell])
-                verdict = bool(suspect) and same_place(view, self._view, at_mm, min(float(radius_mm), 18))
-            verdicts[key] = verdict
+    def weigh(self, seen: Sightings, view: Array, cover: Cover) -> Sightings:
+        """Drop doubtful sightings where the bed is as bare as ever, and believe those where it plainly is not.
+
+        A sighting stays the same until its patch is looked at again, and so does the verdict on it.
+        """
+        verdicts, sureness = {}, seen.sureness.copy()
+        for row, at_mm in enumerate(seen.at_mm):
+            if sureness[row] >= BEYOND_DOUBT and all(dist(at_mm, mark) > 4 for mark in self._marks_mm):
+                continue
+            if self._known[cell_of(at_mm)]:
+                key, radius_mm = at_mm.tobytes(), min(float(seen.radius_mm[row]), 18)
+                verdicts[key] = self._verdicts.get(key) or difference(view, self._view, at_mm, radius_mm)
+                if verdicts[key] < 1:
+                    sureness[row] = 0
+                elif verdicts[key] > PLAINLY_DIFFERENT and cover.clearance_mm(at_mm) > CLEAR_MM:
+                    sureness[row] = max(sureness[row], min(2.5 * sureness[row], 0.5))
         self._verdicts = verdicts
-        return seen.where(np.array([not verdicts[at_mm.tobytes()] for at_mm in seen.at_mm], bool))
+        return replace(seen, sureness=sureness).where(sureness > 0)

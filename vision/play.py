@@ -3,16 +3,19 @@
 from dataclasses import replace
 from math import hypot
 
+import numpy as np
+
 from scoring.words import Kind
 from vision.aftermath import Aftermath
-from vision.census import Coin, census, name_coins, reality
+from vision.census import Coin, census, missing_from_rosette, name_coins, reality
+from vision.compare import same_place
 from vision.exits import explain, untracked_drops
 from vision.eye import Eye
 from vision.flick import Flick, lines_left, off_baseline
 from vision.geometry import POCKETS_MM
 from vision.layout import FACING
-from vision.motion import Motion
-from vision.sightings import KINDS, STRIKER, same_place
+from vision.motion import SHORT_MM, Motion
+from vision.sightings import KINDS, STRIKER
 from vision.stroke import DOUBTFUL_BELOW, Path, SeenStroke
 from vision.tally import Tally, tally
 from vision.track import Track
@@ -26,12 +29,12 @@ class Play:
     def __init__(self, motion: Motion, flick: Flick, time_s: float, eye: Eye, tracker: Tracker) -> None:
         self._motion, self._flick, self._before = motion, flick, motion.moments[-1]
         set_track = flick.seen and flick.seen.track
-        self._coins = name_coins([coin for coin in self._before.coins if coin.track is not set_track])
-        known = {coin.track for coin in self._coins}
+        self.before = name_coins([coin for coin in self._before.coins if not _may_be_striker(coin, flick)])
+        known = {coin.track for coin in self.before}
         first = next((track for track in motion.fliers if track not in known), set_track)
-        self._striker = first and Coin(first, flick.at_mm, first.kind_logs, None)
+        self._striker = first and Coin(first, flick.at_mm, first.kind_logs, None, reality(first), motion.start_s)
         self._filled: list[bool | None] = [None] * 4
-        self._after = Aftermath(self._coins, self._before.view, time_s, eye)
+        self._after = Aftermath(self.before, self._before, time_s, eye)
         self._after.update(time_s, eye, tracker)
         self._tally = self._count(eye, tracker)
         stopped = self.striker_at_rest
@@ -46,7 +49,7 @@ class Play:
     @property
     def coins(self) -> list[Coin]:
         """Where the stroke left them."""
-        stayed = [coin for coin in self._coins if coin not in self._after.left]
+        stayed = [coin for coin in self.before if coin not in self._after.left]
         return stayed + [coin for coin, kind in self._tally.kinds.items() if kind != STRIKER]
 
     @property
@@ -54,8 +57,15 @@ class Play:
         return next((coin for coin, kind in self._tally.kinds.items() if kind == STRIKER), None)
 
     @property
+    def _waiting(self) -> bool:
+        return self._tally.may_be_hidden and not self._after.all_seen
+
+    @property
     def _contact(self) -> bool:
-        moved = any(kind != STRIKER for kind in self._tally.kinds.values())
+        # A striker that never got away can only have touched what lay beside it.
+        reach_mm = np.inf if self._motion.flew else SHORT_MM
+        near = any(hypot(*(coin.at_mm - self._flick.at_mm)) < reach_mm for coin in self._after.left)
+        moved = near and any(kind != STRIKER for kind in self._tally.kinds.values())
         return moved or any(gone.kind is not Kind.STRIKER for gone in self._tally.readings[0].exits)
 
     @property
@@ -71,8 +81,10 @@ class Play:
             return False
         if (self._contact and self._motion.flew) or self._tally.readings[0].exits:
             return True
+        if flick.seen is None or not (self.striker_at_rest or self._motion.flew):
+            return False
         stopped = last and last.striker_at_rest
-        if stopped and hypot(*(stopped.at_mm - flick.at_mm)) < 5:
+        if stopped and last and last._contact and hypot(*(stopped.at_mm - flick.at_mm)) < 12:
             return False
         moves = [FACING[flick.seat] @ (step.at_mm - flick.at_mm) for step in self._path]
         along, forward = (max((abs(move[axis]) for move in moves), default=0) for axis in (0, 1))
@@ -87,12 +99,12 @@ class Play:
         return changed
 
     def ready(self, time_s: float) -> bool:
-        return not self._tally.waiting or time_s - self._motion.sliding_s > PATIENCE_S
+        return not self._waiting or time_s - self._motion.sliding_s > PATIENCE_S
 
     def name_tracks(self, eye: Eye, tracker: Tracker) -> None:
         """Tell the tracks what the count made of them."""
         after, counted = self._after, self._tally
-        for coin, kind in [*self._coins.items(), *counted.kinds.items()]:
+        for coin, kind in [*self.before.items(), *counted.kinds.items()]:
             if coin not in after.left:
                 coin.track.known_kind = coin.track.kind = kind
         if after.all_seen and self._before.sure and counted.readings[0].chance > DOUBTFUL_BELOW:
@@ -109,13 +121,22 @@ class Play:
                 if eye.cover.clearance_mm(at_mm) > radius_mm:
                     self._filled[pocket] = not same_place(eye.view, self._before.view, at_mm, 0.7 * radius_mm)
         # A track that went on to a coin's resting place probably never left.
-        arrived, ends = {coin.track for coin in after.arrived}, []
+        arrived, ends = {coin.track for coin in after.arrived if coin.reality > 4}, []
         for end in dict.fromkeys(breaks):
             found = explain(end, motion.frame_s, eye.layout, motion.traces, self._filled)
-            share = 0.1 if end.track in arrived else 1
+            share = 0.2 if end.track in arrived else 1
             ends.append(replace(found, pocket_odds=found.pocket_odds * share, jump_odds=found.jump_odds * share))
         ends += untracked_drops(ends, motion.traces, self._filled)
-        return tally(after.left, after.arrived, ends, self._striker, after.all_seen, motion.sliding_s)
+        left = [
+            *after.left.items(),
+            *((None, kind) for kind in missing_from_rosette(self.before, tracker.coin_radius_mm)),
+        ]
+        while True:
+            counted = tally(left, after.arrived, ends, self._striker, after.all_seen, motion.sliding_s)
+            if not counted.unaccounted or len(after.arrived) > len(left) + 2:
+                return counted
+            if not after.search(eye, tracker, self._flick.at_mm):
+                return counted
 
     def _path_of(self, track: Track) -> Path:
         kind = STRIKER if self._striker and track is self._striker.track else track.kind
@@ -125,7 +146,7 @@ class Play:
     def told(self, number: int, eye: Eye, tracker: Tracker) -> SeenStroke:
         flick, motion = self._flick, self._motion
         stayed = not self._tally.readings[0].exits and len(self._path) > 1
-        doubts = {"A coin may lie under a hand.": self._tally.waiting, "It is not clear who played.": flick.lead < 1}
+        doubts = {"A coin may lie under a hand.": self._waiting, "It is not clear who played.": flick.lead < 1}
         x, y = flick.at_mm.tolist()
         return SeenStroke(
             number=number,
@@ -138,7 +159,12 @@ class Play:
             lines_left=lines_left(flick, self._path, self._radius_mm, eye.layout) if stayed else 2,
             off_baseline=bool(off_baseline(flick, self._radius_mm, eye.layout)),
             oversize_striker=bool(self._radius_mm > OVERSIZE * tracker.coin_radius_mm),
-            before=census(self._coins, tracker.coin_radius_mm, self._before.sure),
+            before=census(self.before, tracker.coin_radius_mm, self._before.sure),
             doubts=tuple(doubt for doubt, holds in doubts.items() if holds),
             paths=self._paths,
         )
+
+
+def _may_be_striker(coin: Coin, flick: Flick) -> bool:
+    """It lay where the flick came from, and no count has met it."""
+    return coin.track.known_kind is None and hypot(*(coin.at_mm - flick.at_mm)) < 36

@@ -1,9 +1,7 @@
 """The pieces that the net's maps show, in board coordinates."""
 
 from dataclasses import dataclass
-from functools import cache
 
-import cv2
 import numpy as np
 
 from scoring.words import Kind
@@ -48,9 +46,10 @@ def read_sightings(maps: Array, least: float) -> Sightings:
         chance(cells[PieceMap.HEAT]),
         normalised(cells[PieceMap.KINDS : PieceMap.COVER].T.astype(float)),
     )
-    # Two peaks on one piece, as on a long smear, keep the surer.
+    # Of two peaks on one piece, keep the surer. Coins do overlap, but then both are plain.
     apart = np.linalg.norm(found.at_mm[:, None] - found.at_mm, axis=2)
-    return found.where(~np.tril(apart < 0.55 * (found.radius_mm[:, None] + found.radius_mm), -1).any(axis=1))
+    room = np.where(found.sureness < 0.45, 0.8, 0.5)[:, None] * (found.radius_mm[:, None] + found.radius_mm)
+    return found.where(~np.tril(apart < room, -1).any(axis=1))
 
 
 def face_colours(view: Array, at_mm: Array, radius_mm: Array) -> Array:
@@ -60,27 +59,6 @@ def face_colours(view: Array, at_mm: Array, radius_mm: Array) -> Array:
     return np.asarray(view[y, x].mean(axis=1))
 
 
-def same_place(view: Array, other: Array, at_mm: Array, radius_mm: float) -> bool:
-    """Whether two flat views show the same thing in a disc, allowing for a change of light over its surroundings."""
-    x, y = project(VIEW, at_mm)
-    inside, outside = _disc_and_ring(round(radius_mm * VIEW_PX_PER_MM))
-    size = inside.shape
-    a, b = (cv2.log(cv2.blur(cv2.getRectSubPix(v, size, (x, y)), (3, 3)) + np.float32(20)) for v in (view, other))
-    ratio = a - b
-    around = np.sort(ratio[outside], axis=0)
-    change = cv2.absdiff(ratio, (*around[len(around) // 2].tolist(), 0.0))
-    # Print that has shifted by a fraction of a pixel differs a little, and the bolder it is the more.
-    boldness = min(float(cv2.meanStdDev(patch, mask=inside)[1].max()) for patch in (a, b))
-    return bool(max(cv2.mean(change, inside)) < 0.028 + 0.25 * boldness)
-
-
-@cache
-def _disc_and_ring(radius_px: int) -> tuple[Array, Array]:
-    half = round(1.7 * radius_px) + 1
-    out = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1])
-    return (out <= radius_px + 1).astype(np.uint8), (out > radius_px + 2) & (out <= half)
-
-
 def striker_by_size(radius_mm: Array, coin_radius_mm: float) -> Array:
     """The log odds that size alone gives for a striker, which is at least a fifth wider than a coin."""
-    return np.asarray(np.clip((radius_mm / coin_radius_mm - 1.14) * 50, -6, 6))
+    return np.asarray(np.clip((radius_mm / coin_radius_mm - 1.12) * 40, -6, 6))

@@ -5,12 +5,14 @@ from math import hypot
 
 from hardware.frame import Frame
 from vision.census import Coin, lying, name_coins, outside_rosette
+from vision.colours import SetColours
 from vision.eye import Eye
 from vision.flick import darts_off, find_flick
 from vision.handwork import Handwork, handwork
 from vision.moment import AtHand, Moment
 from vision.motion import Motion, stirs
 from vision.play import Play
+from vision.sightings import normalised
 from vision.stroke import SeenStroke
 from vision.tracker import Tracker
 
@@ -26,6 +28,7 @@ class StrokeFinder:
         self._last: Play | None = None
         self._told: SeenStroke | None = None
         self._number = 0
+        self._colours = SetColours()
         self._learnt_s = self._time_s = 0.0
         self._frame_s = 1 / 30
 
@@ -88,6 +91,9 @@ class StrokeFinder:
             return []
         news = self._tell(eye, tracker)
         play.name_tracks(eye, tracker)
+        for coin, kind in play.before.items():
+            if coin.colour is not None and coin.reality > 3 and normalised(coin.track.kind_logs)[kind] > -0.7:
+                self._colours.learn(kind, coin.colour)
         self._last, self._told = play, None
         self._number += 1
         self._moments.clear()
@@ -113,12 +119,18 @@ class StrokeFinder:
             tracker.disown(coin.track, eye)
         return [coin for coin in coins if coin not in weeds]
 
+    def _hold_against_set(self, coins: list[Coin]) -> None:
+        for coin in coins:
+            if coin.colour is not None and coin.track.still and not coin.track.colour_logs.any():
+                coin.track.colour_logs = self._colours.kind_logs(coin.colour)
+
     def _remember(self, now_s: float, eye: Eye, tracker: Tracker) -> None:
         proven = [t for t in tracker.tracks if t.confirmed and (t.seen_clear or t.known_kind is not None)]
-        coins = [lying(track, eye.view) for track in proven if not track.is_striker]
+        coins = lying([track for track in proven if not track.is_striker], eye.view)
         if not self._motion and now_s - self._learnt_s > LEARN_S:
             self._learnt_s = now_s
             coins = self._weed(coins, eye, tracker)
+            self._hold_against_set(coins)
             tracker.learn_bed(eye, [coin.at_mm for coin in self._last.coins] if self._last else [])
         at_hand = [AtHand.of(t) for t in tracker.tracks if t.hidden or (t.visible and t.steps[-1].gap_mm < AT_HAND_MM)]
         sure = self._last is None or self._last.all_seen

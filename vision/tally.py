@@ -8,14 +8,15 @@ from math import exp, hypot, prod
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from vision.census import Coin, reality
+from vision.census import Coin, followed
+from vision.colours import colour_distance
 from vision.exits import Vanishing
 from vision.geometry import POCKET_NAMES, Array
 from vision.sightings import KINDS, STRIKER, normalised
 from vision.stroke import Exit, Reading
 
-SAME_SPOT_MM = 3.5
 UNSEEN_ODDS = 0.004  # That a coin lies in plain view and the net misses it.
+PLAINLY = 10.0  # Odds of a track that ran into a pocket, which then stirred and looked different.
 _NEVER = 99.0
 
 
@@ -32,7 +33,7 @@ class Gone:
         if end is None:
             odds = [
                 (None, self.stay_odds),
-                (Exit(kind, fallback_s, POCKET_NAMES[0]), 0.002 if self.kind != STRIKER else 0),
+                (Exit(kind, fallback_s, POCKET_NAMES[0]), 0.0008 if self.kind != STRIKER else 0),
             ]
         else:
             pocketed, jumped = Exit(kind, end.time_s, POCKET_NAMES[end.pocket]), Exit(kind, end.time_s, None)
@@ -45,34 +46,33 @@ class Gone:
 class Tally:
     readings: tuple[Reading, ...]
     kinds: dict[Coin, int]  # What each piece that moved turned out to be.
-    waiting: bool  # A coin may lie under a hand.
+    stay_chance: float  # Of the coins that are not to be seen, the greatest chance that one is still on the bed.
 
+    @property
+    def unaccounted(self) -> bool:
+        return self.stay_chance > 0.01
 
-def unmoved(before: list[Coin], after: list[Coin]) -> dict[Coin, Coin]:
-    """Coins of `before` that lie where they lay, and look like themselves."""
-    pairs = {}
-    for was in before:
-        for now in after:
-            if hypot(*(was.at_mm - now.at_mm)) < SAME_SPOT_MM and (
-                was.track is now.track or _agreement(was, now) > 0.3
-            ):
-                pairs[was] = now
-    return pairs
-
-
-def _agreement(was: Coin, now: Coin) -> float:
-    return float(np.exp(normalised(was.kind_logs)) @ np.exp(normalised(now.kind_logs)))
+    @property
+    def may_be_hidden(self) -> bool:
+        return self.stay_chance > 0.15
 
 
 def tally(
-    left: dict[Coin, int], arrived: list[Coin], ends: list[Vanishing], striker: Coin | None, all_seen: bool, rest_s: float
+    left: list[tuple[Coin | None, int]],
+    arrived: list[Coin],
+    ends: list[Vanishing],
+    striker: Coin | None,
+    all_seen: bool,
+    rest_s: float,
 ) -> Tally:
     """`left` are the coins that left their places, with their kinds; `arrived` those that lie in new ones.
 
+    None in `left` is a coin that must have been in the rosette, but was not seen there.
+
     `all_seen` is true once every part of the bed has been in view since the pieces stopped.
     """
-    movers: list[tuple[Coin | None, int]] = [*left.items(), (striker, STRIKER)]
-    stay = np.array([[_stay_odds(kind, end, all_seen) for end in [*ends, None]] for _, kind in movers])
+    movers = [*left, (striker, STRIKER)]
+    stay = np.array([[_stay_odds(was, kind, end, all_seen) for end in [*ends, None]] for was, kind in movers])
     costs = np.hstack(
         [
             _arrival_costs(movers, arrived),
@@ -91,7 +91,7 @@ def tally(
                 gone.append(
                     Gone(movers[row][1], [*ends, None][min(column, len(ends))], stay[row, min(column, len(ends))])
                 )
-        return float(costs[rows, columns].sum()), gone, kinds
+        return float(costs[rows, columns].sum()), gone + _uncounted(ends, gone), kinds
 
     best_cost, best_gone, kinds = account(costs)
     accounts = {_signature(best_gone): (1.0, best_gone)}
@@ -102,19 +102,35 @@ def tally(
         if exp(best_cost - cost) > accounts.get(_signature(gone), (0.005,))[0]:
             accounts[_signature(gone)] = (exp(best_cost - cost), gone)
     readings = _readings(list(accounts.values()), rest_s)
-    unsettled = [g for g in best_gone if g.kind != STRIKER and dict(g.fates(rest_s)).get(None, 0) > 0.15]
-    return Tally(readings, kinds, waiting=bool(unsettled) and not all_seen)
+    stays = [dict(piece.fates(rest_s)).get(None, 0) for piece in best_gone if piece.kind != STRIKER]
+    return Tally(readings, kinds, max(stays, default=0))
+
+
+def _uncounted(ends: list[Vanishing], gone: list[Gone]) -> list[Gone]:
+    """A coin was plainly seen to drop, though the count misses none: perhaps it lay unseen before the stroke."""
+    extra: list[Gone] = []
+    for end in ends:
+        kind = int(end.kind_chances.argmax())
+        taken = (g.vanishing for g in [*gone, *extra] if g.vanishing)
+        if end.pocket_odds > PLAINLY and kind != STRIKER and not end.at_hand:
+            if not any(end.pocket == other.pocket and abs(end.time_s - other.time_s) < 0.4 for other in taken):
+                extra.append(Gone(kind, end, end.pocket_odds / 2))
+    return extra
 
 
 def _signature(gone: list[Gone]) -> tuple[int, ...]:
     return tuple(sorted(piece.kind for piece in gone))
 
 
-def _stay_odds(kind: int, end: Vanishing | None, all_seen: bool) -> float:
+def _stay_odds(was: Coin | None, kind: int, end: Vanishing | None, all_seen: bool) -> float:
     if kind == STRIKER:  # Players snatch it as it stops, so its absence proves little.
-        return 0.3 if end is None else 1.0 if end.at_hand else 0.01
+        return 0.3 if end is None else 1.0 if end.at_hand or end.track is None else 0.01 if all_seen else 0.05
+    if was is None or was.reality < 0.6:
+        return 0.3  # It was hardly seen before, either.
+    if end is not None and end.track is None:
+        return 0.2  # Nothing was seen to go there.
     if end is not None and end.at_hand:
-        return 0.03 if all_seen else 1.0
+        return 1.0 if not all_seen else 0.2 if end.slow and was.track.known_kind is None else 0.03
     if end is not None and end.slow:
         return 0.02  # It all but stopped there; the net may have lost it on the print.
     return UNSEEN_ODDS if all_seen else 0.015
@@ -123,11 +139,11 @@ def _stay_odds(kind: int, end: Vanishing | None, all_seen: bool) -> float:
 def _arrival_costs(movers: list[tuple[Coin | None, int]], arrived: list[Coin]) -> Array:
     costs = np.full((len(movers), len(arrived)), _NEVER)
     for (row, (was, kind)), (column, now) in product(enumerate(movers), enumerate(arrived)):
-        cost = -max(float(normalised(now.track.kind_logs)[kind]), -6) - 1.5 * bool(was and was.track is now.track)
+        cost = -max(float(normalised(now.track.kind_logs + now.track.colour_logs)[kind]), -6) - 1.5 * bool(was and followed(was, now))
         if was and was.colour is not None and now.colour is not None:
-            change = now.colour - was.colour  # Shade changes across a bed; hue hardly does.
-            cost += min(hypot(float(np.std(change)) / 0.05, float(change.mean()) / 0.25), 5) - 1
-        costs[row, column] = cost - reality(now.track)
+            cost += min(float(colour_distance(was.colour, now.colour)), 5) - 1
+        nudged = was is not None and followed(was, now) and hypot(*(was.at_mm - now.at_mm)) < 25
+        costs[row, column] = cost - max(now.reality, 5 * nudged)
     return costs
 
 

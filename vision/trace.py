@@ -34,8 +34,10 @@ class Traces:
         self._last = even
 
     def stir(self, pocket: int, start_s: float, end_s: float) -> tuple[float, float]:
-        """The greatest change inside a pocket in a span of time, as a share of the bed's brightness, and when."""
-        return max(((stirs[pocket], at_s) for at_s, _, stirs in self._changes if start_s <= at_s <= end_s), default=(0, 0))
+        """The greatest change in a pocket in a span of time, beyond its noise, and when. 1 is the bed's brightness."""
+        stirs = [(stirs[pocket], at_s) for at_s, _, stirs in self._changes]
+        most, when_s = max((stir for stir in stirs if start_s <= stir[1] <= end_s), default=(0, 0))
+        return most - 2 * sorted(stirs)[len(stirs) // 2][0] if most else 0.0, when_s
 
     def streak(self, from_mm: Array, heading: Array, time_s: float) -> float:
         """The clearest narrow change along a line that leaves the bed here, just after this time. An arm is wider."""

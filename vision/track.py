@@ -13,6 +13,8 @@ from vision.sightings import STRIKER, Sightings
 STILL_MM = 2.5  # Sightings of a piece at rest stay this close together.
 STILL_S = 0.15  # Longer waits out a slow creep, but delays the score.
 TOUCH_MM = 9.0  # A hand this near a piece's rim may be touching it.
+_AT_REST = np.zeros(2)
+_LEANING = {None: np.zeros(4), **dict(enumerate(2.5 * np.eye(4)))}
 
 
 class Step(NamedTuple):
@@ -38,18 +40,21 @@ class Track:
         self.born_s = self.moved_s = self.shown_s = time_s  # `shown_s`: when last seen, or last known to be hidden.
         self.at_mm = self.rest_mm = seen.at_mm[row]
         self.radius_mm = float(seen.radius_mm[row])
-        self.velocity = np.zeros(2)  # mm/s
+        self.velocity = self._move_mm = np.zeros(2)  # mm/s
+        self.slid_s = -np.inf  # When it last moved on in the way that it was going. A false sighting only jitters.
         self.kind_logs = seen.kind_logs[row]
+        self.colour_logs = np.zeros(4)  # From holding it against this set's colours.
         self.known_kind: int | None = None  # What the last count took it for.
         self.kind = int(self.kind_logs.argmax())
         self.steps = deque([Step(time_s, self.at_mm, clearance_mm - self.radius_mm)], maxlen=400)
         self.visible, self.hidden = True, False
         self.confirmed = False
+        self.portrait: Array | None = None  # A flat view in which it lies where it is now.
         self.breaks: deque[Break] = deque(maxlen=8)
         self.sureness = float(seen.sureness[row])
         self.seen_clear = False  # It has lain in full view, so it is no fingertip.
         self.gliding = False  # Its last two steps were alike, as those of a sliding piece are.
-        self.travelled = False  # It has been followed as it moved, which print never is.
+        self.travelled = False  # It was followed as it slid here, which print never is.
 
     @property
     def seen_s(self) -> float:
@@ -73,6 +78,10 @@ class Track:
 
     def see(self, time_s: float, seen: Sightings, row: int, clearance_mm: float) -> None:
         at, sureness = seen.at_mm[row], float(seen.sureness[row])
+        counted_coin = self.known_kind is not None and not self.is_striker
+        if counted_coin and self.still and clearance_mm < self.radius_mm + 4 and hypot(*(at - self.at_mm)) < self.radius_mm:
+            self.stay(time_s, clearance_mm)  # Half under a hand, its centre is only a guess.
+            return
         self.gliding = False
         self._check_course(time_s, at)
         step = Step(time_s, at, clearance_mm - self.radius_mm)
@@ -81,24 +90,41 @@ class Track:
             smooth = self.speed > 100 and hypot(*(self.velocity - before)) < 0.4 * self.speed
             self.gliding = smooth and time_s - self.seen_s < 0.15 and sureness > 0.3
             self.travelled |= self.gliding and sureness > 0.45
-            self.rest_mm, self.moved_s = at, time_s
+            last_move, self._move_mm = self._move_mm, at - self.rest_mm
+            onward = last_move @ self._move_mm > 0.7 * hypot(*last_move) * hypot(*self._move_mm)
+            if onward and time_s - self.moved_s < 0.25 and sureness > 0.3:
+                self.slid_s = time_s
+            self.rest_mm, self.moved_s, self.portrait = at, time_s, None
         elif self.still:
-            self.velocity = np.zeros(2)
-            self.seen_clear |= step.gap_mm > TOUCH_MM
-            if len(self.steps) > 1 and self.steps[-2].time_s > self.moved_s:
-                self.steps.pop()  # A long rest needs only its ends.
+            self._rest(step)
         else:
             self.velocity = (at - self.at_mm) / max(time_s - self.seen_s, 1e-3)
         self.steps.append(step)
         self.at_mm, self.shown_s, self.visible, self.hidden = at, time_s, True, False
         # A smear, or a piece half under a finger, says less about its kind.
         weight = sureness * (0.1 if self.touched or self.speed > 700 else 0.25)
+        weight *= 0.2 if self.touched and self.known_kind is not None else 1
         weight = max(weight, sureness / len(self.steps)) if not self.confirmed else weight
         self.kind_logs = self.kind_logs + weight * (np.maximum(seen.kind_logs[row], -7) - self.kind_logs)
-        self.sureness += 0.2 * (sureness - self.sureness)
+        self.sureness += (0.2 if self.still else 0.5) * (sureness - self.sureness)
         self.radius_mm += weight * (float(seen.radius_mm[row]) - self.radius_mm)
         self.kind = int(self.kind_evidence().argmax())
         self.confirmed |= time_s - self.born_s > 0.09 and sureness > 0.4
+
+    def stay(self, time_s: float, clearance_mm: float) -> None:
+        """It has not moved, though there is no sighting of it."""
+        step = Step(time_s, self.at_mm, clearance_mm - self.radius_mm)
+        if not self.visible:
+            self.breaks.pop()
+        self._rest(step)
+        self.steps.append(step)
+        self.shown_s, self.visible, self.hidden = time_s, True, False
+
+    def _rest(self, step: Step) -> None:
+        self.velocity = _AT_REST
+        self.seen_clear |= step.gap_mm > TOUCH_MM
+        if len(self.steps) > 1 and self.steps[-2].time_s > self.moved_s:
+            self.steps.pop()  # A long rest needs only its ends.
 
     def miss(self, time_s: float, hidden: bool) -> None:
         if self.visible:
@@ -113,17 +139,17 @@ class Track:
         error_mm = hypot(*(at_mm - self.at_mm - self.velocity * gap_s))
         if not self.visible and error_mm < 6 + 0.3 * self.speed * gap_s:
             self.breaks.pop()
-        elif self.visible and error_mm > 60:
-            self._break(hidden=False)
+        elif not self.visible or error_mm > 60:
+            self.travelled, self.colour_logs = False, np.zeros(4)
+            if self.visible:
+                self._break(hidden=False)
 
     def _break(self, hidden: bool) -> None:
         self.breaks.append(Break(self, self.steps[-1], self.velocity, self.kind_evidence(), hidden))
 
     def kind_evidence(self) -> Array:
-        """The net's logs for each kind, leaning towards what the piece was at the last count."""
-        if self.known_kind is None:
-            return self.kind_logs
-        return np.asarray(self.kind_logs + 2.5 * (np.arange(4) == self.known_kind))
+        """The net's logs for each kind, with what its colour says, leaning towards what it was at the last count."""
+        return np.asarray(self.kind_logs + self.colour_logs + _LEANING[self.known_kind])
 
     def steps_since(self, time_s: float) -> list[Step]:
         return [step for step in self.steps if step.time_s >= time_s]

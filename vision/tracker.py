@@ -6,13 +6,14 @@ from itertools import count
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from vision.compare import same_place
 from vision.cover import Cover
 from vision.eye import Eye
-from vision.layout import Layout, nearest_pocket
 from vision.geometry import Array
+from vision.layout import Layout, nearest_pocket
 from vision.plate import Plate
 from vision.sightings import STRIKER, Sightings, normalised, striker_by_size
-from vision.track import STILL_MM, Track
+from vision.track import STILL_MM, STILL_S, Track
 
 BIRTH_SURENESS = 0.35
 BIRTH_COST = 13.0  # Higher joins broken tracks more often, and unrelated ones too.
@@ -42,14 +43,18 @@ class Tracker:
     def update(self, time_s: float, eye: Eye) -> None:
         seen, cover, layout = eye.sightings, eye.cover, eye.layout
         self._catch_up()
-        seen = self._with_sizes(self._plate.without_print(seen.where(layout.on_bed(seen.at_mm)), eye.view))
+        seen = self._with_sizes(self._plate.weigh(seen.where(layout.on_bed(seen.at_mm)), eye.view, cover))
         pairs = self._match(time_s, seen, eye)
         for index, track in enumerate(self.tracks):
             if index in pairs:
                 track.see(time_s, seen, pairs[index], cover.clearance_mm(seen.at_mm[pairs[index]]))
+            elif self._lies_unseen(track, eye):
+                track.stay(time_s, cover.clearance_mm(track.at_mm))
             else:
                 _miss(track, time_s, cover)
         gone = [track for track in self.tracks if time_s - track.shown_s > (GRACE_S if track.confirmed else 0.1)]
+        for track in gone:
+            track.portrait = None
         self.ended.extend(gone)
         self.tracks = [track for track in self.tracks if track not in gone]
         for row in sorted(set(range(len(seen))) - set(pairs.values())):
@@ -60,14 +65,36 @@ class Tracker:
 
     def learn_bed(self, eye: Eye, coins_mm: list[Array]) -> None:
         """Call when nothing slides. `coins_mm` are places where coins are believed to lie, seen or not."""
+        view = eye.view.copy()
+        for track in self.tracks:
+            if track.visible and track.still and not track.touched:
+                track.portrait = view
         sure = eye.sightings.at_mm[eye.sightings.sureness > BIRTH_SURENESS]
         self._plate.learn(eye.view, eye.cover, [*coins_mm, *sure, *(t.at_mm for t in self.tracks)], self.coin_radius_mm)
+
+    def adopt(self, at_mm: Array, eye: Eye) -> Track:
+        """The count and the pixels say that a coin lies here, on its edge perhaps, though the net sees none."""
+        seen = Sightings(at_mm[None], np.array([self.coin_radius_mm]), np.array([0.55]), np.log([[0.33] * 3 + [0.01]]))
+        track = Track(next(self._ids), self._time_s - 2 * STILL_S, seen, 0, eye.cover.clearance_mm(at_mm))
+        track.stay(self._time_s, eye.cover.clearance_mm(at_mm))
+        track.confirmed, track.portrait = True, eye.view.copy()
+        self.tracks.append(track)
+        return track
+
+    def _lies_unseen(self, track: Track, eye: Eye) -> bool:
+        """The net has lost a coin that was counted, but its place looks as it did."""
+        if track.portrait is None or track.known_kind is None:
+            return False
+        clear = eye.cover.clearance_mm(track.at_mm) > track.radius_mm
+        return clear and same_place(eye.view, track.portrait, track.at_mm, track.radius_mm)
 
     def disown(self, track: Track, eye: Eye) -> None:
         """The count has shown this to be a mark on the bed."""
         if track in self.tracks and track.visible:
             self.tracks.remove(track)
-            self._plate.mark(eye.view, track.at_mm, track.radius_mm)
+            # A mark beside a piece would take the piece in with it.
+            if all(np.hypot(*(t.at_mm - track.at_mm)) > 1.5 * self.coin_radius_mm for t in self.tracks):
+                self._plate.mark(eye.view, track.at_mm, track.radius_mm)
 
     def _catch_up(self) -> None:
         """What was seen or hidden at the last update stayed so through the frames in which nothing changed."""
@@ -125,7 +152,8 @@ def _miss(track: Track, time_s: float, cover: Cover) -> None:
 
 def _pocket_ahead(track: Track, layout: Layout) -> bool:
     return any(
-        nearest_pocket(track.at_mm + track.velocity * ahead_s)[1] < layout.pocket_radius_mm + 8 for ahead_s in (0.015, 0.04)
+        nearest_pocket(track.at_mm + track.velocity * ahead_s)[1] < layout.pocket_radius_mm + 8
+        for ahead_s in (0.015, 0.04)
     )
 
 

@@ -28,7 +28,7 @@ class Camera:
         self._phases = rng.uniform(0, 7, (3, 3))
         self._barrel = rng.uniform(0.04, 0.09) if "wide lens" in hardships else 0.0
         grid = np.dstack(np.meshgrid(np.arange(size_px[0]), np.arange(size_px[1])))
-        self._lens_map = self._unbent(grid).astype(np.float32)
+        self._lens_x, self._lens_y = cv2.split(self._unbent(grid).astype(np.float32))
         sigma = rng.uniform(3, 5) if "dim" in hardships else rng.uniform(0.7, 2)
         self._grain = np.round(rng.normal(0, sigma, (size_px[1] + 64, size_px[0], 1)).repeat(3, 2)).astype(np.int8)
 
@@ -85,6 +85,6 @@ class Camera:
         if (shake := self._shake(time_s)) is not None:
             picture = cv2.warpPerspective(picture, shake, self._size, borderMode=cv2.BORDER_REPLICATE)
         if self._barrel:
-            picture = cv2.remap(picture, self._lens_map, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            picture = cv2.remap(picture, self._lens_x, self._lens_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         top = int(self._rng.integers(64))
         return cv2.add(picture, self._grain[top : top + self._size[1]], dtype=cv2.CV_8U)

@@ -1,0 +1,84 @@
+"""Scores videos that have a truth beside them, as they are and as copies: turned, recoloured, small and slow."""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import av
+import cv2
+import numpy as np
+
+import carromcam
+from carromcam.process import use_one_thread
+from hardware.video import Video
+from scoring.words import Seat
+from simulator.grading import grade_strokes
+from simulator.trials import truth_of
+from vision.geometry import Array
+
+_RECOLOUR = np.array([[0.85, 0.2, 0.0], [0.05, 0.8, 0.08], [0.05, 0.1, 0.62]])  # Colder, dimmer and washed out.
+
+
+def _to_480p(picture: Array) -> Array:
+    height, width = (round(side * 240 / min(picture.shape[:2])) * 2 for side in picture.shape[:2])
+    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
+
+
+COPIES: dict[str, Callable[[Array], Array]] = {
+    "turned": lambda picture: cv2.rotate(picture, cv2.ROTATE_90_COUNTERCLOCKWISE),
+    "recoloured": lambda picture: cv2.transform(picture, _RECOLOUR),
+    "480p": _to_480p,
+    "15fps": lambda picture: picture,
+}
+
+
+def write_copy(source: Path, target: Path, name: str) -> None:
+    with Video(source) as video, av.open(str(target), "w") as container:
+        stream = container.add_stream("libx264", 30, {"crf": "21", "preset": "ultrafast", "threads": "1"})
+        stream.codec_context.time_base, due_s = Fraction(1, 1000), 0.0
+        for frame in video:
+            if frame.time_s < due_s:
+                continue
+            due_s = (int(frame.time_s * 15 + 0.01) + 0.99) / 15 if name == "15fps" else 0
+            picture = COPIES[name](frame.bgr)
+            if not frame.time_s:
+                stream.height, stream.width = picture.shape[:2]
+            copy = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), "yuv420p")
+            copy.pts, copy.time_base = round(frame.time_s * 1000), Fraction(1, 1000)
+            copy.colorspace = 6  # BT.601, which is what OpenCV converts to.
+            container.mux(stream.encode(copy))
+        container.mux(stream.encode())
+
+
+def grade(source: Path, name: str, folder: Path) -> Counter[str]:
+    truth, video = truth_of(source), source
+    if name != "original":
+        video = folder / f"{source.stem}-{name}.mp4"
+        if not video.exists():
+            write_copy(source, video, name)
+    for stroke in truth["strokes"] if name == "turned" else []:
+        stroke["seat"] = list(Seat)[(list(Seat).index(stroke["seat"]) + 1) % 4].value
+    counts, faults = grade_strokes(truth, carromcam.analyse(video, rules=truth["rules"], doubles=truth["players"] == 4))
+    print("".join(f"{source.stem}, {name}: {fault}\n" for fault in faults), end="", flush=True)
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("videos", nargs="+", type=Path)
+    parser.add_argument("--copy", action="append", choices=["original", *COPIES], help="only these")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the copies for the next run")
+    args = parser.parse_args()
+    use_one_thread()
+    with TemporaryDirectory() as temporary:
+        for name in args.copy or ["original", *COPIES]:
+            counts = sum((grade(video, name, args.keep or Path(temporary)) for video in args.videos), Counter[str]())
+            totals = ("strokes", "right", "missed", "phantom", "wrong and unmarked", "doubtful", "final states right")
+            print(f"{name}: " + ", ".join(f"{total} {counts[total]}" for total in totals), flush=True)
+
+
+if __name__ == "__main__":
+    main()
