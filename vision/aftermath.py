@@ -38,12 +38,14 @@ class Aftermath:
         self.arrived: list[Coin] = []
         self.late: list[Break] = []  # Pieces that hung on a lip, and then fell.
         self.all_seen = False
+        self._first_look = True
 
     def update(self, time_s: float, eye: Eye, tracker: Tracker) -> bool:
         """Take in what is newly in view; true if that changes the count."""
         was = len(self.left), len(self.arrived), self.all_seen
         if not self.all_seen or self._pending:
             self._count(eye, tracker)
+            self._first_look = False
             clear = eye.cover.clearance_map_mm > CLEAR_MM
             self._clear_since_s = np.where(clear, np.minimum(self._clear_since_s, time_s), np.inf)
             for track in tracker.tracks:
@@ -69,9 +71,10 @@ class Aftermath:
 
     def _count(self, eye: Eye, tracker: Tracker) -> None:
         for track in tracker.tracks:
-            if not (track.visible and track.confirmed and track.still and self._unseen[cell_of(track.at_mm)]):
+            caught = self._first_look and track.touched and track.slid_s > self._moment.time_s  # Snatched as it stops.
+            if not (track.visible and track.confirmed and (track.still or caught) and self._unseen[cell_of(track.at_mm)]):
                 continue
-            if track.steps[-1].gap_mm < 0 and track.sureness < 0.6:
+            if track.steps[-1].gap_mm < 0 and track.sureness < 0.6 and not caught:
                 continue  # It may be a fingertip.
             if any(c.track is track or hypot(*(c.at_mm - track.at_mm)) < track.radius_mm for c in self._counted):
                 continue

@@ -49,7 +49,7 @@ def explain(end: Break, frame_s: float, layout: Layout, traces: Traces, filled: 
         fit = 0.12 * min(1, speed / JUMPING_MM_PER_S) ** 4 * _falls_off(run_mm, reach_mm)
         if fit > 1e-3:
             jump += fit * _support(
-                traces.streak(last.at_mm + heading * run_mm, heading, last.time_s) / STREAK, 0.06, 90
+                traces.streak(last.at_mm + heading * run_mm, heading, last.time_s) / STREAK, 0.06, 70
             )
     elif end.track.known_kind is not None and layout.past_cushion_mm(last.at_mm) > -90:  # Struck and gone between two frames.
         outward = np.sign(last.at_mm)
@@ -60,6 +60,8 @@ def explain(end: Break, frame_s: float, layout: Layout, traces: Traces, filled: 
         runs = [(_run_to_cushion(last.at_mm, way, limit), way) for way in ways]
         streaks = [traces.streak(last.at_mm + way * run, way, last.time_s) for run, way in runs if run < 110]
         jump += 0.01 * _support(max(streaks, default=0) / STREAK, 0.06, 70)
+    if filled[pocket] and odds[pocket] > 8:
+        jump *= 0.2  # Something is lying in that pocket now.
     at_hand = end.hidden or last.gap_mm < 12 + speed * frame_s * 0.5
     to_lip_mm = max(hypot(*(POCKETS_MM[pocket] - last.at_mm)) - 0.8 * layout.pocket_radius_mm, 0)
     return Vanishing(

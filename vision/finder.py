@@ -24,12 +24,15 @@ from vision.geometry import (
     square_view,
     zoom,
 )
+from vision.layout import marks
 from vision.nets import CELL_PX, BoardMap, Net, PieceMap, chance, peak_px, peaks, planes, view_maps
+from vision.symmetry import pockets_by_symmetry
 
 SMALLEST_BOARD_PX = 200
 LOOK_PX = 160
 LOOK = square_view(LOOK_PX, 56 / POCKET_MM)
 SURE = 0.62  # A proposal this good ends the search. Lower is quicker, but may settle for a near miss.
+MOST_TRIES = 4  # Once anything has been found.
 ENOUGH = 0.42  # Lower finds boards with a pocket out of view, and boards where there are none.
 
 
@@ -63,15 +66,19 @@ class BoardFinder:
     def find(self, picture: Array) -> Array:
         """The pose of the most convincing board in a BGR picture."""
         best, best_score = None, ENOUGH
-        for proposal in self._proposals(picture):
+        for tries, proposal in enumerate(self._proposals(picture), 1):
             pose, score = self._settle(picture, proposal)
             if score > best_score:
                 best, best_score = pose, score
-            if score > SURE:
+            if score > SURE or (best is not None and tries >= MOST_TRIES):
                 break
         if best is None:
             raise NoBoardError("No carrom board found: all four pockets must be in view.")
-        return pose_from_pockets(clockwise(project(self._sharpen(picture, self._sharpen(picture, best)), POCKETS_MM)))
+        for _ in range(4):
+            rough, best = best, self._sharpen(picture, best)
+            if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 3:
+                break
+        return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
 
     def _maps(self, small: Array) -> Array:
         level = float(np.percentile(small[::4, ::4].max(axis=2), 92))
@@ -109,7 +116,8 @@ class BoardFinder:
         return pose, score * 0.8
 
     def _sharpen(self, picture: Array, pose: Array) -> Array:
-        maps, expected = view_maps(self._piece_net, flatten(picture, pose)), project(VIEW, POCKETS_MM)
+        maps = view_maps(self._piece_net, flatten(picture, pose))
+        expected = project(VIEW, pockets_by_symmetry(marks(maps, PieceMap.CIRCLE_HEAT, 0.2)[0]))
         found, sureness = _nearest_peaks(maps[PieceMap.POCKET_HEAT], maps[PieceMap.MARK_DX :], expected, 7)
         trust = np.clip(sureness * 3, 0, 1)[:, None]
         return pose_from_pockets(project(pose @ np.linalg.inv(VIEW), expected + (found - expected) * trust))

@@ -66,10 +66,10 @@ def nearest_pocket(at_mm: Array) -> tuple[int, float]:
 
 def measure_layout(view: Array, maps: Array) -> Layout:
     """From a flat view and the piece net's maps of it. Pieces and hands may be on the board."""
-    pockets, pocket_radii = _marks(maps, PieceMap.POCKET_HEAT, 0.1)
+    pockets, pocket_radii = marks(maps, PieceMap.POCKET_HEAT, 0.1)
     real = np.hypot(*(np.abs(pockets) - POCKET_MM).T) < 20
     pocket_radius = float(np.median(pocket_radii[real])) if real.any() else 22.25
-    circles, radii = _marks(maps, PieceMap.CIRCLE_HEAT, 0.25)
+    circles, radii = marks(maps, PieceMap.CIRCLE_HEAT, 0.25)
     ends, middles = np.sort(np.abs(circles), axis=1).T
     real = (middles > 170) & (middles < 300) & (middles - ends > 12) & (middles - ends < 75)
     if real.sum() >= 3:
@@ -86,7 +86,7 @@ def measure_layout(view: Array, maps: Array) -> Layout:
     return Layout(pocket_radius, lines, centre, max(bow, 0.0))
 
 
-def _marks(maps: Array, heat: PieceMap, least: float) -> tuple[Array, Array]:
+def marks(maps: Array, heat: PieceMap, least: float) -> tuple[Array, Array]:
     rows, columns = peaks(maps[heat], least)
     centres = project(np.linalg.inv(VIEW), peak_px(maps[PieceMap.MARK_DX :], rows, columns))
     return centres, np.exp(maps[PieceMap.MARK_RADIUS, rows, columns]) * 8 / VIEW_PX_PER_MM

@@ -11,7 +11,7 @@ from vision.layout import Layout, measure_layout
 from vision.nets import Net, PieceMap, view_maps
 from vision.sightings import KINDS, STRIKER, Sightings, read_sightings, striker_by_size
 
-PIECE_SURENESS = 0.4  # Lower finds pieces half under a hand, and printed discs too.
+PIECE_SURENESS = 0.5  # Lower finds pieces half under a hand, and glints and logos too.
 
 
 @dataclass(frozen=True)

@@ -120,11 +120,11 @@ class Play:
             if self._filled[pocket] is None and self._before.cover.clearance_mm(at_mm) > radius_mm:
                 if eye.cover.clearance_mm(at_mm) > radius_mm:
                     self._filled[pocket] = not same_place(eye.view, self._before.view, at_mm, 0.7 * radius_mm)
-        # A track that went on to a coin's resting place probably never left.
+        # A track that slid on, or came to rest on the bed, probably never left.
         arrived, ends = {coin.track for coin in after.arrived if coin.reality > 4}, []
         for end in dict.fromkeys(breaks):
             found = explain(end, motion.frame_s, eye.layout, motion.traces, self._filled)
-            share = 0.2 if end.track in arrived else 1
+            share = 0.2 if end.track in arrived or end.track.slid_s > end.step.time_s + 0.3 else 1
             ends.append(replace(found, pocket_odds=found.pocket_odds * share, jump_odds=found.jump_odds * share))
         ends += untracked_drops(ends, motion.traces, self._filled)
         left = [
