@@ -33,7 +33,17 @@ def report(counts: Counter[str]) -> None:
     for name in sorted(key.removeprefix("true ") for key in counts if key.startswith("true ")):
         true, said, found = (counts[f"{label} {name}"] for label in ("true", "said", "found"))
         print(f"| {name} | {true} | {found / max(said, 1):.1%} | {found / true:.1%} |")
-    totals = ("strokes", "right", "missed", "phantom", "wrong and unmarked", "doubtful", "drops", "drops right", "films")
+    totals = (
+        "strokes",
+        "right",
+        "missed",
+        "phantom",
+        "wrong and unmarked",
+        "doubtful",
+        "drops",
+        "drops right",
+        "films",
+    )
     print("\n" + ", ".join(f"{name} {counts[name]}" for name in (*totals, "final states right")))
 
 

@@ -54,7 +54,11 @@ def _events(stroke: Json | None) -> Counter[tuple[str, str]]:
 
 
 def _count_events(counts: Counter[str], true: Json | None, answer: Json | None) -> None:
-    for label, events in (("true", _events(true)), ("said", _events(answer)), ("found", _events(true) & _events(answer))):
+    for label, events in (
+        ("true", _events(true)),
+        ("said", _events(answer)),
+        ("found", _events(true) & _events(answer)),
+    ):
         counts.update(f"{label} {name}" for name, _ in events.elements())
     drops = [(drop["kind"], drop["pocket"]) for drop in answer["drops"]] if answer else []
     for place, drop in enumerate(true["pocket_events"] if true else []):

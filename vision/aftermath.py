@@ -17,7 +17,7 @@ from vision.eye import Eye
 from vision.geometry import POCKET_MM, Array
 from vision.layout import nearest_pocket
 from vision.moment import Moment
-from vision.track import TOUCH_MM, Break
+from vision.track import TOUCH_MM, Break, Track
 from vision.tracker import Tracker
 
 CLEAR_MM = 16.0  # A coin this far from a hand can be seen.
@@ -48,13 +48,13 @@ class Aftermath:
             self._first_look = False
             clear = eye.cover.clearance_map_mm > CLEAR_MM
             self._clear_since_s = np.where(clear, np.minimum(self._clear_since_s, time_s), np.inf)
-            for track in tracker.tracks:
-                if track.visible and not track.still:  # It cannot be counted yet, so its place stays open.
-                    row, column = cell_of(track.at_mm)
-                    self._clear_since_s[row - 1 : row + 2, column - 1 : column + 2] = time_s
+            settling = [t for t in tracker.tracks if t.visible and not t.still and self._uncounted(t)]
+            for row, column in (cell_of(track.at_mm) for track in settling):  # Its place stays open until it counts.
+                self._clear_since_s[row - 1 : row + 2, column - 1 : column + 2] = time_s
             self._unseen &= self._clear_since_s > time_s - LOOK_S
             self._close(eye, tracker)
-            self.all_seen = not cv2.erode(self._unseen.view(np.uint8), np.ones((5, 5), np.uint8)).any()
+            hidden = cv2.erode(self._unseen.view(np.uint8), np.ones((5, 5), np.uint8)).any()
+            self.all_seen = not hidden and all(track.sureness < 0.4 for track in settling)
         return self._late_drop(time_s, eye) | (was != (len(self.left), len(self.arrived), self.all_seen))
 
     def search(self, eye: Eye, tracker: Tracker, striker_mm: Array) -> bool:
@@ -69,14 +69,17 @@ class Aftermath:
             self.arrived.append(self._counted[-1])
         return at_mm is not None
 
+    def _uncounted(self, track: Track) -> bool:
+        counted = (c.track is track or hypot(*(c.at_mm - track.at_mm)) < track.radius_mm for c in self._counted)
+        return bool(self._unseen[cell_of(track.at_mm)]) and not any(counted)
+
     def _count(self, eye: Eye, tracker: Tracker) -> None:
         for track in tracker.tracks:
-            caught = self._first_look and track.touched and track.slid_s > self._moment.time_s  # Snatched as it stops.
-            if not (track.visible and track.confirmed and (track.still or caught) and self._unseen[cell_of(track.at_mm)]):
-                continue
-            if track.steps[-1].gap_mm < 0 and track.sureness < 0.6 and not caught:
-                continue  # It may be a fingertip.
-            if any(c.track is track or hypot(*(c.at_mm - track.at_mm)) < track.radius_mm for c in self._counted):
+            # The stroke is over for a piece that slid here, whether it still creeps or a hand has snatched it.
+            slid_here = self._moment.time_s < track.slid_s and self._first_look
+            fingertip = track.steps[-1].gap_mm < 0 and track.sureness < 0.6
+            stopped = slid_here or (track.still and not fingertip)
+            if not (track.visible and track.confirmed and stopped and self._uncounted(track)):
                 continue
             (coin,) = lying([track], eye.view)
             self._counted.append(coin)

@@ -78,17 +78,13 @@ def outside_rosette(coins: list[Coin], coin_radius_mm: float) -> list[Coin]:
     return [coin for coin in coins if np.hypot(*coin.at_mm) > 6 * coin_radius_mm]
 
 
-def missing_from_rosette(kinds: dict[Coin, int], coin_radius_mm: float) -> list[int]:
+def missing_from_rosette(kinds: dict[Coin, int]) -> list[int]:
     """A rosette has the whole set in it, seen or not."""
-    return (
-        list((Counter(FULL_SET.tolist()) - Counter(kinds.values())).elements())
-        if racked(list(kinds), coin_radius_mm)
-        else []
-    )
+    return list((Counter(FULL_SET.tolist()) - Counter(kinds.values())).elements())
 
 
-def census(kinds: dict[Coin, int], coin_radius_mm: float, sure: bool) -> Census:
-    if racked(list(kinds), coin_radius_mm):
+def census(kinds: dict[Coin, int], in_rosette: bool, sure: bool) -> Census:
+    if in_rosette:
         return Census(9, 9, 1, racked=True, sure=True)
     white, black, queen = (list(kinds.values()).count(kind) for kind in (WHITE, BLACK, QUEEN))
-    return Census(min(white, 9), min(black, 9), min(queen, 1), racked=False, sure=sure)
+    return Census(white, black, queen, racked=False, sure=sure)

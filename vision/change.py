@@ -21,7 +21,7 @@ class ChangeGate:
         self._noise = 0.0
         self.looked(np.s_[:, :])
 
-    def compare(self, glance: Array) -> tuple[Array, Array]:
+    def compare(self, glance: Array, shaken: bool = False) -> tuple[Array, Array]:
         """Two maps of cells: those that differ at all, and those that differ by more than a shaken edge would."""
         now = _cells(glance)
         # Flicker and a hunting exposure change everything by one factor.
@@ -30,7 +30,7 @@ class ChangeGate:
         difference = cv2.absdiff(self._now, self._known)
         self._noise += 0.1 * (_middle(difference[2::6, 2::6]) - self._noise)
         least = max(LEAST_CHANGE * self._level, 5.5 * self._noise, 2.0)
-        return difference > least, difference - self._slack > least
+        return difference > least, difference - self._slack * (2.5 if shaken else 1) > least
 
     def looked(self, cells: tuple[slice, slice]) -> None:
         self._known[cells] = self._now[cells]

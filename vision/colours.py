@@ -1,4 +1,4 @@
-"""This set's own colours. Under warm light an orange coin is a queen to the net, until it is held against the real one."""
+"""This set's own colours. Under warm light the net takes an orange coin for the queen, until it is held against her."""
 
 from collections import deque
 
@@ -28,7 +28,7 @@ class SetColours:
         self._examples[kind].append(colour)
 
     def kind_logs(self, colour: Array) -> Array:
-        """What colour alone adds to the log odds of each kind. It says nothing of strikers, or of a colour unlike all."""
+        """What colour alone adds to the log odds of each kind. Nothing, for a colour unlike all three."""
         logs = np.zeros(4)
         if all(self._examples):
             apart = np.array([np.quantile(colour_distance(np.array(e), colour), 0.3) for e in self._examples])

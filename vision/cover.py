@@ -17,8 +17,9 @@ CELLS_MM = (
 
 def cell_of(at_mm: Array) -> tuple[int, int]:
     """The row and column of the cell nearest a point."""
-    x, y = (min(max(int(v / CELL_MM + CELLS / 2), 0), CELLS - 1) for v in at_mm.tolist())
-    return y, x
+    x, y = at_mm.tolist()
+    row, column = int(y / CELL_MM + CELLS / 2), int(x / CELL_MM + CELLS / 2)
+    return min(max(row, 0), CELLS - 1), min(max(column, 0), CELLS - 1)
 
 
 class Cover:

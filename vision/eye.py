@@ -7,7 +7,7 @@ import numpy as np
 
 from hardware.frame import Frame
 from vision.change import TILE_PX, TILES, ChangeGate, changed_boxes
-from vision.cover import Cover, cell_of
+from vision.cover import CELLS_MM, Cover, cell_of
 from vision.geometry import VIEW, Array, flatten, shift
 from vision.layout import measure_layout
 from vision.nets import CELL_PX, PLACES, Net, PieceMap, bed_gain, planes, view_maps
@@ -15,8 +15,8 @@ from vision.sightings import read_sightings
 from vision.steady import GLANCE_PX, Steady
 
 FAINTEST = 0.1  # Sightings this weak can keep a track alive, though not start one.
-IDLE_LOOK_S = 0.13  # How often to look at changes that are not urgent, such as an arm on its way.
-WHOLE_LOOK_S = 4.0  # How often to look at everything while anything changes, for what the gate let by.
+IDLE_LOOK_S = 0.15  # How often to look at changes that are not urgent, such as an arm on its way.
+WHOLE_LOOK_S = 8.0  # How often to look at everything while anything changes, for what the gate let by.
 POSE_CHECK_S = 1.0
 RELIT = 1.25  # The light has changed by this factor: look at everything.
 
@@ -29,6 +29,7 @@ class Eye:
         self._look_at_all(frame)
         self._read()
         self.layout = measure_layout(self.view, self._maps)
+        self._bed = self.layout.past_cushion_mm(CELLS_MM) < 0
         self._choose_landmarks()
 
     @property
@@ -45,14 +46,14 @@ class Eye:
 
         A change at a watched point, or anywhere in a hurry, is looked at now; any other may wait a moment.
         """
-        changed = self._steady_changes(frame)
+        changed = self._steady_changes(frame) & self._bed
         if not changed.any():
             return False
         now_s = frame.time_s
         if now_s - self._looked_s < IDLE_LOOK_S:
-            if not (hurry or any(_near(changed, at) for at in watched_mm) or self._small_and_alone(changed)):
+            changed = self._urgent(changed, watched_mm, hurry)
+            if not changed.any():
                 return False
-            changed &= self._open  # Nothing can be seen in the middle of an arm.
         else:
             self._looked_s = now_s
         level = cv2.mean(self.glance)[0] / self._level
@@ -66,9 +67,16 @@ class Eye:
             self._choose_landmarks()
         return True
 
-    def _small_and_alone(self, changed: Array) -> bool:
-        """Something has moved away from every hand while the hands keep still, as at a flick."""
-        return np.count_nonzero(changed) < 200 and np.count_nonzero(self.cover.clearance_map_mm[changed] > 45) > 3
+    def _urgent(self, changed: Array, watched_mm: Sequence[Array], hurry: bool) -> Array:
+        """The changes around watched points; and those clear of the hands, unless they are an arm on its way."""
+        clearance_mm = self.cover.clearance_map_mm
+        urgent = clearance_mm > 20
+        flicked = np.count_nonzero(changed) < 200 and np.count_nonzero(clearance_mm[changed] > 45) > 3
+        urgent &= hurry or flicked
+        for row, column in map(cell_of, watched_mm):
+            if changed[max(row - 3, 0) : row + 4, max(column - 3, 0) : column + 4].any():
+                urgent[max(row - 7, 0) : row + 8, max(column - 7, 0) : column + 8] = True
+        return np.asarray(changed & urgent)
 
     def _steady_changes(self, frame: Frame) -> Array:
         self.glance = self._steady.glance(frame.grey)
@@ -81,7 +89,7 @@ class Eye:
         if self._steady.follow(self.glance):
             self._pose_moved_s = frame.time_s
             self.glance = self._steady.glance(frame.grey)
-        return self._gate.compare(self.glance)[1]
+        return self._gate.compare(self.glance, shaken=frame.time_s - self._pose_moved_s < 0.3)[1]
 
     def _look_at_all(self, frame: Frame) -> None:
         self.view = flatten(frame.bgr, self.pose)
@@ -103,7 +111,6 @@ class Eye:
     def _read(self) -> None:
         self.sightings = read_sightings(self._maps, FAINTEST)
         self.cover = Cover(self._maps[PieceMap.COVER])
-        self._open = cv2.erode(self._maps[PieceMap.COVER], np.ones((3, 3), np.uint8)) < 0
 
     def _choose_landmarks(self) -> None:
         free = (self.cover.clearance_map_mm > 25) & (
@@ -115,8 +122,3 @@ class Eye:
 
 def _cells(left_px: int, top_px: int, right_px: int, bottom_px: int) -> tuple[slice, slice]:
     return np.s_[top_px // CELL_PX : bottom_px // CELL_PX, left_px // CELL_PX : right_px // CELL_PX]
-
-
-def _near(changed: Array, at_mm: Array) -> bool:
-    row, column = cell_of(at_mm)
-    return bool(changed[max(row - 3, 0) : row + 4, max(column - 3, 0) : column + 4].any())

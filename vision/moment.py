@@ -35,4 +35,5 @@ class Moment:
     cover: Cover
     coins: list[Coin]
     at_hand: list[AtHand]
+    racked: bool
     sure: bool  # The whole bed has been seen since the last stroke.

@@ -46,6 +46,12 @@ class Motion:
     def holds(self, end: Break) -> bool:
         return self.start_s - 3 * self.frame_s <= end.step.time_s <= self.sliding_s + QUIET_S
 
+    def passed_near(self, end: Break) -> bool:
+        """Whether anything else slid by a piece when it vanished. Steps are long, and cut a bounce's corner."""
+        others = (track for track in self.fliers if track is not end.track)
+        steps = (step for track in others for step in track.steps_since(end.step.time_s - 4 * self.frame_s)[:9])
+        return any(hypot(*(step.at_mm - end.step.at_mm)) < 60 + 2500 * self.frame_s for step in steps)
+
     def watch(self, frame: Frame, eye: Eye, tracker: Tracker) -> bool:
         """Follow the pieces; true while they may still be moving."""
         now_s = frame.time_s

@@ -9,9 +9,10 @@ from vision.finder import BoardFinder, pose_from_given
 from vision.geometry import POCKETS_MM, Array, flatten, project
 from vision.layout import Layout, measure_layout
 from vision.nets import Net, PieceMap, view_maps
-from vision.sightings import KINDS, STRIKER, Sightings, read_sightings, striker_by_size
+from vision.sightings import KINDS, QUEEN, STRIKER, Sightings, read_sightings, striker_by_size
 
-PIECE_SURENESS = 0.5  # Lower finds pieces half under a hand, and glints and logos too.
+EXPECTED_SURENESS = 0.37
+PIECE_SURENESS = 0.55  # Lower finds pieces half under a hand, and glints and logos too.
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ class PhotoReader:
         view = flatten(picture, pose)
         maps = self._steady_maps(view)
         layout = measure_layout(view, maps)
-        found = read_sightings(maps, PIECE_SURENESS)
-        found = found.where(layout.on_bed(found.at_mm))
+        found = read_sightings(maps, EXPECTED_SURENESS)
+        found = _believed(found.where(layout.on_bed(found.at_mm)))
         rows = zip(_kinds(found), found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)
         return Board(pose, layout, tuple(Piece(i, KINDS[k], (x, y), r) for i, (k, (x, y), r) in enumerate(rows, 1)))
 
@@ -62,6 +63,14 @@ class PhotoReader:
                 maps[[PieceMap.DY - axis, PieceMap.MARK_DY - axis]] *= -1
             answers.append(maps)
         return np.asarray(np.mean(answers, axis=0))
+
+
+def _believed(found: Sightings) -> Sightings:
+    """A bed with coins on it most likely has a queen and a striker too, though either may lie on its printed double."""
+    kinds, believed = found.kind_logs.argmax(axis=1), found.sureness >= PIECE_SURENESS
+    for kind in (QUEEN, STRIKER) if believed.sum() >= 3 else ():
+        believed[np.flatnonzero(kinds == kind)[:1]] = True
+    return found.where(believed)
 
 
 def _kinds(found: Sightings) -> Array:

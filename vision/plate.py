@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
-from math import dist
 
 import cv2
 import numpy as np
@@ -15,6 +14,7 @@ from vision.geometry import VIEW_PX, Array
 from vision.sightings import Sightings
 
 CLEAR_MM = 40.0  # Nearer than this to a hand are its shadow, and fingers that the net missed.
+TOO_FAINT = 0.15  # Too faint to start a track or lead one astray, and too common to be worth checking.
 BEYOND_DOUBT = 0.7  # A sighting this sure is a piece, even where the plate says that nothing has changed.
 
 
@@ -23,7 +23,7 @@ class Plate:
         self._view = np.zeros((VIEW_PX, VIEW_PX, 3), np.uint8)
         self._known = np.zeros((CELLS, CELLS), bool)
         self._marks_mm: deque[Array] = deque(maxlen=40)  # Where the count has proved a sighting to be print.
-        self._verdicts: dict[bytes, float] = {}
+        self._verdicts: dict[tuple[int, ...], float] = {}
 
     def learn(self, view: Array, cover: Cover, pieces_mm: Iterable[Array], radius_mm: float) -> None:
         """All that is neither near a hand nor under one of these pieces is bare bed."""
@@ -35,7 +35,7 @@ class Plate:
         if not self._known.any():
             self._view = view.copy()
         self._known |= bare > 0
-        self._verdicts = {}
+        self._verdicts = {key: verdict for key, verdict in self._verdicts.items() if verdict < 1}
 
     def mark(self, view: Array, at_mm: Array, radius_mm: float) -> None:
         """What is seen here now is no piece."""
@@ -50,18 +50,19 @@ class Plate:
     def weigh(self, seen: Sightings, view: Array, cover: Cover) -> Sightings:
         """Drop doubtful sightings where the bed is as bare as ever, and believe those where it plainly is not.
 
-        A sighting stays the same until its patch is looked at again, and so does the verdict on it.
+        The verdict on a place holds for as long as the net is about as sure of it.
         """
-        verdicts, sureness = {}, seen.sureness.copy()
-        for row, at_mm in enumerate(seen.at_mm):
-            if sureness[row] >= BEYOND_DOUBT and all(dist(at_mm, mark) > 4 for mark in self._marks_mm):
-                continue
-            if self._known[cell_of(at_mm)]:
-                key, radius_mm = at_mm.tobytes(), min(float(seen.radius_mm[row]), 18)
-                verdicts[key] = self._verdicts.get(key) or difference(view, self._view, at_mm, radius_mm)
-                if verdicts[key] < 1:
+        sureness = seen.sureness.copy()
+        marked = (np.abs(seen.at_mm[:, None] - np.reshape(self._marks_mm, (-1, 2))).max(axis=2) < 4).any(axis=1)
+        for row in np.flatnonzero(marked | ((sureness > TOO_FAINT) & (sureness < BEYOND_DOUBT))):
+            at_mm = seen.at_mm[row]
+            cell = cell_of(at_mm)
+            if self._known[cell] and cover.clearance_map_mm[cell] > 10:
+                key, radius_mm = (*cell, int(10 * sureness[row])), min(float(seen.radius_mm[row]), 18)
+                verdict = self._verdicts.get(key) or difference(view, self._view, at_mm, radius_mm)
+                self._verdicts[key] = verdict
+                if verdict < 1:
                     sureness[row] = 0
-                elif verdicts[key] > PLAINLY_DIFFERENT and cover.clearance_mm(at_mm) > CLEAR_MM:
+                elif verdict > PLAINLY_DIFFERENT and cover.clearance_mm(at_mm) > CLEAR_MM:
                     sureness[row] = max(sureness[row], min(2.5 * sureness[row], 0.5))
-        self._verdicts = verdicts
         return replace(seen, sureness=sureness).where(sureness > 0)

@@ -1,6 +1,5 @@
 """One stroke once its pieces have stopped: counted, then counted again as later views show more."""
 
-from dataclasses import replace
 from math import hypot
 
 import numpy as np
@@ -8,11 +7,9 @@ import numpy as np
 from scoring.words import Kind
 from vision.aftermath import Aftermath
 from vision.census import Coin, census, missing_from_rosette, name_coins, reality
-from vision.compare import same_place
-from vision.exits import explain, untracked_drops
+from vision.exits import Exits
 from vision.eye import Eye
 from vision.flick import Flick, lines_left, off_baseline
-from vision.geometry import POCKETS_MM
 from vision.layout import FACING
 from vision.motion import SHORT_MM, Motion
 from vision.sightings import KINDS, STRIKER
@@ -33,7 +30,7 @@ class Play:
         known = {coin.track for coin in self.before}
         first = next((track for track in motion.fliers if track not in known), set_track)
         self._striker = first and Coin(first, flick.at_mm, first.kind_logs, None, reality(first), motion.start_s)
-        self._filled: list[bool | None] = [None] * 4
+        self._exits = Exits(motion, eye.layout)
         self._after = Aftermath(self.before, self._before, time_s, eye)
         self._after.update(time_s, eye, tracker)
         self._tally = self._count(eye, tracker)
@@ -61,7 +58,7 @@ class Play:
         return self._tally.may_be_hidden and not self._after.all_seen
 
     @property
-    def _contact(self) -> bool:
+    def contact(self) -> bool:
         # A striker that never got away can only have touched what lay beside it.
         reach_mm = np.inf if self._motion.flew else SHORT_MM
         near = any(hypot(*(coin.at_mm - self._flick.at_mm)) < reach_mm for coin in self._after.left)
@@ -71,7 +68,7 @@ class Play:
     @property
     def _struck_a_coin(self) -> bool:
         """A coin that lay clear of every hand has moved."""
-        return self._contact and any(self._before.cover.clearance_mm(coin.at_mm) > 70 for coin in self._after.left)
+        return self.contact and any(self._before.cover.clearance_mm(coin.at_mm) > 70 for coin in self._after.left)
 
     def is_a_stroke(self, last: "Play | None") -> bool:
         """Not a coin tossed back or knocked by a hand, a tap along the line, or the striker sent across."""
@@ -79,12 +76,12 @@ class Play:
         was_set = flick.seen is not None and flick.seen.striker_chance > 0.5
         if not (was_set or any(track.is_striker for track in fliers) or self._struck_a_coin):
             return False
-        if (self._contact and self._motion.flew) or self._tally.readings[0].exits:
+        if (self.contact and self._motion.flew) or self._tally.readings[0].exits:
             return True
         if flick.seen is None or not (self.striker_at_rest or self._motion.flew):
             return False
         stopped = last and last.striker_at_rest
-        if stopped and last and last._contact and hypot(*(stopped.at_mm - flick.at_mm)) < 12:
+        if stopped and last and last.contact and hypot(*(stopped.at_mm - flick.at_mm)) < 12:
             return False
         moves = [FACING[flick.seat] @ (step.at_mm - flick.at_mm) for step in self._path]
         along, forward = (max((abs(move[axis]) for move in moves), default=0) for axis in (0, 1))
@@ -115,22 +112,10 @@ class Play:
         after, motion = self._after, self._motion
         suspects = sorted({*motion.movers.values(), *(coin.track for coin in after.left)}, key=lambda track: track.id)
         breaks = [end for track in suspects for end in track.breaks if motion.holds(end)] + after.late
-        radius_mm = eye.layout.pocket_radius_mm
-        for pocket, at_mm in enumerate(POCKETS_MM):  # At the first clear look, before anybody empties it.
-            if self._filled[pocket] is None and self._before.cover.clearance_mm(at_mm) > radius_mm:
-                if eye.cover.clearance_mm(at_mm) > radius_mm:
-                    self._filled[pocket] = not same_place(eye.view, self._before.view, at_mm, 0.7 * radius_mm)
-        # A track that slid on, or came to rest on the bed, probably never left.
-        arrived, ends = {coin.track for coin in after.arrived if coin.reality > 4}, []
-        for end in dict.fromkeys(breaks):
-            found = explain(end, motion.frame_s, eye.layout, motion.traces, self._filled)
-            share = 0.2 if end.track in arrived or end.track.slid_s > end.step.time_s + 0.3 else 1
-            ends.append(replace(found, pocket_odds=found.pocket_odds * share, jump_odds=found.jump_odds * share))
-        ends += untracked_drops(ends, motion.traces, self._filled)
-        left = [
-            *after.left.items(),
-            *((None, kind) for kind in missing_from_rosette(self.before, tracker.coin_radius_mm)),
-        ]
+        self._exits.look_in_pockets(eye)
+        ends = self._exits.vanishings(dict.fromkeys(breaks), {coin.track for coin in after.arrived if coin.reality > 4})
+        unseen = missing_from_rosette(self.before) if self._before.racked else []
+        left = [*after.left.items(), *((None, kind) for kind in unseen)]
         while True:
             counted = tally(left, after.arrived, ends, self._striker, after.all_seen, motion.sliding_s)
             if not counted.unaccounted or len(after.arrived) > len(left) + 2:
@@ -155,11 +140,11 @@ class Play:
             seat=flick.seat,
             from_mm=(x, y),
             readings=self._tally.readings,
-            contact=self._contact,
+            contact=self.contact,
             lines_left=lines_left(flick, self._path, self._radius_mm, eye.layout) if stayed else 2,
             off_baseline=bool(off_baseline(flick, self._radius_mm, eye.layout)),
             oversize_striker=bool(self._radius_mm > OVERSIZE * tracker.coin_radius_mm),
-            before=census(self.before, tracker.coin_radius_mm, self._before.sure),
+            before=census(self.before, self._before.racked, self._before.sure),
             doubts=tuple(doubt for doubt, holds in doubts.items() if holds),
             paths=self._paths,
         )

@@ -4,7 +4,7 @@ from collections import deque
 from math import hypot
 
 from hardware.frame import Frame
-from vision.census import Coin, lying, name_coins, outside_rosette
+from vision.census import Coin, lying, name_coins, outside_rosette, racked
 from vision.colours import SetColours
 from vision.eye import Eye
 from vision.flick import darts_off, find_flick
@@ -123,6 +123,14 @@ class StrokeFinder:
         for coin in coins:
             if coin.colour is not None and coin.track.still and not coin.track.colour_logs.any():
                 coin.track.colour_logs = self._colours.kind_logs(coin.colour)
+                coin.track.kind = int(coin.track.kind_evidence().argmax())
+
+    def _racked(self, coins: list[Coin], tracker: Tracker) -> bool:
+        """A rosette, and not what a soft break has left of one."""
+        if not racked(coins, tracker.coin_radius_mm):
+            return False
+        left = self._last.coins if self._last and self._last.contact else []
+        return sum(any(hypot(*(was.at_mm - coin.at_mm)) < 4 for coin in coins) for was in left) < 12
 
     def _remember(self, now_s: float, eye: Eye, tracker: Tracker) -> None:
         proven = [t for t in tracker.tracks if t.confirmed and (t.seen_clear or t.known_kind is not None)]
@@ -134,7 +142,9 @@ class StrokeFinder:
             tracker.learn_bed(eye, [coin.at_mm for coin in self._last.coins] if self._last else [])
         at_hand = [AtHand.of(t) for t in tracker.tracks if t.hidden or (t.visible and t.steps[-1].gap_mm < AT_HAND_MM)]
         sure = self._last is None or self._last.all_seen
-        self._moments.append(Moment(now_s, eye.view.copy(), eye.cover, coins, at_hand, sure))
+        self._moments.append(
+            Moment(now_s, eye.view.copy(), eye.cover, coins, at_hand, self._racked(coins, tracker), sure)
+        )
 
 
 def _verdict(stroke: SeenStroke) -> tuple[object, ...]:

@@ -21,6 +21,8 @@ def pockets_by_symmetry(circles_mm: Array) -> Array:
         folded = np.sort(np.abs(seen), axis=1)
         return np.concatenate([(folded - folded.mean(axis=0)).ravel(), (pockets_mm - POCKETS_MM.ravel()) / 4])
 
-    fit = least_squares(misfits, POCKETS_MM.ravel(), loss="soft_l1", f_scale=PRINT_ERROR_MM, diff_step=1e-3, max_nfev=30)
+    fit = least_squares(
+        misfits, POCKETS_MM.ravel(), loss="soft_l1", f_scale=PRINT_ERROR_MM, diff_step=1e-3, max_nfev=30
+    )
     agreeing = np.hypot(*fit.fun[:-8].reshape(-1, 2).T) < 2.5 * PRINT_ERROR_MM
     return np.asarray(fit.x.reshape(4, 2)) if agreeing.sum() >= FEWEST_CIRCLES else POCKETS_MM

@@ -15,7 +15,8 @@ from vision.geometry import POCKET_NAMES, Array
 from vision.sightings import KINDS, STRIKER, normalised
 from vision.stroke import Exit, Reading
 
-UNSEEN_ODDS = 0.004  # That a coin lies in plain view and the net misses it.
+UNSEEN_ODDS = 0.012  # That a coin lies in plain view, and both the net and the search miss it.
+TRACELESS_ODDS = 0.011  # That a coin jumped and left no sign. Pockets nearly always show one.
 PLAINLY = 10.0  # Odds of a track that ran into a pocket, which then stirred and looked different.
 _NEVER = 99.0
 
@@ -30,14 +31,15 @@ class Gone:
 
     def fates(self, fallback_s: float) -> list[tuple[Exit | None, float]]:
         end, kind = self.vanishing, KINDS[self.kind]
+        traceless = TRACELESS_ODDS if self.kind != STRIKER else 0
         if end is None:
             odds = [
                 (None, self.stay_odds),
-                (Exit(kind, fallback_s, POCKET_NAMES[0]), 0.0008 if self.kind != STRIKER else 0),
+                (Exit(kind, fallback_s, None), traceless / 4),
             ]
         else:
             pocketed, jumped = Exit(kind, end.time_s, POCKET_NAMES[end.pocket]), Exit(kind, end.time_s, None)
-            odds = [(None, self.stay_odds), (pocketed, end.pocket_odds), (jumped, end.jump_odds)]
+            odds = [(None, self.stay_odds), (pocketed, end.pocket_odds), (jumped, end.jump_odds + traceless)]
         total = sum(weight for _, weight in odds)
         return [(fate, weight / total) for fate, weight in odds if weight / total > 0.01]
 
@@ -112,9 +114,9 @@ def _uncounted(ends: list[Vanishing], gone: list[Gone]) -> list[Gone]:
     for end in ends:
         kind = int(end.kind_chances.argmax())
         taken = (g.vanishing for g in [*gone, *extra] if g.vanishing)
-        if end.pocket_odds > PLAINLY and kind != STRIKER and not end.at_hand:
-            if not any(end.pocket == other.pocket and abs(end.time_s - other.time_s) < 0.4 for other in taken):
-                extra.append(Gone(kind, end, end.pocket_odds / 2))
+        told = any(end.pocket == other.pocket and abs(end.time_s - other.time_s) < 0.4 for other in taken)
+        if end.pocket_odds > PLAINLY and kind != STRIKER and not end.at_hand and not told:
+            extra.append(Gone(kind, end, end.pocket_odds / 2))
     return extra
 
 
@@ -129,17 +131,19 @@ def _stay_odds(was: Coin | None, kind: int, end: Vanishing | None, all_seen: boo
         return 0.3  # It was hardly seen before, either.
     if end is not None and end.track is None:
         return 0.2  # Nothing was seen to go there.
+    if end is not None and end.unstruck:
+        return 0.2
     if end is not None and end.at_hand:
         return 1.0 if not all_seen else 0.2 if end.slow and was.track.known_kind is None else 0.03
-    if end is not None and end.slow:
-        return 0.02  # It all but stopped there; the net may have lost it on the print.
-    return UNSEEN_ODDS if all_seen else 0.015
+    return UNSEEN_ODDS if all_seen else 0.025
 
 
 def _arrival_costs(movers: list[tuple[Coin | None, int]], arrived: list[Coin]) -> Array:
     costs = np.full((len(movers), len(arrived)), _NEVER)
     for (row, (was, kind)), (column, now) in product(enumerate(movers), enumerate(arrived)):
-        cost = -max(float(normalised(now.track.kind_logs + now.track.colour_logs)[kind]), -6) - 1.5 * bool(was and followed(was, now))
+        cost = -max(float(normalised(now.track.kind_logs + now.track.colour_logs)[kind]), -6) - 1.5 * bool(
+            was and followed(was, now)
+        )
         if was and was.colour is not None and now.colour is not None:
             cost += min(float(colour_distance(was.colour, now.colour)), 5) - 1
         nudged = was is not None and followed(was, now) and hypot(*(was.at_mm - now.at_mm)) < 25
@@ -152,7 +156,7 @@ def _vanishing_costs(movers: list[tuple[Coin | None, int]], ends: list[Vanishing
     for (row, (was, kind)), (column, end) in product(enumerate(movers), enumerate(ends)):
         own = was is not None and was.track is end.track
         odds = min(end.pocket_odds + end.jump_odds + stay[row, column] * (0.1, 1)[own], 6)
-        costs[row, column] = -np.log(odds * (end.kind_chances[kind] + 0.004)) - own * (2.5 if kind == STRIKER else 1)
+        costs[row, column] = -np.log(odds * end.kind_chances[kind]) - own * (2.5 if kind == STRIKER else 1)
     return costs
 
 

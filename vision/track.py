@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
-from math import hypot
+from math import dist, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -78,38 +78,47 @@ class Track:
 
     def see(self, time_s: float, seen: Sightings, row: int, clearance_mm: float) -> None:
         at, sureness = seen.at_mm[row], float(seen.sureness[row])
-        counted_coin = self.known_kind is not None and not self.is_striker
-        if counted_coin and self.still and clearance_mm < self.radius_mm + 4 and hypot(*(at - self.at_mm)) < self.radius_mm:
-            self.stay(time_s, clearance_mm)  # Half under a hand, its centre is only a guess.
+        shift_mm, self.gliding = dist(at.tolist(), self.at_mm.tolist()), False
+        # The same sighting again says nothing new; and half under a hand, a coin's centre is only a guess.
+        guess = self.known_kind not in (None, STRIKER) and max(clearance_mm - 4, shift_mm) < self.radius_mm
+        if self.still and self.confirmed and (guess or not shift_mm):
+            self.stay(time_s, clearance_mm)
             return
-        self.gliding = False
         self._check_course(time_s, at)
         step = Step(time_s, at, clearance_mm - self.radius_mm)
         if hypot(*(at - self.rest_mm)) > STILL_MM:
-            before, self.velocity = self.velocity, (at - self.at_mm) / max(time_s - self.seen_s, 1e-3)
-            smooth = self.speed > 100 and hypot(*(self.velocity - before)) < 0.4 * self.speed
-            self.gliding = smooth and time_s - self.seen_s < 0.15 and sureness > 0.3
-            self.travelled |= self.gliding and sureness > 0.45
-            last_move, self._move_mm = self._move_mm, at - self.rest_mm
-            onward = last_move @ self._move_mm > 0.7 * hypot(*last_move) * hypot(*self._move_mm)
-            if onward and time_s - self.moved_s < 0.25 and sureness > 0.3:
-                self.slid_s = time_s
-            self.rest_mm, self.moved_s, self.portrait = at, time_s, None
+            self._move(step, sureness)
         elif self.still:
             self._rest(step)
         else:
             self.velocity = (at - self.at_mm) / max(time_s - self.seen_s, 1e-3)
         self.steps.append(step)
         self.at_mm, self.shown_s, self.visible, self.hidden = at, time_s, True, False
-        # A smear, or a piece half under a finger, says less about its kind.
-        weight = sureness * (0.1 if self.touched or self.speed > 700 else 0.25)
+        self._take_look(seen, row)
+        self.confirmed |= time_s - self.born_s > 0.09 and sureness > 0.4
+
+    def _move(self, step: Step, sureness: float) -> None:
+        time_s, at, gap_s = step.time_s, step.at_mm, max(step.time_s - self.seen_s, 1e-3)
+        before, self.velocity = self.velocity, (at - self.at_mm) / gap_s
+        smooth = self.speed > 100 and hypot(*(self.velocity - before)) < 0.4 * self.speed
+        self.gliding = smooth and gap_s < 0.15 and sureness > 0.3
+        self.travelled |= self.gliding and sureness > 0.45
+        last_move, self._move_mm = self._move_mm, at - self.rest_mm
+        onward = last_move @ self._move_mm > 0.7 * hypot(*last_move) * hypot(*self._move_mm)
+        if onward and time_s - self.moved_s < 0.25 and sureness > 0.3:
+            self.slid_s = time_s
+        self.rest_mm, self.moved_s, self.portrait = at, time_s, None
+
+    def _take_look(self, seen: Sightings, row: int) -> None:
+        """A smear, or a piece half under a finger, says less about its kind."""
+        sureness = float(seen.sureness[row])
+        weight = sureness * (0.1 if self.touched or self.speed > 700 else 0.3)
         weight *= 0.2 if self.touched and self.known_kind is not None else 1
         weight = max(weight, sureness / len(self.steps)) if not self.confirmed else weight
         self.kind_logs = self.kind_logs + weight * (np.maximum(seen.kind_logs[row], -7) - self.kind_logs)
-        self.sureness += (0.2 if self.still else 0.5) * (sureness - self.sureness)
+        self.sureness += (0.3 if self.still else 0.5) * (sureness - self.sureness)
         self.radius_mm += weight * (float(seen.radius_mm[row]) - self.radius_mm)
         self.kind = int(self.kind_evidence().argmax())
-        self.confirmed |= time_s - self.born_s > 0.09 and sureness > 0.4
 
     def stay(self, time_s: float, clearance_mm: float) -> None:
         """It has not moved, though there is no sighting of it."""
