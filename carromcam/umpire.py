@@ -23,6 +23,7 @@ class Umpire:
         self.matches = [match] if match else []
         self._entered: tuple[SeenStroke, Match, str] | None = None  # The last stroke, and its id in the log.
         self._heard = 0
+        self._suspected: tuple[int, int, int] | None = None  # White, black and queen seen beyond the book's.
 
     @property
     def match(self) -> Match | None:
@@ -38,6 +39,7 @@ class Umpire:
         if (match := self._match_for(seen)) and not _passes_striker(seen, match.state):
             self._check_board(match, seen)
             stroke = _stroke(seen, match.state)
+            stroke = replace(stroke, doubtful=True) if self._suspected else stroke
             event = match.record(stroke, source=Source.CAMERA, video_s=round(seen.time_s, 3), evidence=_evidence(seen))
             self._entered = seen, match, event.id
 
@@ -45,13 +47,10 @@ class Umpire:
         """None for a flick while no board is under way."""
         match, before = self.match, seen.before
         playing = seen.contact and not seen.off_baseline and before.white > 0 and before.black > 0
-        if match is None or (not match.sheet.rows and not before.racked):
+        if match is None or not match.sheet.rows:
             if not (before.racked or playing):
                 return None
-            match = match or self._new_match()
-            if not before.racked:
-                match.record(replace(_count(before), mid_board=True), source=Source.CAMERA, video_s=seen.time_s)
-            return match
+            return match or self._new_match()
         if match.state.board.begun and not match.state.winner:
             return match
         if before.racked or (playing and before.white + before.black >= FRESH_BOARD_COINS):
@@ -65,15 +64,25 @@ class Umpire:
     def _check_board(self, match: Match, seen: SeenStroke) -> None:
         """Hold the coins that lay on the bed at this flick against the book."""
         board, before = match.state.board, seen.before
+        suspected, self._suspected = self._suspected, None
         if before.racked:
             # A weak break leaves the rosette standing; one that comes back was racked again.
             scattered = self._entered is not None and not self._entered[0].before.racked
             if board.broken and (scattered or on_the_bed(board) != _count(before)):
                 match.record(Void(), source=Source.CAMERA, video_s=seen.time_s)
-        elif not board.broken and board.failed_tries == 0 and not board.begun:  # The break was missed.
+        elif not board.begun:  # The video starts mid-board, or the break was missed.
             match.record(replace(_count(before), mid_board=True), source=Source.CAMERA, video_s=seen.time_s)
         elif before.sure and on_the_bed(board) != _count(before) and not self._reread(match, before):
-            match.see(_count(before), video_s=seen.time_s)
+            book = on_the_bed(board)
+            surplus = (before.white - book.white, before.black - book.black, before.queen - book.queen)
+            # One coin may be the camera's own miscount, so that takes two flicks running, unless a put-back was due
+            # or the board could end on it.
+            ruling = match.sheet.rows[-1].ruling if match.sheet.rows else None
+            pressing = (ruling and ruling.put_back and sum(surplus) < 0) or min(before.white, before.black) < 2
+            if pressing or surplus == suspected or sum(map(abs, surplus)) > 1:
+                match.see(_count(before), video_s=seen.time_s)
+            else:
+                self._suspected = surplus
 
     def _reread(self, match: Match, now: Census) -> bool:
         """If another reading of the last stroke would leave the board as it is now, that is what happened."""
@@ -81,11 +90,12 @@ class Umpire:
         if self._entered is None or row is None or not match.sheet.rows or row.id != match.sheet.rows[-1].id:
             return False
         seen = self._entered[0]
-        for reading in seen.readings[1:]:
-            stroke = replace(_stroke(replace(seen, readings=(reading, seen.reading)), row.before), doubtful=True)
+        for reading in (reading for reading in seen.readings[1:] if reading.chance > 0.1):
+            reread = replace(seen, readings=(reading, seen.reading))
+            stroke = _stroke(reread, row.before)
             tried = Sheet(match.sheet.set_up, match.sheet.rows[:-1]).extended([row.entry._replace(play=stroke)])
             if on_the_bed(tried.state.board) == _count(now):
-                match.record(Amend(row.id, stroke), source=Source.CAMERA, evidence=_evidence(seen))
+                match.record(Amend(row.id, stroke), source=Source.CAMERA, evidence=_evidence(reread))
                 return True
         return False
 

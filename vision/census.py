@@ -52,7 +52,7 @@ def reality(track: Track) -> float:
 
 
 def _cost_of_leaving_out(track: Track) -> float:
-    return max(reality(track), -1 if track.known_kind is None else 3) * (1 if track.visible else 0.5)
+    return max(reality(track) - 1.2, -1 if track.known_kind is None else 3) * (1 if track.visible else 0.5)
 
 
 def name_coins(coins: list[Coin]) -> dict[Coin, int]:

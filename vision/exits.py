@@ -70,7 +70,7 @@ class Exits:
         # A track that slid on, or came to rest on the bed, probably never left; nor does a coin that nothing hit.
         share = 0.2 if arrived or end.track.slid_s > last.time_s + 0.3 else 1
         unstruck = speed < MOVING_MM_PER_S and to_lip_mm > 20 and not self._motion.passed_near(end)
-        share *= 0.02 if unstruck else 1
+        share *= 0.02 if unstruck else 0.3 if len(end.track.steps) == 1 else 1
         return Vanishing(
             track=end.track,
             kind_chances=0.01 + np.exp(normalised(end.kind_logs * (1 if end.track.seen_clear else 0.4))),

@@ -47,6 +47,8 @@ class Eye:
         A change at a watched point, or anywhere in a hurry, is looked at now; any other may wait a moment.
         """
         changed = self._steady_changes(frame) & self._bed
+        for at_mm in watched_mm if hurry else ():  # A pale piece can leave a pale bed unnoticed, and seem to stay.
+            changed[cell_of(at_mm)] = True
         if not changed.any():
             return False
         now_s = frame.time_s

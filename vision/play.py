@@ -44,10 +44,10 @@ class Play:
         return self._after.all_seen
 
     @property
-    def coins(self) -> list[Coin]:
+    def coins(self) -> dict[Coin, int]:
         """Where the stroke left them."""
-        stayed = [coin for coin in self.before if coin not in self._after.left]
-        return stayed + [coin for coin, kind in self._tally.kinds.items() if kind != STRIKER]
+        stayed = {coin: kind for coin, kind in self.before.items() if coin not in self._after.left}
+        return stayed | {coin: kind for coin, kind in self._tally.kinds.items() if kind != STRIKER}
 
     @property
     def striker_at_rest(self) -> Coin | None:
@@ -76,13 +76,16 @@ class Play:
         was_set = flick.seen is not None and flick.seen.striker_chance > 0.5
         if not (was_set or any(track.is_striker for track in fliers) or self._struck_a_coin):
             return False
-        if (self.contact and self._motion.flew) or self._tally.readings[0].exits:
+        reading = self._tally.readings[0]
+        if reading.pocketed or (self.contact and (self._motion.flew or reading.jumped)):
             return True
         if flick.seen is None or not (self.striker_at_rest or self._motion.flew):
             return False
         stopped = last and last.striker_at_rest
         if stopped and last and last.contact and hypot(*(stopped.at_mm - flick.at_mm)) < 12:
             return False
+        if reading.jumped:  # A hand that sweeps the striker off looks the same, but goes backwards.
+            return any(FACING[flick.seat][1] @ (flick.at_mm - step.at_mm) > 45 for step in self._path)
         moves = [FACING[flick.seat] @ (step.at_mm - flick.at_mm) for step in self._path]
         along, forward = (max((abs(move[axis]) for move in moves), default=0) for axis in (0, 1))
         return bool(forward > 7 and (forward > 0.6 * along or forward > 45))
@@ -101,6 +104,8 @@ class Play:
     def name_tracks(self, eye: Eye, tracker: Tracker) -> None:
         """Tell the tracks what the count made of them."""
         after, counted = self._after, self._tally
+        for coin in after.left:
+            coin.track.known_kind = None
         for coin, kind in [*self.before.items(), *counted.kinds.items()]:
             if coin not in after.left:
                 coin.track.known_kind = coin.track.kind = kind

@@ -17,7 +17,7 @@ from vision.stroke import Exit, Reading
 
 UNSEEN_ODDS = 0.012  # That a coin lies in plain view, and both the net and the search miss it.
 TRACELESS_ODDS = 0.011  # That a coin jumped and left no sign. Pockets nearly always show one.
-PLAINLY = 10.0  # Odds of a track that ran into a pocket, which then stirred and looked different.
+PLAINLY = 1.5  # Odds of a track that ran into a pocket, which then stirred.
 _NEVER = 99.0
 
 
@@ -116,7 +116,7 @@ def _uncounted(ends: list[Vanishing], gone: list[Gone]) -> list[Gone]:
         taken = (g.vanishing for g in [*gone, *extra] if g.vanishing)
         told = any(end.pocket == other.pocket and abs(end.time_s - other.time_s) < 0.4 for other in taken)
         if end.pocket_odds > PLAINLY and kind != STRIKER and not end.at_hand and not told:
-            extra.append(Gone(kind, end, end.pocket_odds / 2))
+            extra.append(Gone(kind, end, max(end.pocket_odds / 2, 3)))
     return extra
 
 
@@ -156,7 +156,7 @@ def _vanishing_costs(movers: list[tuple[Coin | None, int]], ends: list[Vanishing
     for (row, (was, kind)), (column, end) in product(enumerate(movers), enumerate(ends)):
         own = was is not None and was.track is end.track
         odds = min(end.pocket_odds + end.jump_odds + stay[row, column] * (0.1, 1)[own], 6)
-        costs[row, column] = -np.log(odds * end.kind_chances[kind]) - own * (2.5 if kind == STRIKER else 1)
+        costs[row, column] = -np.log(odds * end.kind_chances[kind]) - own * (2.5 if kind == STRIKER else 1.5)
     return costs
 
 

@@ -72,12 +72,14 @@ class Tracker:
         sure = eye.sightings.at_mm[eye.sightings.sureness > BIRTH_SURENESS]
         self._plate.learn(eye.view, eye.cover, [*coins_mm, *sure, *(t.at_mm for t in self.tracks)], self.coin_radius_mm)
 
-    def adopt(self, at_mm: Array, eye: Eye) -> Track:
+    def adopt(self, at_mm: Array, eye: Eye, kind: int | None = None) -> Track:
         """The count and the pixels say that a coin lies here, on its edge perhaps, though the net sees none."""
         seen = Sightings(at_mm[None], np.array([self.coin_radius_mm]), np.array([0.55]), np.log([[0.33] * 3 + [0.01]]))
         track = Track(next(self._ids), self._time_s - 2 * STILL_S, seen, 0, eye.cover.clearance_mm(at_mm))
         track.stay(self._time_s, eye.cover.clearance_mm(at_mm))
         track.confirmed, track.portrait = True, eye.view.copy()
+        if kind is not None:
+            track.known_kind = track.kind = kind
         self.tracks.append(track)
         return track
 
@@ -170,6 +172,8 @@ def _costs(tracks: list[Track], seen: Sightings, time_s: float, eye: Eye) -> Arr
     knocked = 4.5 + 4 * np.sqrt(apart / (20 + 2000 * np.minimum(gap_s, 0.07))) + 6 * gap_s
     # A faint sighting is believed where a piece was expected, but hardly anywhere else.
     knocked += 6 * np.log(0.6 / np.minimum(seen.sureness, 0.6))
+    knocked[:, seen.sureness < 0.2] = np.inf
+    slid += 5 * (seen.sureness < 0.2) * (apart > 12)
     # One that has only just appeared is in flight, on a course not known yet.
     knocked -= 4 * np.array([[len(t.steps) == 1 and not t.touched] for t in tracks])
     # What shows up at a hand, far from the piece, is a fingertip or something that the hand has brought.

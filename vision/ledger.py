@@ -1,0 +1,109 @@
+"""Keeps count of the coins between strokes: a set has nine, nine and one, and untouched coins stay put."""
+
+from collections import deque
+from dataclasses import replace
+from math import hypot
+
+import numpy as np
+
+from vision.census import Coin, lying, name_coins, outside_rosette, racked
+from vision.colours import SetColours
+from vision.compare import unexplained_change
+from vision.cover import CELLS_MM, Cover
+from vision.eye import Eye
+from vision.geometry import Array
+from vision.moment import AtHand, Moment
+from vision.play import Play
+from vision.sightings import QUEEN, normalised
+from vision.tracker import Tracker
+
+MOMENT_S = 0.12
+LEARN_S = 0.7
+AT_HAND_MM = 50.0  # The net may miss a thin finger, so a piece this near the hand may be at its tip.
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.moments: deque[Moment] = deque(maxlen=5)
+        self._last: Play | None = None
+        self._vacated: set[Coin] = set()  # Those of the last stroke's coins whose places have been seen empty.
+        self._colours = SetColours()
+        self._learnt_s = 0.0
+        self._left_as: tuple[Array, Cover] | None = None  # The board when the last stroke stopped.
+
+    def open_after(self, play: Play, eye: Eye) -> None:
+        self._last, self._vacated = play, set()
+        self._left_as = eye.view.copy(), eye.cover
+        self.moments.clear()
+        for coin, kind in play.before.items():
+            if coin.colour is not None and coin.reality > 3 and normalised(coin.track.kind_logs)[kind] > -0.7:
+                self._colours.learn(kind, coin.colour)
+
+    def note(self, time_s: float, eye: Eye, tracker: Tracker, calm: bool) -> None:
+        """Keep the board as it is now, unless that was done a moment ago. `calm`: nothing is moving on it."""
+        if self.moments and time_s - self.moments[-1].time_s < MOMENT_S:
+            return
+        unseen = self._under_hands(eye, tracker)
+        proven = [t for t in tracker.tracks if t.confirmed and (t.seen_clear or t.known_kind is not None)]
+        coins = lying([track for track in proven if not track.is_striker], eye.view)
+        if calm and time_s - self._learnt_s > LEARN_S:
+            self._learnt_s = time_s
+            coins = _weeded(coins + self._put_back(coins, eye, tracker), eye, tracker)
+            self._hold_against_set(coins)
+            tracker.learn_bed(eye, [coin.at_mm for coin in self._last.coins] if self._last else [])
+        coins += unseen
+        at_hand = [AtHand.of(t) for t in tracker.tracks if t.hidden or (t.visible and t.steps[-1].gap_mm < AT_HAND_MM)]
+        sure = self._last is None or self._last.all_seen
+        moment = Moment(time_s, eye.view.copy(), eye.cover, coins, at_hand, self._racked(coins, tracker), sure)
+        self.moments.append(moment)
+
+    def _under_hands(self, eye: Eye, tracker: Tracker) -> list[Coin]:
+        """The last stroke's coins whose tracks a hand has broken. One that is found again is known again."""
+        unseen = []
+        for coin, kind in self._last.coins.items() if self._last else ():
+            if coin in self._vacated or (coin.track in tracker.tracks and coin.track.known_kind is not None):
+                continue
+            there = [t for t in tracker.tracks if hypot(*(t.at_mm - coin.at_mm)) < 7 and t.confirmed]
+            if there and not there[0].is_striker:
+                there[0].known_kind = there[0].kind = kind
+            elif eye.cover.clearance_mm(coin.at_mm) < 2 * tracker.coin_radius_mm:
+                unseen.append(replace(coin, colour=None))
+            else:
+                self._vacated.add(coin)
+        return unseen
+
+    def _put_back(self, coins: list[Coin], eye: Eye, tracker: Tracker) -> list[Coin]:
+        """To the net, the queen on the centre spot can pass for the spot. But the spot has changed since the stroke."""
+        if self._left_as is None or self._last is None or any(coin.track.kind == QUEEN for coin in coins):
+            return []
+        view, cover = self._left_as
+        clear = np.minimum(cover.clearance_map_mm, eye.cover.clearance_map_mm) > 60
+        centre = np.linalg.norm(CELLS_MM, axis=2) < 25
+        known = [*(coin.at_mm for coin in self._last.coins), *(track.at_mm for track in tracker.tracks)]
+        known += [striker.at_mm] if (striker := self._last.striker_at_rest) else []
+        at_mm = unexplained_change(eye.view, view, clear & centre, known, tracker.coin_radius_mm)
+        return [] if at_mm is None else lying([tracker.adopt(at_mm, eye, QUEEN)], eye.view)
+
+    def _hold_against_set(self, coins: list[Coin]) -> None:
+        for coin in coins:
+            if coin.colour is not None and coin.track.still and not coin.track.colour_logs.any():
+                coin.track.colour_logs = self._colours.kind_logs(coin.colour)
+                coin.track.kind = int(coin.track.kind_evidence().argmax())
+
+    def _racked(self, coins: list[Coin], tracker: Tracker) -> bool:
+        """A rosette, and not what a soft break has left of one."""
+        if not racked(coins, tracker.coin_radius_mm):
+            return False
+        left = self._last.coins if self._last and self._last.contact else {}
+        return sum(any(hypot(*(was.at_mm - coin.at_mm)) < 4 for coin in coins) for was in left) < 12
+
+
+def _weeded(coins: list[Coin], eye: Eye, tracker: Tracker) -> list[Coin]:
+    """Any more than a set has, that have never moved and lie clear of hands, are print."""
+    clear = [c for c in coins if c.track.visible and c.track.still and c.track.steps[-1].gap_mm > 40]
+    outside = outside_rosette(clear, tracker.coin_radius_mm)
+    extra = set(outside) if len(clear) - len(outside) >= 19 else set(clear) - set(name_coins(clear))
+    weeds = [coin for coin in clear if coin in extra and not coin.track.travelled]
+    for coin in weeds:
+        tracker.disown(coin.track, eye)
+    return [coin for coin in coins if coin not in weeds]
