@@ -4,7 +4,7 @@ BIN := .venv/bin
 EXPORT := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
 	--no-header --no-annotate
 
-.PHONY: demo screenshot test test-system test-kill lint bench-scoring requirements
+.PHONY: demo screenshot test test-system test-kill lint bench bench-accuracy bench-scoring train samples requirements
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -25,6 +25,22 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# About ten minutes. VIDEO may name another video that has its truth beside it.
+bench: .venv/.runtime
+	$(BIN)/python -m benchmarks.tracks
+	$(BIN)/python -m benchmarks.speed $(VIDEO)
+
+# 600 strokes with every hardship. The first run renders them, which takes 20 minutes of CPU.
+bench-accuracy: .venv/.runtime
+	$(BIN)/python -m benchmarks.accuracy $(ARGS)
+
+# Retrains both nets from seed 1 into vision/weights: about 90 minutes of CPU, 6 GB of memory and 6 GB of disk.
+train: .venv-train/.ready
+	.venv-train/bin/python -m simulator.training $(ARGS)
+
+samples: .venv/.runtime
+	$(BIN)/python -m simulator.samples
+
 bench-scoring: .venv/.runtime
 	$(BIN)/python -m benchmarks.scoring
 
@@ -43,6 +59,12 @@ $(BIN)/python:
 .venv/.runtime: pyproject.toml requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --require-hashes -r requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv-train/.ready: requirements.txt
+	$(PYTHON) -m venv .venv-train
+	.venv-train/bin/python -m pip install --quiet --require-hashes -r requirements.txt
+	.venv-train/bin/python -m pip install --quiet torch==2.13.0 onnx
 	touch $@
 
 .venv/.dev: .venv/.runtime requirements-dev.txt

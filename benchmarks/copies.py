@@ -46,7 +46,7 @@ def write_copy(source: Path, target: Path, name: str) -> None:
             picture = COPIES[name](frame.bgr)
             if not frame.time_s:
                 stream.height, stream.width = picture.shape[:2]
-            copy = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), "yuv420p")
+            copy = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).view(np.uint8), "yuv420p")
             copy.pts, copy.time_base = round(frame.time_s * 1000), Fraction(1, 1000)
             copy.colorspace = 6  # BT.601, which is what OpenCV converts to.
             container.mux(stream.encode(copy))

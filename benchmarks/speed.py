@@ -90,7 +90,8 @@ def still_board(target: Path) -> Path:
 
 def latency(video: Path) -> None:
     """Plays the video as a camera would, and times each stroke from its true rest to its entry in the log."""
-    umpire, entered_s = Umpire(Match.start), {}
+    umpire = Umpire(Match.start)
+    entered_s: dict[float, float] = {}
     pipeline, start_s = Pipeline(umpire), np.inf
     with open_camera(str(video)) as camera:
         while not camera.ended:

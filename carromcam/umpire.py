@@ -39,7 +39,6 @@ class Umpire:
         if (match := self._match_for(seen)) and not _passes_striker(seen, match.state):
             self._check_board(match, seen)
             stroke = _stroke(seen, match.state)
-            stroke = replace(stroke, doubtful=True) if self._suspected else stroke
             event = match.record(stroke, source=Source.CAMERA, video_s=round(seen.time_s, 3), evidence=_evidence(seen))
             self._entered = seen, match, event.id
 
@@ -75,11 +74,7 @@ class Umpire:
         elif before.sure and on_the_bed(board) != _count(before) and not self._reread(match, before):
             book = on_the_bed(board)
             surplus = (before.white - book.white, before.black - book.black, before.queen - book.queen)
-            # One coin may be the camera's own miscount, so that takes two flicks running, unless a put-back was due
-            # or the board could end on it.
-            ruling = match.sheet.rows[-1].ruling if match.sheet.rows else None
-            pressing = (ruling and ruling.put_back and sum(surplus) < 0) or min(before.white, before.black) < 2
-            if pressing or surplus == suspected or sum(map(abs, surplus)) > 1:
+            if _borne_out(surplus, before, match.sheet.rows[-1]) or (surplus == suspected and max(surplus) > 0):
                 match.see(_count(before), video_s=seen.time_s)
             else:
                 self._suspected = surplus
@@ -117,6 +112,17 @@ class Umpire:
 def _passes_striker(seen: SeenStroke, state: State) -> bool:
     """A flick that touches nothing, by somebody who is not on turn, is the striker being sent across."""
     return not seen.contact and not seen.reading.exits and state.seat_on_turn not in (None, seen.seat)
+
+
+def _borne_out(surplus: tuple[int, int, int], count: Census, last: Row) -> bool:
+    """A coin on the centre's artwork can go unseen for many strokes, so a small difference needs a second witness.
+
+    That is a coin seen to come or go when none was due, or one that was due and not seen to come.
+    """
+    put_back = last.ruling.put_back if last.ruling else ()
+    due = [sum(p.number for p in put_back if p.kind is kind) for kind in (Kind.WHITE, Kind.BLACK, Kind.QUEEN)]
+    witnessed = any(extra * (gained - owed) > 0 for extra, gained, owed in zip(surplus, count.gained, due, strict=True))
+    return witnessed or sum(map(abs, surplus)) > 2
 
 
 def _count(census: Census) -> Resync:

@@ -9,13 +9,13 @@ from simulator.play.film import Film, Script
 FOLDER = Path(__file__).parent.parent / "sample_videos"
 _KEPT = Script(0, size_px=(960, 720), quality=27, preset="medium")
 SAMPLES = {
-    "whole-board": replace(_KEPT, seed=21, skill=0.8),
+    "whole-board": replace(_KEPT, seed=14, skill=0.9),
     "fouls": replace(
         _KEPT,
-        seed=15,
+        seed=16,
         strokes=("no contact", "", "", "striker pocketed", "short", "", "off the base line", "out of turn"),
     ),
-    "jumps": replace(_KEPT, seed=14, strokes=("", "coin jumps", "", "striker jumps", "arm on the bed"), rules="icf"),
+    "jumps": replace(_KEPT, seed=19, strokes=("", "coin jumps", "", "striker jumps", "arm on the bed"), rules="icf"),
 }
 
 if __name__ == "__main__":

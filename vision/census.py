@@ -12,6 +12,7 @@ from vision.sightings import BLACK, QUEEN, WHITE, face_colours, normalised
 from vision.stroke import Census
 from vision.track import Track
 
+PLAIN = 1.8  # A coin at least this real is not one that the net finds and loses by turns.
 FULL_SET = np.array([WHITE] * 9 + [BLACK] * 9 + [QUEEN])
 
 
@@ -52,7 +53,8 @@ def reality(track: Track) -> float:
 
 
 def _cost_of_leaving_out(track: Track) -> float:
-    return max(reality(track) - 1.2, -1 if track.known_kind is None else 3) * (1 if track.visible else 0.5)
+    counted = track.known_kind is not None and track.best_sureness > 0.54
+    return max(reality(track) - 1.2, 3 if counted else -1) * (1 if track.visible else 0.5)
 
 
 def name_coins(coins: list[Coin]) -> dict[Coin, int]:
@@ -83,8 +85,14 @@ def missing_from_rosette(kinds: dict[Coin, int]) -> list[int]:
     return list((Counter(FULL_SET.tolist()) - Counter(kinds.values())).elements())
 
 
-def census(kinds: dict[Coin, int], in_rosette: bool, sure: bool) -> Census:
+def census(kinds: dict[Coin, int], in_rosette: bool, sure: bool, last_left: dict[Coin, int]) -> Census:
     if in_rosette:
         return Census(9, 9, 1, racked=True, sure=True)
+
+    def only_in(these: dict[Coin, int], those: dict[Coin, int], kind: int) -> int:
+        plain = (coin for coin, its_kind in these.items() if its_kind == kind and coin.reality > PLAIN)
+        return sum(all(np.hypot(*(coin.at_mm - other.at_mm)) > 12 for other in those) for coin in plain)
+
     white, black, queen = (list(kinds.values()).count(kind) for kind in (WHITE, BLACK, QUEEN))
-    return Census(white, black, queen, racked=False, sure=sure)
+    gained = [only_in(kinds, last_left, kind) - only_in(last_left, kinds, kind) for kind in (WHITE, BLACK, QUEEN)]
+    return Census(white, black, queen, racked=False, sure=sure, gained=(gained[0], gained[1], gained[2]))

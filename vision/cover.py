@@ -32,7 +32,7 @@ class Cover:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(self._hidden)
         clear = stats[:, cv2.CC_STAT_AREA] < 10
         clear[0] = True
-        distance = cv2.distanceTransform(clear.view(np.uint8).take(labels), cv2.DIST_L2, 3)
+        distance = cv2.distanceTransform(clear.view(np.uint8).take(np.asarray(labels, np.int32)), cv2.DIST_L2, 3)
         return np.asarray(np.minimum(distance, CELLS) * np.float32(CELL_MM))
 
     def clearance_mm(self, at_mm: Array) -> float:

@@ -88,7 +88,7 @@ class BoardFinder:
         """Rough poses, large boards first."""
         height, width = picture.shape[:2]
         factor = min(118 / min(height, width), 480 / max(height, width))
-        while min(height, width) * factor > 24:
+        while min(height, width) * min(factor, 1) > 40:
             small = cv2.resize(picture, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
             below, right = (12 + -(side + 24) % 32 for side in small.shape[:2])
             maps = self._maps(cv2.copyMakeBorder(small, 12, below, 12, right, cv2.BORDER_CONSTANT))

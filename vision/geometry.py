@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 Array: TypeAlias = NDArray[Any]
 
 POCKET_MM = 346.5  # Centre of the board to the centre of a pocket, along either axis.
-POCKETS_MM = POCKET_MM * np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
+POCKETS_MM: Array = POCKET_MM * np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 POCKET_NAMES = ("top-left", "top-right", "bottom-right", "bottom-left")
 
 VIEW_PX = 448  # A coin is 17 px across. Larger costs time and finds no more.

@@ -73,7 +73,8 @@ def measure_layout(view: Array, maps: Array) -> Layout:
     ends, middles = np.sort(np.abs(circles), axis=1).T
     real = (middles > 170) & (middles < 300) & (middles - ends > 12) & (middles - ends < 75)
     if real.sum() >= 3:
-        guess = BaseLine(*(float(np.median(values[real])) for values in (middles, radii, ends)))
+        middle, radius, end = (float(np.median(values[real])) for values in (middles, radii, ends))
+        guess = BaseLine(middle, radius, end)
     else:
         guess = BaseLine(POCKET_MM + pocket_radius - 117.4, 15.9, 219.0, printed=False)
     grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)

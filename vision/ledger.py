@@ -54,13 +54,15 @@ class Ledger:
         coins += unseen
         at_hand = [AtHand.of(t) for t in tracker.tracks if t.hidden or (t.visible and t.steps[-1].gap_mm < AT_HAND_MM)]
         sure = self._last is None or self._last.all_seen
-        moment = Moment(time_s, eye.view.copy(), eye.cover, coins, at_hand, self._racked(coins, tracker), sure)
-        self.moments.append(moment)
+        left, in_rosette = self._last.coins if self._last else {}, self._racked(coins, tracker)
+        self.moments.append(Moment(time_s, eye.view.copy(), eye.cover, coins, at_hand, left, in_rosette, sure))
 
     def _under_hands(self, eye: Eye, tracker: Tracker) -> list[Coin]:
         """The last stroke's coins whose tracks a hand has broken. One that is found again is known again."""
         unseen = []
         for coin, kind in self._last.coins.items() if self._last else ():
+            if coin.track.touched and hypot(*(coin.track.at_mm - coin.at_mm)) > 20:
+                coin.track.known_kind = None  # What is carried may be the striker after all.
             if coin in self._vacated or (coin.track in tracker.tracks and coin.track.known_kind is not None):
                 continue
             there = [t for t in tracker.tracks if hypot(*(t.at_mm - coin.at_mm)) < 7 and t.confirmed]

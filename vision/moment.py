@@ -35,5 +35,6 @@ class Moment:
     cover: Cover
     coins: list[Coin]
     at_hand: list[AtHand]
+    last_left: dict[Coin, int]  # The coins as the last stroke left them.
     racked: bool
     sure: bool  # The whole bed has been seen since the last stroke.

@@ -58,7 +58,7 @@ class PhotoReader:
         """The mean of the net's answers for the view and its mirror images: a photograph has time for four looks."""
         answers = []
         for axes in ((), (0,), (1,), (0, 1)):
-            maps = np.flip(view_maps(self._net, np.flip(view, axes)), [axis + 1 for axis in axes])
+            maps = np.flip(view_maps(self._net, np.flip(view, axes)), tuple(axis + 1 for axis in axes))
             for axis in axes:
                 maps[[PieceMap.DY - axis, PieceMap.MARK_DY - axis]] *= -1
             answers.append(maps)

@@ -1,6 +1,6 @@
 """One stroke once its pieces have stopped: counted, then counted again as later views show more."""
 
-from math import hypot
+from math import hypot, sqrt
 
 import numpy as np
 
@@ -12,24 +12,27 @@ from vision.eye import Eye
 from vision.flick import Flick, lines_left, off_baseline
 from vision.layout import FACING
 from vision.motion import SHORT_MM, Motion
-from vision.sightings import KINDS, STRIKER
+from vision.sightings import KINDS, STRIKER, normalised
 from vision.stroke import DOUBTFUL_BELOW, Path, SeenStroke
 from vision.tally import Tally, tally
 from vision.track import Track
 from vision.tracker import Tracker
 
 PATIENCE_S = 2.0  # How long the score waits for a hand to lift from a missing coin.
+ROUGHEST_MM_PER_S2 = 3500.0  # No bed slows a piece faster than this.
 OVERSIZE = 1.5  # Of a coin's width. Regulation is at most 1.37; the rest is the benefit of the doubt.
 
 
 class Play:
     def __init__(self, motion: Motion, flick: Flick, time_s: float, eye: Eye, tracker: Tracker) -> None:
         self._motion, self._flick, self._before = motion, flick, motion.moments[-1]
-        set_track = flick.seen and flick.seen.track
+        set_track = flick.seen.track if flick.seen else None
         self.before = name_coins([coin for coin in self._before.coins if not _may_be_striker(coin, flick)])
         known = {coin.track for coin in self.before}
         first = next((track for track in motion.fliers if track not in known), set_track)
-        self._striker = first and Coin(first, flick.at_mm, first.kind_logs, None, reality(first), motion.start_s)
+        self._striker = (
+            Coin(first, flick.at_mm, first.kind_logs, None, reality(first), motion.start_s) if first else None
+        )
         self._exits = Exits(motion, eye.layout)
         self._after = Aftermath(self.before, self._before, time_s, eye)
         self._after.update(time_s, eye, tracker)
@@ -88,6 +91,8 @@ class Play:
             return any(FACING[flick.seat][1] @ (flick.at_mm - step.at_mm) > 45 for step in self._path)
         moves = [FACING[flick.seat] @ (step.at_mm - flick.at_mm) for step in self._path]
         along, forward = (max((abs(move[axis]) for move in moves), default=0) for axis in (0, 1))
+        if forward > 60 and self._motion.sliding_s - self._motion.start_s < sqrt(2 * forward / ROUGHEST_MM_PER_S2):
+            return False  # Only a hand stops a striker so soon.
         return bool(forward > 7 and (forward > 0.6 * along or forward > 45))
 
     def review(self, time_s: float, eye: Eye, tracker: Tracker) -> bool:
@@ -107,7 +112,10 @@ class Play:
         for coin in after.left:
             coin.track.known_kind = None
         for coin, kind in [*self.before.items(), *counted.kinds.items()]:
-            if coin not in after.left:
+            # If nothing looked like a striker, whichever piece is next carried off was the one.
+            if kind == STRIKER and normalised(coin.track.kind_logs)[STRIKER] < -1:
+                coin.track.known_kind = None
+            elif coin not in after.left:
                 coin.track.known_kind = coin.track.kind = kind
         if after.all_seen and self._before.sure and counted.readings[0].chance > DOUBTFUL_BELOW:
             for stray in [coin for coin in after.arrived if coin not in counted.kinds and reality(coin.track) < 6]:
@@ -131,7 +139,7 @@ class Play:
     def _path_of(self, track: Track) -> Path:
         kind = STRIKER if self._striker and track is self._striker.track else track.kind
         steps = [step for step in self._motion.path(track) if step.time_s <= track.moved_s]
-        return Path(KINDS[kind], tuple((step.time_s, *step.at_mm.tolist()) for step in steps))
+        return Path(KINDS[kind], tuple((step.time_s, float(step.at_mm[0]), float(step.at_mm[1])) for step in steps))
 
     def told(self, number: int, eye: Eye, tracker: Tracker) -> SeenStroke:
         flick, motion = self._flick, self._motion
@@ -149,7 +157,7 @@ class Play:
             lines_left=lines_left(flick, self._path, self._radius_mm, eye.layout) if stayed else 2,
             off_baseline=bool(off_baseline(flick, self._radius_mm, eye.layout)),
             oversize_striker=bool(self._radius_mm > OVERSIZE * tracker.coin_radius_mm),
-            before=census(self.before, self._before.racked, self._before.sure),
+            before=census(self.before, self._before.racked, self._before.sure, self._before.last_left),
             doubts=tuple(doubt for doubt, holds in doubts.items() if holds),
             paths=self._paths,
         )

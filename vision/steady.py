@@ -20,7 +20,7 @@ class Steady:
         self.choose_landmarks(self.glance(grey), np.ones((GLANCE_PX, GLANCE_PX), np.uint8))
 
     def _aim(self, pose: Array) -> None:
-        self.pose = pose / pose[2, 2]
+        self.pose: Array = pose / pose[2, 2]
         self.glance = Flattener(self.pose, GLANCE, (GLANCE_PX, GLANCE_PX), self._shape)
 
     def choose_landmarks(self, glance: Array, allowed: Array) -> None:

@@ -12,7 +12,7 @@ from vision.census import Coin, followed
 from vision.colours import colour_distance
 from vision.exits import Vanishing
 from vision.geometry import POCKET_NAMES, Array
-from vision.sightings import KINDS, STRIKER, normalised
+from vision.sightings import KINDS, STRIKER, WHITE, normalised
 from vision.stroke import Exit, Reading
 
 UNSEEN_ODDS = 0.012  # That a coin lies in plain view, and both the net and the search miss it.
@@ -86,13 +86,12 @@ def tally(
     def account(costs: Array) -> tuple[float, list[Gone], dict[Coin, int]]:
         rows, columns = linear_sum_assignment(costs)
         gone, kinds = [], {}
-        for row, column in zip(rows, columns - len(arrived), strict=True):
-            if column < 0:
+        for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
+            if column < len(arrived):
                 kinds[arrived[column]] = movers[row][1]
             else:
-                gone.append(
-                    Gone(movers[row][1], [*ends, None][min(column, len(ends))], stay[row, min(column, len(ends))])
-                )
+                end = min(column - len(arrived), len(ends))
+                gone.append(Gone(movers[row][1], [*ends, None][end], float(stay[row, end])))
         return float(costs[rows, columns].sum()), gone + _uncounted(ends, gone), kinds
 
     best_cost, best_gone, kinds = account(costs)
@@ -116,7 +115,7 @@ def _uncounted(ends: list[Vanishing], gone: list[Gone]) -> list[Gone]:
         taken = (g.vanishing for g in [*gone, *extra] if g.vanishing)
         told = any(end.pocket == other.pocket and abs(end.time_s - other.time_s) < 0.4 for other in taken)
         if end.pocket_odds > PLAINLY and kind != STRIKER and not end.at_hand and not told:
-            extra.append(Gone(kind, end, max(end.pocket_odds / 2, 3)))
+            extra.append(Gone(kind, end, max(end.pocket_odds / 2, 1.2)))
     return extra
 
 
@@ -141,9 +140,10 @@ def _stay_odds(was: Coin | None, kind: int, end: Vanishing | None, all_seen: boo
 def _arrival_costs(movers: list[tuple[Coin | None, int]], arrived: list[Coin]) -> Array:
     costs = np.full((len(movers), len(arrived)), _NEVER)
     for (row, (was, kind)), (column, now) in product(enumerate(movers), enumerate(arrived)):
-        cost = -max(float(normalised(now.track.kind_logs + now.track.colour_logs)[kind]), -6) - 1.5 * bool(
-            was and followed(was, now)
-        )
+        logs = normalised(now.track.kind_logs + now.track.colour_logs)
+        # A pale striker can pass for a white coin however sure the net is.
+        cost = min(-float(logs[kind]), 3.5 - float(logs[WHITE]) if kind == STRIKER else 6, 6)
+        cost -= 1.5 * bool(was and followed(was, now))
         if was and was.colour is not None and now.colour is not None:
             cost += min(float(colour_distance(was.colour, now.colour)), 5) - 1
         nudged = was is not None and followed(was, now) and hypot(*(was.at_mm - now.at_mm)) < 25

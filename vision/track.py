@@ -14,7 +14,7 @@ STILL_MM = 2.5  # Sightings of a piece at rest stay this close together.
 STILL_S = 0.15  # Longer waits out a slow creep, but delays the score.
 TOUCH_MM = 9.0  # A hand this near a piece's rim may be touching it.
 _AT_REST = np.zeros(2)
-_LEANING = {None: np.zeros(4), **dict(enumerate(2.5 * np.eye(4)))}
+_LEANING: dict[int | None, Array] = {None: np.zeros(4), **{kind: 2.5 * np.eye(4)[kind] for kind in range(4)}}
 
 
 class Step(NamedTuple):
@@ -51,7 +51,7 @@ class Track:
         self.confirmed = False
         self.portrait: Array | None = None  # A flat view in which it lies where it is now.
         self.breaks: deque[Break] = deque(maxlen=8)
-        self.sureness = float(seen.sureness[row])
+        self.sureness = self.best_sureness = float(seen.sureness[row])
         self.seen_clear = False  # It has lain in full view, so it is no fingertip.
         self.gliding = False  # Its last two steps were alike, as those of a sliding piece are.
         self.travelled = False  # It was followed as it slid here, which print never is.
@@ -117,6 +117,7 @@ class Track:
         weight = max(weight, sureness / len(self.steps)) if not self.confirmed else weight
         self.kind_logs = self.kind_logs + weight * (np.maximum(seen.kind_logs[row], -7) - self.kind_logs)
         self.sureness += (0.3 if self.still else 0.5) * (sureness - self.sureness)
+        self.best_sureness = max(self.best_sureness, self.sureness)
         self.radius_mm += weight * (float(seen.radius_mm[row]) - self.radius_mm)
         self.kind = int(self.kind_evidence().argmax())
 

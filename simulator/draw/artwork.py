@@ -42,7 +42,7 @@ class Pen:
         cv2.fillPoly(self._sheet, [self._fixed(centre_mm + radius_mm * _arc(0, 2 * np.pi))], (0, 0, 0, 0), shift=4)
 
     def text(self, rng: Rng, centre_mm: Array, height_mm: float, tint: Array, quarter_turns: int) -> None:
-        letters = np.zeros((40, 360), np.uint8)
+        letters: Array = np.zeros((40, 360), np.uint8)
         font = pick(rng, [cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX])
         cv2.putText(letters, word(rng), (2, 30), font, 1.0, (255,), int(rng.integers(1, 4)))
         letters = cv2.dilate(letters, np.ones((pick(rng, [1, 2, 3]),) * 2, np.uint8))

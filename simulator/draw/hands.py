@@ -81,12 +81,15 @@ def draw_arm(rng: Rng, pointing: bool | None = None, skin: Array | None = None) 
     shade += (noise(rng, dims, 14, 40) + noise(rng, dims, 60, 200) * 0.6) * rng.uniform(0.01, 0.07)
     shade += noise(rng, dims, 30, 22) * rng.uniform(0, 0.07) + rng.uniform(0, 0.15)  # Tendons, and sheen.
     albedo = (colour(rng, SKINS) if skin is None else skin) * (
-        1 + noise(rng, dims, 5, 16)[..., None] * np.float32([0.04, 0.04, 0.01])
+        1 + noise(rng, dims, 5, 16)[..., None] * np.array([0.04, 0.04, 0.01], np.float32)
     )
     albedo += (nails / 255 * rng.uniform(0, 0.2))[..., None]
-    for chance, start, length in ((0.4, rng.uniform(120, 330), 620), (0.25, rng.uniform(110, 140), rng.uniform(4, 18))):
+    for chance, start, rows_px in (
+        (0.4, rng.uniform(120, 330), 620),
+        (0.25, rng.uniform(110, 140), rng.uniform(4, 18)),
+    ):
         if rng.random() < chance:  # A sleeve, then a watch or bangle.
-            rows = slice(int(start), int(start + length))
+            rows = slice(int(start), int(start + rows_px))
             albedo[rows] = any_surface(rng, dims)[rows] / 255
     return _cutout(albedo, mask, shade, px(min(tips, key=lambda tip: tip[1]) - (0, 8)))
 

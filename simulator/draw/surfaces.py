@@ -16,7 +16,7 @@ def wood(rng: Rng, shape: tuple[int, ...], tint: Array, contrast: float) -> Arra
     across = rng.random() < 0.5
     height, width = shape[1::-1] if across else shape[:2]
     half = (height // 2, width // 2)
-    rings = np.linspace(0, rng.uniform(20, 200), half[0], dtype=np.float32)[:, None]
+    rings: Array = np.linspace(0, rng.uniform(20, 200), half[0], dtype=np.float32)[:, None]
     rings = rings + noise(rng, half, rng.uniform(2, 7), rng.uniform(4, 14)) * rng.uniform(1, 10)
     grain = np.sin(rings) * rng.random() + noise(rng, half, rng.uniform(3, 25), rng.uniform(30, 260)) * rng.random()
     grain += noise(rng, half, rng.uniform(2, 9), rng.uniform(3, 20)) * rng.random()

@@ -149,7 +149,9 @@ class Film:
             stream.codec_context.time_base = Fraction(1, 1000)
             for time_s in self._camera.times_s(self.game.table.now_s):
                 picture, pieces = self.frame(time_s, labelled=tracks is not None)
-                frame = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), "yuv420p")
+                frame = av.VideoFrame.from_ndarray(
+                    cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).view(np.uint8), "yuv420p"
+                )
                 frame.pts, frame.time_base = round(time_s * 1000), Fraction(1, 1000)
                 container.mux(stream.encode(frame))
                 lines.append(json.dumps({"time": time_s, "pieces": pieces}) + "\n")

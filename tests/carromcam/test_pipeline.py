@@ -1,0 +1,107 @@
+"""From pixels to the score sheet, on the sample videos and on films of one hardship each."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from carromcam.pipeline import Pipeline
+from carromcam.umpire import Umpire
+from hardware.frame import Frame
+from hardware.video import Video
+from scoring.match import Match
+from scoring.plays import Stroke
+from scoring.settings import RULE_SETS
+from simulator.grading import grade_strokes
+from simulator.play.film import Film, Script
+from simulator.trials import truth_of
+
+SAMPLES = Path(__file__).parents[2] / "sample_videos"
+WHOLE_BOARD = SAMPLES / "whole-board.mp4"
+
+
+def watch(frames, rules="club", each=lambda frame, pipeline: None):
+    pipeline = Pipeline(Umpire(lambda: Match.start(RULE_SETS[rules])))
+    for frame in frames:
+        pipeline.update(frame)
+        each(frame, pipeline)
+    pipeline.finish()
+    return pipeline.umpire.match.sheet
+
+
+def frames_of(path, keep=lambda time_s: True):
+    with Video(path) as video:
+        yield from (frame for frame in video if keep(frame.time_s))
+
+
+def filmed(film):
+    return (Frame.from_bgr(time_s, film.frame(time_s)[0]) for time_s in np.arange(0, film.game.table.now_s, 1 / 30))
+
+
+@pytest.mark.parametrize("name", ["whole-board", "fouls", "jumps"])
+def test_a_sample_is_scored_as_it_was_played(name):
+    truth = truth_of(SAMPLES / f"{name}.mp4")
+    counts, faults = grade_strokes(truth, watch(frames_of(SAMPLES / f"{name}.mp4"), truth["rules"]).to_json())
+    assert faults == []
+    assert counts["final states right"]
+
+
+def test_strokes_cut_out_of_a_video_do_not_derail_the_rest():
+    truth = truth_of(WHOLE_BOARD)
+    strokes = truth["strokes"]
+    first = next(i for i in range(4, len(strokes)) if {"white", "black"} & set(strokes[i]["pocketed"]))
+    start_s, end_s = strokes[first]["time"] - 0.3, strokes[first + 1]["rest"] + 0.3
+    said = watch(frames_of(WHOLE_BOARD, lambda time_s: not start_s < time_s < end_s)).to_json()
+    del strokes[first : first + 2]
+    counts, _ = grade_strokes(truth, said)
+    assert (counts["right"], counts["phantom"]) == (len(strokes), 0)
+    assert said["strokes"][first]["doubtful"]
+    assert said["state"]["boards"] == truth["final"]["boards"]
+
+
+def test_a_video_that_starts_mid_board_is_scored_from_what_is_there():
+    strokes = truth_of(WHOLE_BOARD)["strokes"]
+    start_s, end_s = strokes[3]["rest"] + 0.2, strokes[7]["rest"] + 1
+    said = watch(frames_of(WHOLE_BOARD, lambda time_s: start_s < time_s < end_s)).to_json()
+    assert [stroke["pocketed"] for stroke in said["strokes"]] == [stroke["pocketed"] for stroke in strokes[4:8]]
+    assert said["strokes"][0]["doubtful"]
+    assert sum(said["state"]["on_board"].values()) < 18
+
+
+@pytest.mark.parametrize(
+    "hardships",
+    [
+        ("late drop", "arm on the bed", "striker snatched"),
+        ("bump during the stroke", "practice taps", "lights switched"),
+        ("pointing", "head leans in", "pockets emptied"),
+    ],
+)
+def test_hands_and_rooms_make_no_stroke_and_lose_no_coin(hardships):
+    film = Film(Script(21, ("", *hardships)))
+    truth = film.truth()
+    assert [stroke["hardships"] for stroke in truth["strokes"][1:]] == [[hardship] for hardship in hardships]
+    counts, _ = grade_strokes(truth, watch(filmed(film)).to_json())
+    assert (counts["right"], counts["phantom"], counts["final states right"]) == (4, 0, 1)
+
+
+def test_a_drop_under_a_hand_is_found_when_the_hand_lifts():
+    film = Film(Script(14, ("", "hand hides the drop")))
+    sheet = watch(filmed(film))
+    assert film.truth()["strokes"][1]["hardships"]
+    assert sheet.rows[-1].play.pocketed == film.game.played[1].stroke.pocketed
+
+
+def test_players_are_reminded_of_what_must_go_back_and_told_of_a_coin_moved_by_hand():
+    film = Film(Script(21, ("", "coin jumps", "coin moved by hand")))
+    said = []
+
+    def note(frame, pipeline):
+        now = " ".join(pipeline.reminders)
+        if pipeline.umpire.match and said[-1:] != [now]:
+            said.append(now)
+
+    sheet = watch(filmed(film), each=note)
+    due = next(i for i, words in enumerate(said) if words.startswith("Still to go back on the centre spot"))
+    moved = next(i for i, words in enumerate(said) if words.startswith("Moved by hand"))
+    assert "" in said[due:moved]
+    assert all(isinstance(row.play, Stroke) for row in sheet.rows)

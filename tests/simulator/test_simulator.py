@@ -1,0 +1,91 @@
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from simulator.draw.shape import Shape
+from simulator.grading import grade_strokes, grade_tracks
+from simulator.play.film import Film, Script
+from simulator.play.physics import POCKETS, Bed, Disc, Quirks, play_out
+from simulator.rosette import rosette
+from simulator.training.lessons import piece_lesson
+from simulator.training.stills import draw_scene
+from vision.nets import PieceMap
+
+BED = Bed(Shape())
+
+
+def striker(at, velocity):
+    return Disc(at, 20.4, 14.0, velocity)
+
+
+def test_a_piece_sent_at_a_pocket_drops_in_it():
+    outcome = play_out(BED, [striker(0j, POCKETS[1] * 3)], Quirks())
+    assert (outcome.dropped, outcome.discs[0].pocket) == ([0], 1)
+
+
+def test_a_cushion_turns_a_piece_back_unless_it_jumps():
+    bounced, jumped = (play_out(BED, [striker(0j, 2000 + 0j)], quirks) for quirks in (Quirks(), Quirks(jumper=0)))
+    assert max(at.real for _, at in bounced.discs[0].path) == pytest.approx(369 - 20.4)
+    assert (bounced.jumped, jumped.jumped) == ([], [0])
+
+
+@pytest.mark.parametrize("speed", [1500, 3000, 5000])
+def test_a_break_ends_with_every_piece_at_rest_on_the_bed_or_in_a_pocket(speed):
+    coins = [Disc(complex(*at), 15.5, 5.4) for _, at in rosette(15.5, 0.2)]
+    outcome = play_out(BED, [striker(30 + 250j, -1j * speed), *coins], Quirks())
+    left = [disc for disc in outcome.discs if not disc.fate]
+    assert outcome.contact
+    assert 0.3 < outcome.rest_s < 4
+    assert all(max(abs(d.at.real), abs(d.at.imag)) <= 369 - d.radius_mm + 1e-6 for d in left)
+    assert all(abs(a.at - b.at) > a.radius_mm + b.radius_mm - 3 for a, b in combinations(left, 2))
+
+
+def test_a_seed_gives_one_film_and_another_seed_another():
+    first, again, other = (Film(Script(seed, ("", ""))) for seed in (1, 1, 2))
+    assert first.truth() == again.truth() != other.truth()
+    assert np.array_equal(first.frame(3)[0], again.frame(3)[0])
+
+
+def test_a_lessons_heat_peaks_where_its_offsets_point():
+    scene, rng = draw_scene(1, 0), np.random.default_rng(0)
+    assert np.array_equal(scene.flat, draw_scene(1, 0).flat)
+    lessons = np.array([piece_lesson(rng, scene.flat, scene.cover, scene.labels)[1] for _ in range(20)])
+    peaks = lessons[:, PieceMap.HEAT] > 0.999
+    assert peaks.sum() > 10
+    assert np.abs(lessons[:, PieceMap.DX][peaks]).max() <= 0.5
+
+
+def test_the_grader_tells_wrong_missed_and_phantom_strokes_apart():
+    def stroke(time, *pocketed):
+        nothing = {name: [] for name in ("jumped", "flags", "drops", "pocket_events")}
+        return {"time": time, "seat": "top", "pocketed": pocketed, "doubtful": False, **nothing}
+
+    truth = {"strokes": [stroke(1, "white"), stroke(5, "black"), stroke(9)], "final": {"turn": "A"}}
+    counts, faults = grade_strokes(
+        truth, {"strokes": [stroke(1, "white"), stroke(5), stroke(20)], "state": {"turn": "B"}}
+    )
+    assert [counts[name] for name in ("right", "wrong and unmarked", "missed", "phantom", "final states right")] == [
+        1,
+        1,
+        1,
+        1,
+        0,
+    ]
+    assert len(faults) == 3
+
+
+def test_the_grader_notices_a_lost_or_renamed_piece():
+    true = {
+        "pieces": [{"id": 0, "kind": "white", "x": 9, "y": 9, "r": 5, "visible": True, "moving": False, "touches": 0}]
+    }
+    said = [{"pieces": [{"id": name, "kind": "white", "x": x, "y": 9}]} for name, x in ((1, 9), (2, 9), (2, 90))]
+    counts = grade_tracks([true] * 3, said)
+    assert [counts[name] for name in ("resting", "resting found", "renamed", "false")] == [3, 2, 1, 1]
+
+
+def test_the_sample_videos_are_small_and_each_has_its_truth():
+    videos = list((Path(__file__).parents[2] / "sample_videos").glob("*.mp4"))
+    assert 0 < sum(video.stat().st_size for video in videos) <= 15_000_000
+    assert all(video.with_suffix(".json").exists() for video in videos)

@@ -1,0 +1,119 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from scoring.words import Kind, Seat
+from simulator.draw.board import draw_board
+from simulator.draw.pieces import Set
+from simulator.draw.shape import Shape
+from simulator.draw.stage import Placed, Stage
+from simulator.draw.surfaces import floor
+from simulator.draw.view import random_viewpoint
+from simulator.rosette import rosette
+from vision.finder import NoBoardError, pose_from_given
+from vision.geometry import POCKETS_MM, clockwise, project, span_px
+from vision.nets import WEIGHTS
+from vision.photo import PhotoReader
+from vision.symmetry import pockets_by_symmetry
+
+GRADER = Path(__file__).parents[3] / "shared" / "grade_photos"
+SMALL_BOARD = Shape(pocket_radius_mm=30, cushion_mm=376.5, outer_line_mm=255, base_radius_mm=21, base_end_mm=190)
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return PhotoReader()
+
+
+def photo(seed, tilt=10, roll=0.1, across_px=600, shape=None):
+    """A racked board in a cluttered room, and its true pose."""
+    rng, shape = np.random.default_rng(seed), shape or Shape()
+    view = random_viewpoint(rng, tilt)
+    pose = view.pose(roll, across_px, np.array([700.0, 540]))
+    board = draw_board(rng, shape, view, min(1.0, across_px / 500), worn=False)
+    coins = Set(rng, shape, board.bed_colour, view)
+    pieces = [Placed(coins.coin(kind), at[None]) for kind, at in rosette(shape.coin_radius_mm, 0.3)]
+    pieces.append(Placed(coins.striker(), np.array([[60.0, shape.base_mm]])))
+    return Stage(board, view, pose, floor(rng, (1080, 1440), 12)).draw(pieces), pose
+
+
+@pytest.mark.parametrize(
+    ("seed", "tilt", "roll", "across_px"),
+    [(1, 0, 0, 900), (2, 20, 0.78, 600), (3, 35, 2.0, 600), (4, 65, 0.4, 700), (5, 15, -0.3, 230)],
+)
+def test_the_board_is_found_from_any_side_and_at_any_size(reader, seed, tilt, roll, across_px):
+    picture, pose = photo(seed, tilt, roll, across_px)
+    errors_px = np.hypot(*(reader.read(picture).pockets_px - clockwise(project(pose, POCKETS_MM))).T)
+    assert errors_px.max() < 0.02 * span_px(pose)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_rosette_is_nine_nine_and_one(reader, seed):
+    kinds = [piece.kind for piece in reader.read(photo(seed)[0]).pieces]
+    assert [kinds.count(kind) for kind in Kind] == [9, 9, 1, 1]
+
+
+@pytest.mark.parametrize("shape", [Shape(), SMALL_BOARD])
+def test_this_boards_own_lines_and_coins_are_measured(reader, shape):
+    board = reader.read(photo(2, shape=shape)[0])
+    for seat in Seat:
+        line = board.layout.base_lines[seat]
+        assert line.printed
+        assert line.middle_mm == pytest.approx(shape.base_mm, abs=5)
+        assert line.end_mm == pytest.approx(shape.base_end_mm, abs=5)
+    assert board.layout.pocket_radius_mm == pytest.approx(shape.pocket_radius_mm, abs=4)
+    assert np.hypot(*board.layout.centre_mm) < 5
+    assert np.median([piece.radius_mm for piece in board.pieces]) == pytest.approx(shape.coin_radius_mm, abs=1.5)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_room_with_no_board_has_none(reader, seed):
+    with pytest.raises(NoBoardError):
+        reader.read(floor(np.random.default_rng(seed), (720, 960), 25))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (30, 30)])
+def test_a_scrap_of_a_picture_has_no_board(reader, shape):
+    with pytest.raises(NoBoardError):
+        reader.read(np.full((*shape, 3), 128, np.uint8))
+
+
+def test_given_pockets_may_come_in_any_order():
+    picture, pose = photo(1)
+    pockets = project(pose, POCKETS_MM)
+    assert np.allclose(project(pose_from_given(pockets[[2, 0, 3, 1]], picture), POCKETS_MM), pockets, atol=0.01)
+
+
+@pytest.mark.parametrize(
+    "pockets", [[(5, 5)] * 4, [(0, 0), (10, 10), (20, 20), (30, 30)], [(0, 0), (9e3, 0), (9e3, 9e3), (0, 9e3)]]
+)
+def test_given_pockets_must_be_a_boards(pockets):
+    with pytest.raises(NoBoardError, match="pockets given"):
+        pose_from_given(np.array(pockets), np.zeros((100, 100, 3), np.uint8))
+
+
+def test_the_base_circles_outvote_a_coin_taken_for_a_pocket():
+    mistaken = POCKETS_MM + np.array([[60, 10], [0, 0], [0, 0], [0, 0]])
+    to_rough = cv2.getPerspectiveTransform(np.float32(mistaken), np.float32(POCKETS_MM))
+    found = pockets_by_symmetry(project(to_rough, Shape().base_circles_mm()))
+    assert np.abs(project(np.linalg.inv(to_rough), found) - POCKETS_MM).max() < 15
+
+
+def test_the_weights_are_small():
+    assert 0 < sum(path.stat().st_size for path in WEIGHTS.glob("*.onnx")) <= 2_000_000
+
+
+@pytest.mark.skipif(not GRADER.exists(), reason="the real photographs are not beside this checkout")
+def test_real_photographs():
+    program = Path(sys.executable).with_name("carromcam")
+    graded = subprocess.run([sys.executable, GRADER, "--json", "--command", program], capture_output=True, check=True)
+    figures = json.loads(graded.stdout)
+    assert figures["boards_found"] >= figures["pictures"] - 1
+    assert figures["pieces_found"] >= figures["pieces"] - 2
+    assert figures["right_kind"] >= figures["pieces"] - 4
+    assert figures["false_pieces"] <= 2
