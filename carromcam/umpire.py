@@ -74,7 +74,9 @@ class Umpire:
         elif before.sure and on_the_bed(board) != _count(before) and not self._reread(match, before):
             book = on_the_bed(board)
             surplus = (before.white - book.white, before.black - book.black, before.queen - book.queen)
-            if _borne_out(surplus, before, match.sheet.rows[-1]) or (surplus == suspected and max(surplus) > 0):
+            if _borne_out(surplus, before, match.sheet.rows[-1]) or (
+                surplus == suspected and max(surplus) > before.faint
+            ):
                 match.see(_count(before), video_s=seen.time_s)
             else:
                 self._suspected = surplus
@@ -122,7 +124,7 @@ def _borne_out(surplus: tuple[int, int, int], count: Census, last: Row) -> bool:
     put_back = last.ruling.put_back if last.ruling else ()
     due = [sum(p.number for p in put_back if p.kind is kind) for kind in (Kind.WHITE, Kind.BLACK, Kind.QUEEN)]
     witnessed = any(extra * (gained - owed) > 0 for extra, gained, owed in zip(surplus, count.gained, due, strict=True))
-    return witnessed or sum(map(abs, surplus)) > 2
+    return witnessed or sum(map(abs, surplus)) > 2 + count.faint
 
 
 def _count(census: Census) -> Resync:

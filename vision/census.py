@@ -12,7 +12,7 @@ from vision.sightings import BLACK, QUEEN, WHITE, face_colours, normalised
 from vision.stroke import Census
 from vision.track import Track
 
-PLAIN = 1.8  # A coin at least this real is not one that the net finds and loses by turns.
+PLAIN = 4.5  # A coin at least this real is not one that the net finds and loses by turns.
 FULL_SET = np.array([WHITE] * 9 + [BLACK] * 9 + [QUEEN])
 
 
@@ -95,4 +95,5 @@ def census(kinds: dict[Coin, int], in_rosette: bool, sure: bool, last_left: dict
 
     white, black, queen = (list(kinds.values()).count(kind) for kind in (WHITE, BLACK, QUEEN))
     gained = [only_in(kinds, last_left, kind) - only_in(last_left, kinds, kind) for kind in (WHITE, BLACK, QUEEN)]
-    return Census(white, black, queen, racked=False, sure=sure, gained=(gained[0], gained[1], gained[2]))
+    faint = sum(coin.reality < PLAIN for coin in kinds)
+    return Census(white, black, queen, racked=False, sure=sure, faint=faint, gained=(gained[0], gained[1], gained[2]))

@@ -41,6 +41,7 @@ class Census:
     queen: int
     racked: bool  # They lie together in the centre, as a board opens.
     sure: bool  # The whole bed has been seen since the stroke before.
+    faint: int = 0  # How many of them may be print.
     gained: tuple[int, int, int] = (0, 0, 0)  # White, black and queen that plainly came, less went, since that stroke.
 
 

@@ -12,6 +12,7 @@ from vision.sightings import STRIKER, Sightings
 
 STILL_MM = 2.5  # Sightings of a piece at rest stay this close together.
 STILL_S = 0.15  # Longer waits out a slow creep, but delays the score.
+CLEAR_MM = 40.0  # Further than a finger that the net has missed can reach.
 TOUCH_MM = 9.0  # A hand this near a piece's rim may be touching it.
 _AT_REST = np.zeros(2)
 _LEANING: dict[int | None, Array] = {None: np.zeros(4), **{kind: 2.5 * np.eye(4)[kind] for kind in range(4)}}
@@ -132,7 +133,7 @@ class Track:
 
     def _rest(self, step: Step) -> None:
         self.velocity = _AT_REST
-        self.seen_clear |= step.gap_mm > TOUCH_MM
+        self.seen_clear |= step.gap_mm > CLEAR_MM
         if len(self.steps) > 1 and self.steps[-2].time_s > self.moved_s:
             self.steps.pop()  # A long rest needs only its ends.
 

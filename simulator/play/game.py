@@ -127,7 +127,7 @@ class Game:
         own = [c for c in coins if c.look.kind is board.colour_of(board.turn)] or coins
         queen = [c for c in coins if c.look.kind is Kind.QUEEN]
         targets = queen if queen and (len(own) == 1 or (len(own) < 8 and self._rng.random() < 0.35)) else own
-        if hardship == "short":
+        if hardship == "short" and self.match.state.rules.name != "icf":  # There it would hardly move at all.
             at, velocity = spot_on_line(table, seat, striker), -1j * SEAT_TURN[seat] * self._rng.uniform(165, 195)
             outcome = play_out(table.bed, table.discs(striker, at, velocity), Quirks())
             if not outcome.contact:
