@@ -9,7 +9,7 @@ from simulator.play.film import Film, Script
 FOLDER = Path(__file__).parent.parent / "sample_videos"
 _KEPT = Script(0, size_px=(960, 720), quality=27, preset="medium")
 SAMPLES = {
-    "whole-board": replace(_KEPT, seed=15, skill=0.9),
+    "whole-board": replace(_KEPT, seed=16, skill=0.9),
     "fouls": replace(
         _KEPT,
         seed=16,

@@ -75,11 +75,10 @@ class Play:
 
     def is_a_stroke(self, last: "Play | None") -> bool:
         """Not a coin tossed back or knocked by a hand, a tap along the line, or the striker sent across."""
-        flick, fliers = self._flick, self._motion.fliers
-        was_set = flick.seen is not None and flick.seen.striker_chance > 0.5
+        flick, fliers, reading = self._flick, self._motion.fliers, self._tally.readings[0]
+        was_set = flick.seen is not None and (flick.seen.striker_chance > 0.5 or bool(reading.pocketed))
         if not (was_set or any(track.is_striker for track in fliers) or self._struck_a_coin):
             return False
-        reading = self._tally.readings[0]
         if reading.pocketed or (self.contact and (self._motion.flew or reading.jumped)):
             return True
         if flick.seen is None or not (self.striker_at_rest or self._motion.flew):
