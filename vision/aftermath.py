@@ -112,7 +112,7 @@ class Aftermath:
         """A coin has left its place once that is in view and looks different, or once the coin is found elsewhere."""
         for coin in list(self._pending):
             found = any(now.track is coin.track for now in self.arrived)
-            slid = hypot(*(coin.track.at_mm - coin.at_mm)) > tracker.coin_radius_mm
+            slid = coin.colour is not None and hypot(*(coin.track.at_mm - coin.at_mm)) > tracker.coin_radius_mm
             if found or slid or not self._unseen[cell_of(coin.at_mm)]:
                 self._pending.remove(coin)
                 near = np.hypot(*(eye.sightings.at_mm - coin.at_mm).T) < 6

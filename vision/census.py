@@ -52,9 +52,10 @@ def reality(track: Track) -> float:
     return max(min(14 * track.sureness - 5, 8) + 4 * track.travelled, -1)
 
 
-def _cost_of_leaving_out(track: Track) -> float:
+def _cost_of_leaving_out(coin: Coin) -> float:
+    track = coin.track
     counted = track.known_kind is not None and track.best_sureness > 0.54
-    return max(reality(track) - 1.2, 3 if counted else -1) * (1 if track.visible else 0.5)
+    return max(coin.reality - 1.2, 3 if counted else -1) * (1 if track.visible else 0.5)
 
 
 def name_coins(coins: list[Coin]) -> dict[Coin, int]:
@@ -62,7 +63,7 @@ def name_coins(coins: list[Coin]) -> dict[Coin, int]:
     kinds = {}
     if coins:
         regret = np.array([coin.kind_logs[: QUEEN + 1].max() - coin.kind_logs[FULL_SET] for coin in coins])
-        spare = np.array([[_cost_of_leaving_out(coin.track)] * len(coins) for coin in coins])
+        spare = np.array([[_cost_of_leaving_out(coin)] * len(coins) for coin in coins])
         for row, column in zip(*linear_sum_assignment(np.hstack([regret, spare])), strict=True):
             if column < len(FULL_SET):
                 kinds[coins[row]] = int(FULL_SET[column])

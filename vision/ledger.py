@@ -6,9 +6,9 @@ from math import hypot
 
 import numpy as np
 
-from vision.census import Coin, lying, name_coins, outside_rosette, racked
+from vision.census import PLAIN, Coin, lying, name_coins, outside_rosette, racked
 from vision.colours import SetColours
-from vision.compare import unexplained_change
+from vision.compare import same_place, unexplained_change
 from vision.cover import CELLS_MM, Cover
 from vision.eye import Eye
 from vision.geometry import Array
@@ -43,7 +43,7 @@ class Ledger:
         """Keep the board as it is now, unless that was done a moment ago. `calm`: nothing is moving on it."""
         if self.moments and time_s - self.moments[-1].time_s < MOMENT_S:
             return
-        unseen = self._under_hands(eye, tracker)
+        unseen = self._unseen(eye, tracker)
         proven = [t for t in tracker.tracks if t.confirmed and (t.seen_clear or t.known_kind is not None)]
         coins = lying([track for track in proven if not track.is_striker], eye.view)
         if calm and time_s - self._learnt_s > LEARN_S:
@@ -57,21 +57,23 @@ class Ledger:
         left, in_rosette = self._last.coins if self._last else {}, self._racked(coins, tracker)
         self.moments.append(Moment(time_s, eye.view.copy(), eye.cover, coins, at_hand, left, in_rosette, sure))
 
-    def _under_hands(self, eye: Eye, tracker: Tracker) -> list[Coin]:
-        """The last stroke's coins whose tracks a hand has broken. One that is found again is known again."""
+    def _unseen(self, eye: Eye, tracker: Tracker) -> list[Coin]:
+        """The last stroke's coins that have no track, but whose places are hidden or unchanged."""
         unseen = []
         for coin, kind in self._last.coins.items() if self._last else ():
             if coin.track.touched and hypot(*(coin.track.at_mm - coin.at_mm)) > 20:
                 coin.track.known_kind = None  # What is carried may be the striker after all.
-            if coin in self._vacated or (coin.track in tracker.tracks and coin.track.known_kind is not None):
+            if coin.track in tracker.tracks and coin.track.known_kind is not None:
                 continue
             there = [t for t in tracker.tracks if hypot(*(t.at_mm - coin.at_mm)) < 7 and t.confirmed]
             if there and not there[0].is_striker:
                 there[0].known_kind = there[0].kind = kind
-            elif eye.cover.clearance_mm(coin.at_mm) < 2 * tracker.coin_radius_mm:
+                continue
+            if self._left_as and eye.cover.clearance_mm(coin.at_mm) > AT_HAND_MM:
+                still_there = same_place(eye.view, self._left_as[0], coin.at_mm, tracker.coin_radius_mm)
+                (self._vacated.discard if still_there and coin.reality > PLAIN else self._vacated.add)(coin)
+            if coin not in self._vacated and not there:
                 unseen.append(replace(coin, colour=None))
-            else:
-                self._vacated.add(coin)
         return unseen
 
     def _put_back(self, coins: list[Coin], eye: Eye, tracker: Tracker) -> list[Coin]:

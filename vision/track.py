@@ -50,6 +50,7 @@ class Track:
         self.steps = deque([Step(time_s, self.at_mm, clearance_mm - self.radius_mm)], maxlen=400)
         self.visible, self.hidden = True, False
         self.confirmed = False
+        self._looks = 0  # Since it last moved.
         self.portrait: Array | None = None  # A flat view in which it lies where it is now.
         self.breaks: deque[Break] = deque(maxlen=8)
         self.sureness = self.best_sureness = float(seen.sureness[row])
@@ -80,9 +81,9 @@ class Track:
     def see(self, time_s: float, seen: Sightings, row: int, clearance_mm: float) -> None:
         at, sureness = seen.at_mm[row], float(seen.sureness[row])
         shift_mm, self.gliding = dist(at.tolist(), self.at_mm.tolist()), False
-        # The same sighting again says nothing new; and half under a hand, a coin's centre is only a guess.
+        # The same sighting soon says nothing new; and half under a hand, a coin's centre is only a guess.
         guess = self.known_kind not in (None, STRIKER) and max(clearance_mm - 4, shift_mm) < self.radius_mm
-        if self.still and self.confirmed and (guess or not shift_mm):
+        if self.still and self.confirmed and (guess or (not shift_mm and self._looks > 8)):
             self.stay(time_s, clearance_mm)
             return
         self._check_course(time_s, at)
@@ -108,11 +109,11 @@ class Track:
         onward = last_move @ self._move_mm > 0.7 * hypot(*last_move) * hypot(*self._move_mm)
         if onward and time_s - self.moved_s < 0.25 and sureness > 0.3:
             self.slid_s = time_s
-        self.rest_mm, self.moved_s, self.portrait = at, time_s, None
+        self.rest_mm, self.moved_s, self.portrait, self._looks = at, time_s, None, 0
 
     def _take_look(self, seen: Sightings, row: int) -> None:
         """A smear, or a piece half under a finger, says less about its kind."""
-        sureness = float(seen.sureness[row])
+        sureness, self._looks = float(seen.sureness[row]), self._looks + 1
         weight = sureness * (0.1 if self.touched or self.speed > 700 else 0.3)
         weight *= 0.2 if self.touched and self.known_kind is not None else 1
         weight = max(weight, sureness / len(self.steps)) if not self.confirmed else weight

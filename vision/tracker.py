@@ -18,6 +18,7 @@ from vision.track import STILL_MM, STILL_S, Track
 BIRTH_SURENESS = 0.35
 BIRTH_COST = 13.0  # Higher joins broken tracks more often, and unrelated ones too.
 GRACE_S = 0.3  # A piece that is neither seen nor hidden for this long has gone.
+GAP_S = 1.0  # After a longer gap in the picture, nobody can say which piece went where.
 FASTEST_MM_PER_S = 7000.0
 
 
@@ -128,7 +129,7 @@ class Tracker:
         pairs = {i: row for row, i in owners.items()}
         loose = [i for i in range(len(self.tracks)) if i not in pairs]
         rows = [row for row in range(len(seen)) if row not in owners]
-        if loose and rows:
+        if loose and rows and time_s - self._time_s < GAP_S:
             costs = _costs([self.tracks[i] for i in loose], seen.where(np.array(rows)), time_s, eye)
             for a, b in zip(*linear_sum_assignment(np.minimum(costs, BIRTH_COST)), strict=True):
                 if costs[a, b] < BIRTH_COST:

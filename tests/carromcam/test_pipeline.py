@@ -53,8 +53,8 @@ def test_strokes_cut_out_of_a_video_do_not_derail_the_rest():
     start_s, end_s = strokes[first]["time"] - 0.3, strokes[first + 1]["rest"] + 0.3
     said = watch(frames_of(WHOLE_BOARD, lambda time_s: not start_s < time_s < end_s)).to_json()
     del strokes[first : first + 2]
-    counts, _ = grade_strokes(truth, said)
-    assert (counts["right"], counts["phantom"]) == (len(strokes), 0)
+    counts, faults = grade_strokes(truth, said)
+    assert (counts["right"], counts["phantom"]) == (len(strokes), 0), faults
     assert said["strokes"][first]["doubtful"]
     assert said["state"]["boards"] == truth["final"]["boards"]
 
@@ -63,7 +63,7 @@ def test_a_video_that_starts_mid_board_is_scored_from_what_is_there():
     strokes = truth_of(WHOLE_BOARD)["strokes"]
     start_s, end_s = strokes[3]["rest"] + 0.2, strokes[7]["rest"] + 1
     said = watch(frames_of(WHOLE_BOARD, lambda time_s: start_s < time_s < end_s)).to_json()
-    assert [stroke["pocketed"] for stroke in said["strokes"]] == [stroke["pocketed"] for stroke in strokes[4:8]]
+    assert [sorted(s["pocketed"]) for s in said["strokes"]] == [sorted(s["pocketed"]) for s in strokes[4:8]]
     assert said["strokes"][0]["doubtful"]
     assert sum(said["state"]["on_board"].values()) < 18
 
