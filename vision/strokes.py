@@ -77,6 +77,12 @@ class StrokeFinder:
         at_hand = [piece for moment in motion.moments for piece in moment.at_hand]
         last_seen = {piece.track: piece.at_mm for piece in at_hand}
         gone = {track for track, at in last_seen.items() if not track.visible or hypot(*(track.at_mm - at)) > 6}
+        # The finger that flicks it can take the striker's place, and its track.
+        gone |= {
+            piece.track
+            for piece in at_hand
+            if piece.track.moved_s > motion.start_s - 2 * self._frame_s and piece.track.is_striker
+        }
         flight = next((path for track in motion.fliers[:3] if len(path := motion.path(track)) > 1), [])
         flick = find_flick(motion.moments, flight, gone, eye.layout)
         play = flick and Play(motion, flick, now_s, eye, tracker)
