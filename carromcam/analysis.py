@@ -61,10 +61,13 @@ class Analysis:
 
     def finish(self, *, interrupted: bool = False) -> Result:
         path, warning = self.video.path, self.video.warning
+        if (lost_s := self._pipeline.watcher.first_lost_s) is not None:
+            lost = f"The board went out of view at {lost_s:.1f} s in {path}: nothing is scored while it cannot be seen."
+            warning = f"{warning} {lost}" if warning else lost
         if interrupted:
             stopped = f"Interrupted at {self._time_s:.1f} s: the rest of {path} was not scored."
             warning = f"{warning} {stopped}" if warning else stopped
-        elif self.board is None:
+        elif not self._pipeline.watcher.found_a_board:
             cure = "all four pockets must be in view. If they are, give them with --pockets."
             raise MediaError(f"No carrom board found in {path}: {cure} {warning or ''}".rstrip())
         self._pipeline.finish()

@@ -75,7 +75,7 @@ def _watch(camera: Camera, table: LiveTable, interruption: Interruption) -> None
     table.finish()
     if camera.warning:
         warn(camera.warning)
-    if table.view.bed is None:
+    if not table.found_a_board:
         warn("No carrom board was found in the video: all four pockets must be in view.")
     warn("The video has ended. The scoreboard stays up until Ctrl-C.")
 

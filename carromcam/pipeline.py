@@ -3,7 +3,6 @@
 from carromcam.reminders import reminders
 from carromcam.umpire import Umpire
 from hardware.frame import Frame
-from scoring.plays import Stroke
 from vision.geometry import Array
 from vision.photo import Board
 from vision.watcher import Watcher
@@ -14,28 +13,28 @@ class Pipeline:
 
     def __init__(self, umpire: Umpire, pockets_px: Array | None = None) -> None:
         self.umpire = umpire
-        self._watcher = Watcher(pockets_px)
+        self.watcher = Watcher(pockets_px)
 
     def update(self, frame: Frame) -> None:
         """Frames come in order of time; any may be left out. Raises NoBoardError if the given pockets are wrong."""
-        for seen in self._watcher.update(frame):
+        for seen in self.watcher.update(frame):
             self.umpire.hear(seen)
 
     def finish(self) -> None:
         """The video has ended: score a stroke that was still being watched."""
-        for seen in self._watcher.finish():
+        for seen in self.watcher.finish():
             self.umpire.hear(seen)
 
     @property
     def board(self) -> Board | None:
-        """The board and its pieces in the last frame; None until a board has been found."""
-        return self._watcher.board
+        """The board and its pieces in the last frame; None while no board is in view."""
+        return self.watcher.board
 
     @property
     def reminders(self) -> tuple[str, ...]:
         """What the players have yet to put back, or have put wrong, in words."""
-        match, board, handwork = self.umpire.match, self.board, self._watcher.handwork
+        match, board, handwork = self.umpire.match, self.board, self.watcher.handwork
         rows = match.sheet.rows if match else ()
-        if board is None or handwork is None or not rows or not isinstance(rows[-1].play, Stroke):
+        if board is None or handwork is None or not rows or rows[-1].id != self.umpire.last_play_id:
             return ()
         return reminders(rows[-1], handwork, board)

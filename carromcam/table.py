@@ -23,6 +23,10 @@ class LiveTable:
         self._drawn_s = -REDRAW_S
         self.view = TableView(self._sheet(), CameraStatus.LOOKING if has_camera else CameraStatus.NONE)
 
+    @property
+    def found_a_board(self) -> bool:
+        return self._pipeline.watcher.found_a_board
+
     def on_change(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
 

@@ -29,18 +29,23 @@ class Umpire:
     def match(self) -> Match | None:
         return self.matches[-1] if self.matches else None
 
+    @property
+    def last_play_id(self) -> str | None:
+        """The log's id for the last flick that was seen; None if that was no stroke."""
+        return self._entered[2] if self._entered and self._entered[0].number == self._heard else None
+
     def hear(self, seen: SeenStroke) -> None:
         """Take a new stroke, or a corrected telling of the last one."""
-        if seen.number == self._heard:
-            if self._entered and self._entered[0].number == seen.number:
-                self._amend(seen)
-            return
         self._heard = seen.number
-        if (match := self._match_for(seen)) and not _passes_striker(seen, match.state):
+        if self._entered and self._entered[0].number == seen.number:
+            self._amend(seen)
+        elif (match := self._match_for(seen)) and not _passes_striker(seen, match.state):
+            boards = len(match.state.boards)
             self._check_board(match, seen)
-            stroke = _stroke(seen, match.state)
-            event = match.record(stroke, source=Source.CAMERA, video_s=round(seen.time_s, 3), evidence=_evidence(seen))
-            self._entered = seen, match, event.id
+            if len(match.state.boards) == boards:  # Else the count showed that the board had ended before this flick.
+                stroke, time_s = _stroke(seen, match.state), round(seen.time_s, 3)
+                event = match.record(stroke, source=Source.CAMERA, video_s=time_s, evidence=_evidence(seen))
+                self._entered = seen, match, event.id
 
     def _match_for(self, seen: SeenStroke) -> Match | None:
         """None for a flick while no board is under way."""

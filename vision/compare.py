@@ -39,7 +39,7 @@ def same_place(view: Array, other: Array, at_mm: Array, radius_mm: float) -> boo
 def difference(view: Array, other: Array, at_mm: Array, radius_mm: float) -> float:
     """How much a disc has changed, allowing for the light on its surroundings. Noise alone stays under 1."""
     x, y = project(VIEW, at_mm)
-    inside, outside = _disc_and_ring(round(radius_mm * VIEW_PX_PER_MM))
+    inside, outside = _disc_and_ring(max(round(radius_mm * VIEW_PX_PER_MM), 4))
     size = inside.shape
     a, b = (cv2.blur(cv2.getRectSubPix(v, size, (x, y), patchType=cv2.CV_32F), (3, 3)) + 15 for v in (view, other))
     b *= _middle_row(a[outside] / b[outside])

@@ -29,12 +29,15 @@ class Watcher:
         self._tracker, self._strokes = Tracker(), StrokeFinder()
         self._shape: tuple[int, ...] = ()
         self._held_s = 0.0
+        self._failed_searches = 0
+        self.found_a_board = False
+        self.first_lost_s: float | None = None  # When a board that had been found first went out of view.
         self._search_s = -np.inf
 
     @property
     def board(self) -> Board | None:
-        """The board and the pieces in view on its bed, as of the last frame; None until one is found."""
-        if self._eye is None:
+        """The board and the pieces in view on its bed, as of the last frame; None while none is in view."""
+        if self._eye is None or self._lost:
             return None
         shown = (t for t in self._tracker.tracks if t.visible and (t.confirmed or not t.touched))
         return Board(self._eye.pose, self._eye.layout, tuple(map(piece_of, shown)))
@@ -42,14 +45,19 @@ class Watcher:
     @property
     def handwork(self) -> Handwork | None:
         """What hands have done to the coins since the last stroke; None while a stroke is played."""
-        return self._strokes.handwork(self._eye, self._tracker) if self._eye else None
+        return self._strokes.handwork(self._eye, self._tracker) if self._eye and not self._lost else None
+
+    @property
+    def _lost(self) -> bool:
+        """One failed search may be a head in the way; and a board whose pockets were given may never be found."""
+        return self._failed_searches >= 2 and self._pockets_px is None
 
     def update(self, frame: Frame) -> list[SeenStroke]:
         """The strokes that this frame settles or corrects. Raises NoBoardError only if the given pockets are wrong."""
         eye, tracker = self._eye, self._tracker
         resized = frame.grey.shape != self._shape
         if eye and eye.pose_held and not resized:
-            self._held_s = frame.time_s
+            self._held_s, self._failed_searches = frame.time_s, 0
         changed = (resized or eye is None or frame.time_s - self._held_s > LOST_S) and self._search(frame)
         eye = self._eye
         if eye is None or frame.grey.shape != self._shape:
@@ -57,6 +65,8 @@ class Watcher:
         if not changed:
             watched = [track.at_mm for track in tracker.tracks if track.is_striker or not track.still]
             changed = eye.update(frame, watched, hurry=self._strokes.in_motion) or not tracker.at_peace
+        if self._lost:
+            return []
         if changed:
             tracker.update(frame.time_s, eye)
         else:
@@ -77,10 +87,14 @@ class Watcher:
             try:
                 pose = self._finder.find(frame.bgr)
             except NoBoardError:
+                self._failed_searches += 1
+                if self._eye and self._lost and self.first_lost_s is None:
+                    self.first_lost_s = self._held_s
                 return False
         if self._eye is not None:
             pose = _same_way_round(pose, self._eye.pose)
         self._eye, self._shape, self._held_s = Eye(self._net, pose, frame), frame.grey.shape, frame.time_s
+        self.found_a_board, self._failed_searches = True, 0
         return True
 
 

@@ -105,3 +105,15 @@ def test_players_are_reminded_of_what_must_go_back_and_told_of_a_coin_moved_by_h
     moved = next(i for i, words in enumerate(said) if words.startswith("Moved by hand"))
     assert "" in said[due:moved]
     assert all(isinstance(row.play, Stroke) for row in sheet.rows)
+
+
+def test_a_board_that_goes_out_of_view_is_not_shown_until_it_is_back():
+    picture = next(frames_of(WHOLE_BOARD)).bgr
+    pipeline, pieces = Pipeline(Umpire(Match.start)), []
+    for start_s, shown in ((0, picture), (3, picture * 0), (6, picture)):
+        for tenth in range(30):
+            pipeline.update(Frame.from_bgr(start_s + tenth / 10, shown))
+        pieces.append(pipeline.board and len(pipeline.board.pieces) >= 19)
+    assert pieces == [True, None, True]
+    assert pipeline.watcher.first_lost_s == pytest.approx(3, abs=0.3)
+    assert pipeline.umpire.match is None

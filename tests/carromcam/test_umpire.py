@@ -136,3 +136,17 @@ def test_a_due_that_was_not_put_back_is_resynchronised_once_play_goes_on():
 
 def test_a_count_with_part_of_the_bed_unseen_changes_nothing():
     assert plays(heard(seen(RACKED), seen(bed(5, 5, sure=False), seat="top"))) == [Stroke, Stroke]
+
+
+def test_a_flick_that_was_ignored_is_entered_when_a_later_view_shows_a_drop():
+    ignored = seen(bed(9, 9), contact=False)
+    umpire = heard(seen(RACKED), ignored)
+    assert umpire.last_play_id is None
+    umpire.hear(replace(ignored, readings=(reading("white"),), contact=True))
+    assert umpire.match.sheet.rows[-1].play.pocketed == (Kind.WHITE,)
+
+
+def test_a_flick_after_the_last_coin_fell_unseen_is_not_the_next_break():
+    umpire = heard(seen(RACKED, "queen", *["white"] * 8), seen(replace(bed(0, 9, 0), gained=(-1, 0, 0))))
+    assert plays(umpire) == [Stroke, Resync]
+    assert len(umpire.match.state.boards) == 1
