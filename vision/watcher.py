@@ -55,7 +55,7 @@ class Watcher:
     def update(self, frame: Frame) -> list[SeenStroke]:
         """The strokes that this frame settles or corrects. Raises NoBoardError only if the given pockets are wrong."""
         eye, tracker = self._eye, self._tracker
-        resized = frame.grey.shape != self._shape
+        resized, was_lost = frame.grey.shape != self._shape, self._lost
         if eye and eye.pose_held and not resized:
             self._held_s, self._failed_searches = frame.time_s, 0
         changed = (resized or eye is None or frame.time_s - self._held_s > LOST_S) and self._search(frame)
@@ -67,6 +67,7 @@ class Watcher:
             changed = eye.update(frame, watched, hurry=self._strokes.in_motion) or not tracker.at_peace
         if self._lost:
             return []
+        changed |= was_lost
         if changed:
             tracker.update(frame.time_s, eye)
         else:
