@@ -15,7 +15,7 @@ SAMPLES = {
         seed=16,
         strokes=("no contact", "", "", "striker pocketed", "short", "", "off the base line", "out of turn"),
     ),
-    "jumps": replace(_KEPT, seed=19, strokes=("", "coin jumps", "", "striker jumps", "arm on the bed"), rules="icf"),
+    "jumps": replace(_KEPT, seed=14, strokes=("", "coin jumps", "", "striker jumps", "arm on the bed"), rules="icf"),
 }
 
 if __name__ == "__main__":
