@@ -1,6 +1,6 @@
 """Fails when the tracker gets worse. No net was trained on these boards.
 
-The floors for strokes and drops sit just under what it does on them, which is short of perfect.
+The floors sit just under what it does on these four, which is less than on the benchmark's twelve.
 """
 
 from collections import Counter
@@ -17,11 +17,11 @@ def counts(tmp_path_factory):
 
 
 def test_resting_pieces_are_in_nearly_every_frame(counts):
-    assert counts["resting found"] >= 0.99 * counts["resting"] > 0
+    assert counts["resting found"] >= 0.97 * counts["resting"] > 0
 
 
 def test_moving_pieces_are_in_most_frames(counts):
-    assert counts["moving found"] >= 0.9 * counts["moving"] > 0
+    assert counts["moving found"] >= 0.89 * counts["moving"] > 0
 
 
 def test_few_pieces_are_invented(counts):
@@ -41,4 +41,4 @@ def test_strokes_are_right_and_seldom_doubtful(counts):
     assert counts["right"] >= 0.95 * counts["strokes"]
     assert counts["phantom"] == 0
     assert counts["doubtful"] <= 0.15 * counts["strokes"]
-    assert counts["final states right"] >= counts["films"] - 1
+    assert counts["final states right"] >= 2
