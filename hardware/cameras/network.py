@@ -12,8 +12,8 @@ from hardware.clock import Aligner, Clock
 from hardware.files import MediaError
 from hardware.frame import Frame
 from hardware.media.decoded import FrameMaker
+from hardware.media.opening import open_input
 
-SCHEMES = ("rtsp", "rtsps", "http", "https", "tcp")
 OPEN_TIMEOUT_S = 15.0  # Some cameras start their encoder only when asked.
 # A camera that has answered promptly before gets only this, as one that comes back may ignore the call that is waiting.
 REOPEN_TIMEOUT_S = 2.0
@@ -26,11 +26,15 @@ _OPEN_OPTIONS = {
     # No playlists, which could open files or other addresses.
     "protocol_whitelist": "http,https,tcp,tls,rtp,udp",
     "format_whitelist": "rtsp,mpjpeg,mjpeg,mpegts,h264,hevc,matroska,mov,flv",
-    "rtsp_transport": "tcp",  # A lost UDP packet smears the picture, which looks like motion.
-    "allowed_media_types": "video",
-    "http_proxy": "",  # A camera is on the local network, and its password is no business of a proxy's.
     "analyzeduration": "200000",  # Microseconds of the stream spent on opening it.
 }
+_RTSP_OPTIONS = {
+    "rtsp_transport": "tcp",  # A lost UDP packet smears the picture, which looks like motion.
+    "allowed_media_types": "video",
+}
+_HTTP_OPTIONS = {"http_proxy": ""}  # A camera is on the local network, and its password is no business of a proxy's.
+# Each gets only its own options, as PyAV warns of any that go unused.
+SCHEMES = {"rtsp": _RTSP_OPTIONS, "rtsps": _RTSP_OPTIONS, "http": _HTTP_OPTIONS, "https": _HTTP_OPTIONS, "tcp": {}}
 
 
 class NetworkCamera:
@@ -41,7 +45,7 @@ class NetworkCamera:
         if (scheme := scheme.lower()) not in SCHEMES or not address.isprintable() or not rest:
             starts = ", ".join(f"{each}://" for each in SCHEMES)
             raise MediaError(f"The camera given is neither a file nor an address: an address starts with {starts}.")
-        self._address = f"{scheme}://{rest}"
+        self._address, self._options = f"{scheme}://{rest}", _OPEN_OPTIONS | SCHEMES[scheme]
         self.label = without_secrets(address)
         self.frozen_s = 5.0
         self._opened_in_s: float | None = None
@@ -68,12 +72,7 @@ class NetworkCamera:
         if self._opened_in_s is not None and self._unanswered % (HASTY_TRIES + 1) < HASTY_TRIES:
             patience_s = min(max(REOPEN_TIMEOUT_S, 1.5 * self._opened_in_s), OPEN_TIMEOUT_S)
         try:
-            container = av.open(
-                self._address,
-                container_options=_OPEN_OPTIONS,
-                timeout=(patience_s, READ_TIMEOUT_S),
-                metadata_errors="replace",
-            )
+            container = open_input(self._address, self._options, (patience_s, READ_TIMEOUT_S))
         except av.FFmpegError as error:
             silent = clock.now_s() - began_s >= patience_s  # RTSP reports that as invalid data.
             self._unanswered += silent

@@ -9,6 +9,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from hardware.files import MediaError, is_heic, is_mp4_family, read_head
+from hardware.media.opening import open_input
 
 MAX_SIDE_PX = 8192  # 8K video passes.
 
@@ -27,7 +28,7 @@ def open_container(path: Path) -> InputContainer:
         raise still_picture(path)
     try:
         # The prefix keeps a name with a colon from being taken for an address.
-        return av.open(f"file:{path.absolute()}", container_options=_OPEN_OPTIONS, metadata_errors="replace")
+        return open_input(f"file:{path.absolute()}", _OPEN_OPTIONS)
     except av.FFmpegError:
         if str(path).isprintable() and cv2.haveImageReader(str(path)):  # OpenCV crashes on undecodable names.
             raise still_picture(path) from None
@@ -64,10 +65,11 @@ def moving_pictures(container: InputContainer, path: Path) -> VideoStream:
     if not streams:
         raise MediaError(f"{path} uses a codec that cannot be decoded: convert it to H.264.")
     # A cover picture or a preview may come first, and is not always marked as one.
-    stream = max(streams, key=lambda it: (it.frames != 1, it.codec_context.name != "mjpeg", it.width * it.height))
-    width = round(stream.width * (stream.sample_aspect_ratio or 1))
-    if max(width, stream.width, stream.height) > MAX_SIDE_PX:
-        raise MediaError(f"{path} is {width} by {stream.height} pixels: scale it to at most {MAX_SIDE_PX} a side.")
+    stream = max(streams, key=lambda it: (it.frames != 1, it.codec_context.name != "mjpeg", _area_px(it)))
+    coder = stream.codec_context
+    width = round(coder.width * (stream.sample_aspect_ratio or 1))
+    if max(width, coder.width, coder.height) > MAX_SIDE_PX:
+        raise MediaError(f"{path} is {width} by {coder.height} pixels: scale it to at most {MAX_SIDE_PX} a side.")
     return stream
 
 
@@ -81,3 +83,7 @@ def declared_duration_s(container: InputContainer, stream: VideoStream) -> float
 
 def still_picture(path: Path) -> MediaError:
     return MediaError(f"{path} is a still picture: give a video, or use `carromcam detect` for photos.")
+
+
+def _area_px(stream: VideoStream) -> int:
+    return stream.codec_context.width * stream.codec_context.height

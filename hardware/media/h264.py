@@ -46,9 +46,10 @@ class H264Writer:
         self._ticks = -1
 
     def add(self, time_s: float, bgr: Pixels) -> None:
+        coder = self._stream.codec_context
         if self._ticks < 0:
-            self._stream.width, self._stream.height = fitted_size(bgr)
-        picture = av.VideoFrame.from_ndarray(resized(bgr, (self._stream.width, self._stream.height)), "bgr24")
+            coder.width, coder.height = fitted_size(bgr)
+        picture = av.VideoFrame.from_ndarray(resized(bgr, (coder.width, coder.height)), "bgr24")
         picture = self._converter.reformat(
             picture, format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG, threads=1
         )

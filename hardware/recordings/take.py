@@ -50,8 +50,8 @@ class Take:
             append_note(self.path, head | {"pockets": self.pockets_px, "beam_pockets": setting.beam_pockets})
             self._container = opened.enter_context(av.open(self._file, "w", "mp4", container_options=_CONTAINER))
             self._stream = self._container.add_stream("libx264", 30, _ENCODER)
-            self._stream.height, self._stream.width = (side - side % 2 for side in self.shape)
             codec = self._stream.codec_context
+            codec.height, codec.width = (side - side % 2 for side in self.shape)
             codec.time_base = self._stream.time_base = Fraction(1, TICKS_PER_S)
             codec.thread_count, codec.colorspace = 1, BT_601
             self._opened = opened.pop_all()
@@ -64,7 +64,8 @@ class Take:
         if deaf != self._deaf:
             self._deaf = deaf
             append_note(self.path, {"deaf": sorted(deaf), "time": round(frame.time_s - self.began_s, 4)})
-        even = frame.bgr[: self._stream.height, : self._stream.width]
+        codec = self._stream.codec_context
+        even = frame.bgr[: codec.height, : codec.width]
         planes = np.asarray(cv2.cvtColor(even, cv2.COLOR_BGR2YUV_I420), np.uint8)
         picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
         self._ticks = max(self._ticks + 1, round((frame.time_s - self.began_s) * TICKS_PER_S))

@@ -18,7 +18,7 @@ from hardware.clock import Aligner, Clock
 from hardware.files import MediaError
 from hardware.frame import Frame
 from tests.hardware.peers import Phone
-from tests.hardware.test_video import film
+from tests.hardware.test_video import film, film_with_latin_1_tags
 from tests.waiting import PATIENCE_S, wait_until
 
 COLOUR = (30, 120, 220)
@@ -211,6 +211,19 @@ def test_a_password_is_never_repeated(phone, address, cause):
         next(device_named(address.replace("HOST", phone.host)).frames(Clock()))
     assert not re.search("ter2|s3cr", str(raised.value))
     assert raised.value.__context__ is None or raised.value.__suppress_context__
+
+
+def test_a_streams_tags_need_not_be_utf_8(tmp_path):
+    content = film_with_latin_1_tags(tmp_path / "a.mkv").read_bytes()
+
+    def send():
+        with server.accept()[0] as connection:
+            connection.sendall(content)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=send, daemon=True).start()
+        frame = next(NetworkCamera(f"tcp://127.0.0.1:{server.getsockname()[1]}").frames(Clock()))
+    assert frame.bgr.shape == (64, 100, 3)
 
 
 def test_a_camera_that_never_answers_is_given_up(monkeypatch):

@@ -34,6 +34,16 @@ def film(path, stamps_ms=range(0, 400, 100), codec="libx264", layout="yuv420p", 
     return path
 
 
+def film_with_latin_1_tags(path):
+    def name(stream):
+        stream.container.metadata["title"] = stream.metadata["title"] = stream.metadata["handler_name"] = "Cafe night"
+
+    content = film(path, prepare=name).read_bytes()
+    assert content.count(b"Cafe night") >= 2
+    path.write_bytes(content.replace(b"Cafe night", "Café night".encode("latin-1")))
+    return path
+
+
 def read(path):
     with Video(path) as video:
         return list(video), video
@@ -41,6 +51,11 @@ def read(path):
 
 def is_orange(pixel):
     return np.abs(pixel.astype(int) - ORANGE).max() <= 6
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi"])
+def test_tags_need_not_be_utf_8(tmp_path, name):
+    assert len(read(film_with_latin_1_tags(tmp_path / name))[0]) == 4
 
 
 @pytest.mark.parametrize(

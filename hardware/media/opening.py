@@ -1,0 +1,16 @@
+"""Opens a file or a stream for reading, whatever the encoding of its tags."""
+
+from typing import Any
+
+import av
+from av.container import Container, InputContainer
+
+# Old cameras write titles in Latin-1. PyAV 18, the last for Python 3.11, refuses those unless it is told otherwise;
+# 19 takes them, and refuses to be told.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if hasattr(Container, "metadata_errors") else {}
+
+
+def open_input(address: str, options: dict[str, str], timeouts_s: tuple[float, float] | None = None) -> InputContainer:
+    """The timeouts are for opening, and for each read. Raises `av.FFmpegError`."""
+    container: InputContainer = av.open(address, "r", container_options=options, timeout=timeouts_s, **_ANY_TAGS)
+    return container
