@@ -15,7 +15,7 @@ from scoring.errors import LogError, MovedOnError
 from scoring.events import SetUp
 from scoring.match import Match
 from scoring.practice import Round
-from scoring.settings import CLUB, RULE_SETS, Rules, house_settings, rule_set, with_settings
+from scoring.settings import CLUB, RULE_SETS, Rules, house_settings, latest_edition, rule_set, with_settings
 from scoring.sheet import Sheet
 from scoring.store import Store
 from scoring.words import Source
@@ -80,7 +80,7 @@ class Desk:
         """For a match that starts with nobody to ask: the last one's settings, without its names."""
         last = self._asked or (self.match.sheet.set_up if self.match else SetUp(CLUB, doubles=False))
         chosen = None if self._asked else self._recall_rules("next_rules")
-        return SetUp(chosen or last.rules, last.doubles)
+        return SetUp(chosen or latest_edition(last.rules), last.doubles)
 
     @property
     def rule_choices(self) -> dict[str, Rules]:
@@ -106,7 +106,7 @@ class Desk:
             changed
             and state
             and not state.winner
-            and (rules not in (None, state.rules) or doubles is (not state.doubles))
+            and (rules not in (None, latest_edition(state.rules)) or doubles is (not state.doubles))
         ):
             self.match = None
         return state is not None and self.match is None

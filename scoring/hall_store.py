@@ -60,6 +60,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         # What each table last showed, as its message. There is none once the table has been forgotten.
         "CREATE TABLE tables (key TEXT PRIMARY KEY, view BLOB)",
     ),
+    (),  # A set-up names its rules' edition, as in a table's store.
 ]
 FORMAT = Format(APPLICATION_ID, MIGRATIONS)
 

@@ -1,7 +1,7 @@
 """The three rule sets, and the settings that a club may change."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from scoring.errors import RulesError, did_you_mean, quoted
@@ -9,9 +9,13 @@ from scoring.errors import RulesError, did_you_mean, quoted
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """A rule set with its settings. The field names are the keys of a house-rules file; None is "no limit"."""
+    """A rule set with its settings, whose names are the keys of a house-rules file; None is "no limit".
+
+    A rule set gets a new `edition` when one of its rulings is corrected, so that a match keeps those it was played by.
+    """
 
     name: str
+    edition: int = 1  # Never raise this default: a stored match that names no edition is of the first.
     target_points: int | None = 25
     board_limit: int | None = 4
     games_per_match: int = 1
@@ -40,6 +44,7 @@ HOME = Rules(
 CLUB = Rules("club")
 ICF = Rules(
     "icf",
+    edition=2,
     board_limit=8,
     games_per_match=3,
     shot_clock_seconds=15,
@@ -47,7 +52,7 @@ ICF = Rules(
     queen_needs_earlier_coin=True,
 )
 RULE_SETS = {rules.name: rules for rules in (HOME, CLUB, ICF)}
-SETTINGS = tuple(field.name for field in fields(Rules) if field.name != "name")
+SETTINGS = tuple(field.name for field in fields(Rules) if field.name not in {"name", "edition"})
 
 
 class Range(NamedTuple):
@@ -84,7 +89,20 @@ def with_settings(rules: Rules, settings: Mapping[str, object]) -> Rules:
 def house_settings(rules: Rules) -> dict[str, int | bool | None]:
     """The settings that differ from the rule set's own."""
     usual = RULE_SETS[rules.name]
-    return {key: value for key, value in asdict(rules).items() if value != getattr(usual, key)}
+    return {key: getattr(rules, key) for key in SETTINGS if getattr(rules, key) != getattr(usual, key)}
+
+
+def in_edition(rules: Rules, edition: object) -> Rules:
+    """The same settings under this edition of their rule set. It may be text, as people type it."""
+    known = [str(number) for number in range(1, latest_edition(rules).edition + 1)]
+    if str(edition) not in known:
+        raise RulesError(f"The {rules.name} rules have no edition {quoted(edition)}: give {' or '.join(known)}.")
+    return replace(rules, edition=int(str(edition)))
+
+
+def latest_edition(rules: Rules) -> Rules:
+    """The same settings, as a new match is played by them."""
+    return replace(rules, edition=RULE_SETS[rules.name].edition)
 
 
 def _checked(key: str, value: object) -> Any:

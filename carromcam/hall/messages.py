@@ -14,7 +14,7 @@ from scoring.errors import ScoringError, quoted
 from scoring.events import Event, SetUp
 from scoring.names import clean_name, clean_players
 from scoring.practice import Step
-from scoring.settings import house_settings, rule_set, with_settings
+from scoring.settings import house_settings, in_edition, rule_set, with_settings
 from scoring.store import Logged, Mark
 from scoring.words import Source
 
@@ -84,6 +84,7 @@ class Happening(Shape):
         try:
             if isinstance(action := action_from_json(self.action), SetUp):
                 rules = with_settings(rule_set(action.rules.name), house_settings(action.rules))
+                rules = in_edition(rules, action.rules.edition)
                 action = SetUp(rules, action.doubles, clean_players(action.players, action.doubles))
         except (ValueError, ScoringError):
             raise MessageError("holds an event that is unknown or impossible") from None

@@ -10,13 +10,13 @@ from scoring.house_rules import setting_key
 from scoring.match import Match
 from scoring.notation.lines import plain, read_play, write_play, write_value
 from scoring.plays import TimeUp
-from scoring.settings import CLUB, SETTINGS, Rules, house_settings, rule_set, with_settings
+from scoring.settings import CLUB, SETTINGS, Rules, house_settings, in_edition, latest_edition, rule_set, with_settings
 from scoring.sheet import Sheet
 from scoring.text_files import read_text
 
 MAX_LINES_OF_PLAY = 10_000  # A long match has some 700.
 FORMATS = {"singles": False, "doubles": True}
-HEADERS = ("rules", "format", *SETTINGS)
+HEADERS = ("rules", "edition", "format", *SETTINGS)
 _HEADER = re.compile(r"([\w -]+)[:=](.*)")
 
 
@@ -54,6 +54,8 @@ def write_game(sheet: Sheet) -> str:
     """Text that `read_game` scores to the same state. A play that is impossible becomes a comment."""
     rules, state = sheet.set_up.rules, Sheet(sheet.set_up).state
     lines = [f"rules: {rules.name}", f"format: {'doubles' if sheet.set_up.doubles else 'singles'}"]
+    if rules != latest_edition(rules):
+        lines.append(f"edition: {rules.edition}")
     lines += [f"{key}: {write_value(value)}" for key, value in house_settings(rules).items()]
     for row in sheet.rows:
         if row.before.time_up and not state.time_up:  # The text has no clock, so it says when time ran out.
@@ -80,6 +82,8 @@ def _read_headers(headers: dict[str, tuple[int, str]]) -> tuple[Rules, bool]:
         with _on_line(number):
             if key == "rules":
                 rules = rule_set(value)
+            elif key == "edition":
+                rules = in_edition(rules, value)
             elif key != "format":
                 rules = with_settings(rules, {key: value})
             elif value in FORMATS:

@@ -26,7 +26,10 @@ def penalty(shot: Shot) -> Verdict:
     if shot.queen and not shot.foul:  # [95, 98, 99]
         shoots_again = not (shot.owing or shot.all_nine_were_up or shot.spoilt)
         return Verdict(Reason.STRIKER, shoots_again, returns=shot.own, owes=1)
-    return club.penalty(shot)  # [64, 72-77, 100, 101]
+    verdict = club.penalty(shot)  # [64, 73-76, 98-101]
+    if shot.queen_at_stake or shot.rules.edition == 1:
+        return verdict
+    return verdict._replace(owes=1)  # [72, 77] Even for a foul with the striker.
 
 
 def queen_exception(shot: Shot) -> Verdict | None:

@@ -2,6 +2,8 @@ from functools import partial
 
 import pytest
 
+from scoring.match import Match
+from scoring.settings import ICF, in_edition
 from tests.scoring import table
 from tests.scoring.table import bed, go_on, position, said, won_by
 
@@ -83,6 +85,23 @@ def test_60_sides_change_once_half_way_through_game_three(half):
     assert match.sheet.rows[-1].ruling.change_sides
     go_on(match, won_by("B", 4))
     assert sum(row.ruling.change_sides for row in match.sheet.rows) == 3
+
+
+@pytest.mark.parametrize(
+    ("plays", "dues", "dues_in_edition_1"),
+    [
+        pytest.param("striker foul", 1, 2, id="72 alone"),
+        pytest.param("white striker foul", 1, 2, id="77 with an own coin"),
+        pytest.param("queen white | striker foul", 1, 2, id="the queen is covered"),
+        pytest.param("queen striker foul", 2, 2, id="99 with the queen"),
+        pytest.param("queen | striker foul", 2, 2, id="100 the queen is pending"),
+    ],
+)
+def test_a_foul_with_the_striker_costs_two_dues_only_with_the_queen_at_stake(plays, dues, dues_in_edition_1):
+    for rules, expected in ((ICF, dues), (in_edition(ICF, 1), dues_in_edition_1)):
+        match = go_on(Match.start(rules), bed(5, 9) + plays)
+        before = match.sheet.rows[-1].before.board
+        assert position(match)[:2] == ("B", before.white + expected)
 
 
 def test_89_dues_go_off_the_red_spot():
