@@ -1,4 +1,4 @@
-"""Scores seeded simulator films that have every hardship in them, and prints how the product did.
+"""Scores seeded simulator films that have every hardship in them, or a low camera, and prints how the product did.
 
 Films are rendered once, into the folder, so a stopped run goes on where it was.
 """
@@ -13,12 +13,13 @@ from pathlib import Path
 import carromcam
 from carromcam.process import use_one_thread
 from simulator.grading import grade_strokes
-from simulator.trials import trial_film, truth_of
+from simulator.play.script import Script
+from simulator.trials import trial_film, trial_script, tripod_script, truth_of
 
 
-def trial(folder: Path, seed: int, number: int) -> Counter[str]:
+def trial(folder: Path, script: Script) -> Counter[str]:
     use_one_thread()
-    video = trial_film(folder, seed, number)
+    video = trial_film(folder, script)
     truth = truth_of(video)
     counts, faults = grade_strokes(truth, carromcam.analyse(video, rules=truth["rules"], doubles=truth["players"] == 4))
     print("".join(f"{video.stem} {truth['set_up']} {fault}\n" for fault in faults), end="", flush=True)
@@ -53,9 +54,11 @@ def main() -> None:
     parser.add_argument("--films", type=int, default=30, help="of 20 strokes each")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--folder", type=Path, default=Path(".cache/trials"))
+    parser.add_argument("--tripod", action="store_true", help="ordinary play, seen from 45 to 60 degrees")
     args = parser.parse_args()
+    scripts = [(tripod_script if args.tripod else trial_script)(args.seed, number) for number in range(args.films)]
     with get_context("spawn").Pool(args.workers) as pool:
-        report(sum(pool.imap(partial(trial, args.folder, args.seed), range(args.films)), Counter()))
+        report(sum(pool.imap(partial(trial, args.folder), scripts), Counter()))
 
 
 if __name__ == "__main__":

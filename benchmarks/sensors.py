@@ -14,7 +14,8 @@ from hardware.media.video import Video
 from scoring.match import Match
 from simulator.beams import beams_of
 from simulator.grading import grade_strokes
-from simulator.play.film import Film, Script
+from simulator.play.film import Film
+from simulator.play.script import Script
 from simulator.trials import truth_of
 from vision.geometry import POCKET_NAMES
 

@@ -21,7 +21,8 @@ from hardware.clock import Clock
 from hardware.media.video import Video
 from scoring.match import Match
 from scoring.plays import Stroke
-from simulator.play.film import Film, Script
+from simulator.play.film import Film
+from simulator.play.script import Script
 from simulator.trials import truth_of
 from simulator.writing import write_video
 

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from carromcam.process import use_one_thread
 from simulator.grading import grade_strokes, grade_tracks
-from simulator.play.film import Film, Script
+from simulator.play.film import Film
+from simulator.play.script import Script
 from simulator.trials import truth_of
 
 STROKES_PER_FILM = 10

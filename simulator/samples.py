@@ -4,7 +4,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from simulator.play.film import Film, Script
+from simulator.play.film import Film
+from simulator.play.script import Script
 
 FOLDER = Path(__file__).parent.parent / "sample_videos"
 _KEPT = Script(0, size_px=(960, 720), quality=27, preset="medium")

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from simulator.play.film import SET_UP_HARDSHIPS, Film, Script
+from simulator.play.film import SET_UP_HARDSHIPS, Film
 from simulator.play.game import HARDSHIPS
+from simulator.play.script import Script
 
 STROKES_PER_FILM = 20
 _SEEDS_PER_TRIAL = 1000
@@ -36,12 +37,25 @@ def trial_script(seed: int, number: int) -> Script:
     )
 
 
-def trial_film(folder: Path, seed: int, number: int) -> Path:
+def tripod_script(seed: int, number: int) -> Script:
+    """Ordinary play, filmed from a tripod. One film in three has a lamp, and one in four is doubles."""
+    return Script(
+        seed=seed * _SEEDS_PER_TRIAL + _SEEDS_PER_TRIAL // 2 + number,
+        strokes=("",) * STROKES_PER_FILM,
+        set_up=frozenset(("tripod", "lamp")[: 1 + (number % 3 == 2)]),
+        size_px=(960, 540),
+        rules=("club", "icf", "home")[number // 2 % 3],
+        doubles=number % 4 == 3,
+        preset="superfast",
+    )
+
+
+def trial_film(folder: Path, script: Script) -> Path:
     """The film's video. It is rendered only once; its truth is written last, so a stopped run leaves no half."""
-    video = folder / f"trial-{seed}-{number:02}.mp4"
+    video = folder / f"trial-{script.seed}.mp4"
     if not video.with_suffix(".json").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        Film(trial_script(seed, number)).write(video)
+        Film(script).write(video)
     return video
 
 

@@ -1,5 +1,6 @@
 """Keeps a flat view of one board, and the net's maps of it, up to date for as little work as possible."""
 
+from collections import deque
 from collections.abc import Sequence
 
 import cv2
@@ -9,7 +10,7 @@ from hardware.frame import Frame
 from vision.change import TILE_PX, TILES, ChangeGate, TintGate, changed_boxes
 from vision.cover import CELLS_MM, Cover, cell_of
 from vision.geometry import VIEW, Array, flatten, shift
-from vision.layout import measure_layout
+from vision.layout import Layout, measure_layout, pooled_layout
 from vision.nets import CELL_PX, PLACES, Net, PieceMap, bed_gain, planes, view_maps
 from vision.sightings import read_sightings
 from vision.steady import GLANCE_PX, Steady
@@ -19,6 +20,8 @@ IDLE_LOOK_S = 0.19  # How often to look at changes that are not urgent, such as 
 WHOLE_LOOK_S = 12.0  # How often to look at everything while anything changes, for what the gate let by.
 ALERT_S = 0.15  # How long colour is watched after a change at the striker.
 POSE_CHECK_S = 1.0
+LAYOUTS_POOLED = 15
+MEASURE_S = 1.5  # After each measurement of the layout, the next waits this much longer.
 RELIT = 1.25  # The light has changed by this factor: look at everything.
 
 
@@ -33,8 +36,8 @@ class Eye:
         self._look_at_all(frame)
         self.cover = Cover(self._maps[PieceMap.COVER])
         self._read()
-        self.layout = measure_layout(self.view, self._maps)
-        self._bed = self.layout.past_cushion_mm(CELLS_MM) < 0
+        self._layouts: deque[Layout] = deque(maxlen=LAYOUTS_POOLED)
+        self._measure(frame.time_s)
         self._choose_landmarks()
 
     @property
@@ -75,6 +78,8 @@ class Eye:
             for box in changed_boxes(changed):
                 self._look_at(frame, box, self._gain / level)
         self._read()
+        if now_s > self._measure_s and not hurry:
+            self._measure(now_s)
         if self._whole_look_s == now_s and 0 < self._steady.held < 0.7:
             self._choose_landmarks()
         return True
@@ -125,6 +130,12 @@ class Eye:
         cells = _cells(left, top, right, bottom)
         self._maps[:, *cells] = maps[:, *_cells(left - x0, top - y0, right - x0, bottom - y0)]
         self._gate.looked(cells)
+
+    def _measure(self, now_s: float) -> None:
+        self._layouts.append(measure_layout(self.view, self._maps, self.pose))
+        self.layout = pooled_layout(self._layouts)
+        self._bed = self.layout.past_cushion_mm(self.layout.foot_mm(CELLS_MM)) < 0
+        self._measure_s = now_s + MEASURE_S * len(self._layouts)
 
     def _read(self) -> None:
         self.sightings = read_sightings(self._maps, FAINTEST)

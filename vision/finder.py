@@ -1,11 +1,11 @@
 """Finding the board in a picture, with no markers and no clicks.
 
-The board net looks at the whole picture, small, and proposes beds. Each proposal is flattened and shown to the net
-again until its pockets hold still; the piece net, which sees three times the detail, then places them exactly.
+The board net looks at the whole picture, small, and says of each cell where on a board it lies. It reads that from the
+printed lines as much as from the pockets, so any part of the bed gives a pose. The board is flattened and shown to the
+net again until it holds still; then the pockets and base circles that the piece net sees make the pose exact.
 """
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import cv2
 import numpy as np
@@ -13,27 +13,24 @@ import numpy as np
 from vision.geometry import (
     POCKET_MM,
     POCKETS_MM,
-    VIEW,
     Array,
     clockwise,
     flatten,
     pose_from_pockets,
     project,
-    shift,
-    span_px,
-    square_view,
     zoom,
 )
 from vision.layout import marks
-from vision.nets import CELL_PX, BoardMap, Net, PieceMap, chance, peak_px, peaks, planes, view_maps
+from vision.nets import BOARD_CELL_PX, BOARD_NET, LOOK, LOOK_PX, BoardMap, Net, PieceMap, board_maps, chance, view_maps
+from vision.places import Places, fitted_pose, starting_poses
 from vision.symmetry import pockets_by_symmetry
 
 SMALLEST_BOARD_PX = 200
-LOOK_PX = 160
-LOOK = square_view(LOOK_PX, 56 / POCKET_MM)
-SURE = 0.62  # A proposal this good ends the search. Lower is quicker, but may settle for a near miss.
-MOST_TRIES = 4  # Once anything has been found.
-ENOUGH = 0.42  # Lower finds boards with a pocket out of view, and boards where there are none.
+SMALLEST_SEEN_PX = 64  # The net knows no smaller board.
+LARGEST_SEARCH_PX = 1300
+AGREES_MM = 16.0  # A cell this near its place under a pose speaks for that pose.
+SURE = 0.6  # A pose that this share of a bed speaks for ends the search.
+ENOUGH = 0.3  # Lower finds boards that are mostly hidden, and boards where there are none.
 
 
 class NoBoardError(Exception):
@@ -61,99 +58,79 @@ def _is_square_in_perspective(ring: Array) -> bool:
 
 class BoardFinder:
     def __init__(self, piece_net: Net) -> None:
-        self._net, self._piece_net = Net("board"), piece_net
+        self._net, self._piece_net = Net(BOARD_NET), piece_net
 
     def find(self, picture: Array) -> Array:
         """The pose of the most convincing board in a BGR picture."""
         best, best_score = None, ENOUGH
-        for tries, proposal in enumerate(self._proposals(picture), 1):
+        for proposal in self._proposals(picture):
             pose, score = self._settle(picture, proposal)
             if score > best_score:
                 best, best_score = pose, score
-            if score > SURE or (best is not None and tries >= MOST_TRIES):
+            if score > SURE:
                 break
         if best is None:
-            raise NoBoardError("No carrom board found: all four pockets must be in view.")
-        for _ in range(4):
+            raise NoBoardError("No carrom board found: most of its bed must be in view.")
+        for _ in range(3):
             rough, best = best, self._sharpen(picture, best)
-            if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 3:
+            if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 6:
                 break
         return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
-
-    def _maps(self, small: Array) -> Array:
-        level = float(np.percentile(small[::4, ::4].max(axis=2), 92))
-        return self._net(planes(small, float(np.clip(185 / max(level, 1), 1, 4))))
 
     def _proposals(self, picture: Array) -> Iterator[Array]:
         """Rough poses, large boards first."""
         height, width = picture.shape[:2]
-        factor = min(118 / min(height, width), 480 / max(height, width))
-        while min(height, width) * min(factor, 1) > 40:
-            small = cv2.resize(picture, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
-            below, right = (12 + -(side + 24) % 32 for side in small.shape[:2])
-            maps = self._maps(cv2.copyMakeBorder(small, 12, below, 12, right, cv2.BORDER_CONSTANT))
-            for ring in _rings(maps):
-                yield np.linalg.inv(shift(12, 12) @ zoom(factor)) @ pose_from_pockets(ring)
-            if factor * SMALLEST_BOARD_PX > 46:
+        factor = min(0.85 * LOOK_PX / min(height, width), 1.8 * LOOK_PX / max(height, width))
+        while min(height, width) * min(factor, 1) > 32 and max(height, width) * factor < LARGEST_SEARCH_PX:
+            wide, tall = (int(side * factor + 31) // 32 * 32 for side in (width, height))
+            maps = board_maps(self._net, flatten(picture, np.eye(3), zoom(factor), (wide, tall)))
+            for cells in _beds(maps):
+                places = _places(maps, cells)
+                fits = [fitted_pose(places, start) for start in starting_poses(places)]
+                if fits and _is_square_in_perspective(project(pose := min(fits, key=places.misfit_mm), POCKETS_MM)):
+                    yield zoom(1 / factor) @ pose
+            if factor * SMALLEST_BOARD_PX > SMALLEST_SEEN_PX:
                 return
-            factor *= 1.6
+            factor *= 2
 
     def _settle(self, picture: Array, pose: Array) -> tuple[Array, float]:
-        """Move each pocket to where the net sees one, a few times over; and how much the result looks like a board."""
-        factor = min(1.0, 180 / span_px(pose))
-        small = cv2.resize(picture, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
-        expected, score = project(LOOK, POCKETS_MM), 0.0
-        for _ in range(5):
-            maps = self._maps(flatten(small, zoom(factor) @ pose, LOOK, (LOOK_PX, LOOK_PX)))
-            found, sureness = _nearest_peaks(maps[BoardMap.POCKET_HEAT], maps[BoardMap.DX :], expected, 16)
-            ring = project(pose @ np.linalg.inv(LOOK), found)
-            if not _is_square_in_perspective(ring):
+        """The pose after a few looks at the flattened board, and the share of a whole bed that speaks for it."""
+        score = 0.0
+        for _ in range(4):
+            maps = board_maps(self._net, flatten(picture, pose, LOOK, (LOOK_PX, LOOK_PX)))
+            cells = maps[BoardMap.BED] > 0
+            if np.count_nonzero(cells) < 40:
                 return pose, 0.0
-            pose, moved_px = pose_from_pockets(ring), np.abs(found - expected).max()
-            score = float(np.sort(sureness)[:3].mean() * _overlap(chance(maps[BoardMap.BED]), found))
-            if moved_px < 1.2:
+            places = _places(maps, cells)
+            seen = fitted_pose(places, LOOK)
+            pose = pose @ np.linalg.inv(LOOK) @ seen
+            if not _is_square_in_perspective(project(pose, POCKETS_MM)):
+                return pose, 0.0
+            bed_cells = cv2.contourArea(project(seen, POCKETS_MM * 1.06).astype(np.float32)) / BOARD_CELL_PX**2
+            score = float(chance(maps[BoardMap.BED][cells]) @ (places.errors_mm(seen) < AGREES_MM)) / bed_cells
+            if np.abs(project(np.linalg.inv(LOOK) @ seen, POCKETS_MM) - POCKETS_MM).max() < 8:
                 return pose, score
-        return pose, score * 0.8
+        return pose, 0.7 * score
 
     def _sharpen(self, picture: Array, pose: Array) -> Array:
         maps = view_maps(self._piece_net, flatten(picture, pose))
-        expected = project(VIEW, pockets_by_symmetry(marks(maps, PieceMap.CIRCLE_HEAT, 0.2)[0]))
-        found, sureness = _nearest_peaks(maps[PieceMap.POCKET_HEAT], maps[PieceMap.MARK_DX :], expected, 7)
-        trust = np.clip(sureness * 3, 0, 1)[:, None]
-        return pose_from_pockets(project(pose @ np.linalg.inv(VIEW), expected + (found - expected) * trust))
+        circles, pockets = marks(maps, PieceMap.CIRCLE_HEAT, 0.25), marks(maps, PieceMap.POCKET_HEAT, 0.2)
+        return pose_from_pockets(project(pose, pockets_by_symmetry(circles.at_mm, pockets.at_mm, pockets.sureness)))
 
 
-def _nearest_peaks(heat: Array, offsets: Array, expected_px: Array, reach_px: float) -> tuple[Array, Array]:
-    """For each expected point the best peak near it, and that peak's chance; with none, the point itself and 0."""
-    rows, columns = peaks(heat, 0.04)
-    points = np.concatenate([peak_px(offsets, rows, columns), expected_px])
-    sureness = np.concatenate([chance(heat[rows, columns]), np.zeros(len(expected_px))])
-    distances = np.linalg.norm(points - expected_px[:, None], axis=2)
-    best = np.argmax((sureness + 0.01) * np.exp(-((distances / reach_px) ** 2) / 2), axis=1)
-    return points[best], sureness[best]
+def _beds(maps: Array) -> Iterator[Array]:
+    """The cells of each of the largest patches of bed. An arm across a bed does not make it two."""
+    bed = maps[BoardMap.BED] > -1
+    labels = cv2.connectedComponents(cv2.dilate(bed.view(np.uint8), np.ones((3, 3), np.uint8)))[1] * bed
+    sizes = np.bincount(labels.ravel())[1:]
+    return (labels == label + 1 for label in np.argsort(-sizes)[:3] if sizes[label] >= 12)
 
 
-def _overlap(bed: Array, ring_px: Array) -> float:
-    """Intersection over union of a four-sided figure and a map of the bed."""
-    corners = np.round(project(zoom(1 / CELL_PX), ring_px) * 16).astype(np.int32)
-    inside = cv2.fillPoly(np.zeros(bed.shape, np.uint8), [corners], (1,), shift=4)
-    return float(np.minimum(inside, bed).sum() / max(np.maximum(inside, bed).sum(), 1))
-
-
-def _rings(maps: Array) -> Iterator[Array]:
-    """For each patch of bed, the four pockets that best frame it, then its own corners in case a pocket is hidden."""
-    heat = maps[BoardMap.POCKET_HEAT]
-    rows, columns = peaks(heat, 0.08)
-    points, strongest = peak_px(maps[BoardMap.DX :], rows, columns), np.argsort(-heat[rows, columns])
-    outlines, _ = cv2.findContours((maps[BoardMap.BED] > 0).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    for outline in sorted(outlines, key=cv2.contourArea, reverse=True)[:3]:
-        hull = cv2.convexHull(outline)
-        if cv2.contourArea(hull) < 45 or len(hull) < 4:
-            continue
-        bed = cv2.fillPoly(np.zeros(heat.shape, np.uint8), [hull], (1,))
-        near = [p for p in points[strongest] if cv2.pointPolygonTest(hull, tuple(p / CELL_PX), True) > -5][:7]
-        framed = max(map(clockwise, combinations(near, 4)), key=lambda ring: _overlap(bed, ring), default=None)
-        cornered = clockwise(project(zoom(CELL_PX), cv2.approxPolyN(hull, 4).reshape(-1, 2)))
-        for ring in (framed, cornered):
-            if ring is not None and len(ring) == 4 and _is_square_in_perspective(ring) and _overlap(bed, ring) > 0.6:
-                yield ring
+def _places(maps: Array, cells: Array) -> Places:
+    rows, columns = np.nonzero(cells)
+    said = maps[:, rows, columns].astype(float)
+    return Places(
+        project(zoom(BOARD_CELL_PX), np.stack([columns, rows], axis=1)),
+        said[[BoardMap.OUT, BoardMap.ALONG]].T * POCKET_MM,
+        np.exp(said[BoardMap.ERROR]) * POCKET_MM / chance(said[BoardMap.BED]),
+    )

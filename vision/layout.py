@@ -1,22 +1,35 @@
 """This board's own measurements. Many boards are smaller than regulation or printed otherwise."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from math import hypot
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from scoring.words import Seat
+from vision.angle import CameraPlace
 from vision.cover import CELLS_MM
 from vision.geometry import POCKET_MM, VIEW, VIEW_PX_PER_MM, Array, project
-from vision.nets import PieceMap, peak_px, peaks
+from vision.nets import PieceMap, chance, peak_px, peaks
 
 # For each seat, the rotation that shows the board as that player sees it: own cushion at +y, right hand at +x.
 FACING = {
     seat: np.linalg.matrix_power(np.array([[0, -1], [1, 0]]), turns).astype(float) for turns, seat in enumerate(Seat)
 }
+SEEN_HEIGHT_MM = 4.8  # The middle of a piece's outline is this far above the bed.
+FRAME_HEIGHT_MM = 22.0
 _ALONG = np.linspace(-0.85, 0.85, 35)  # Where a line is sampled, as shares of its half length.
+
+
+class Marks(NamedTuple):
+    """Pockets, or base circles, as the net sees them."""
+
+    at_mm: Array
+    radius_mm: Array
+    sureness: Array
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,7 @@ class Layout:
     base_lines: dict[Seat, BaseLine]
     centre_mm: Array
     bow_mm: float  # How much further out a wide lens shows the middle of a cushion.
+    camera: CameraPlace
 
     @property
     def cushion_mm(self) -> float:
@@ -57,15 +71,23 @@ class Layout:
         along, out = np.minimum(x, y), np.maximum(x, y)
         return np.asarray(out - self.cushion_mm - self.bow_mm * (1 - (along / POCKET_MM) ** 2))
 
+    def foot_mm(self, at_mm: Array) -> Array:
+        """Where pieces stand that are seen here. From a low camera the two are a centimetre apart."""
+        return self.camera.under_mm(at_mm, SEEN_HEIGHT_MM)
+
+    def behind_frame_mm(self, at_mm: Array) -> Array:
+        """How far points of the flat view lie inside the frame's top, which hides the near edge of the bed."""
+        return self.past_cushion_mm(self.camera.under_mm(at_mm, FRAME_HEIGHT_MM))
+
     def in_pocket(self, at_mm: Array) -> Array:
-        """A coin can hang with its centre on the lip, and its height shows it a little further in."""
-        from_pocket = np.abs(at_mm) - POCKET_MM
+        """A coin can hang with its centre on the lip."""
+        from_pocket = np.abs(self.foot_mm(at_mm)) - POCKET_MM
         return np.asarray(
             (np.linalg.norm(from_pocket, axis=-1) < 0.8 * self.pocket_radius_mm) | (from_pocket > 0).all(-1)
         )
 
     def on_bed(self, at_mm: Array) -> Array:
-        return np.asarray((self.past_cushion_mm(at_mm) < 0) & ~self.in_pocket(at_mm))
+        return np.asarray((self.past_cushion_mm(self.foot_mm(at_mm)) < 0) & ~self.in_pocket(at_mm))
 
 
 def nearest_pocket(at_mm: Array) -> tuple[int, float]:
@@ -74,12 +96,12 @@ def nearest_pocket(at_mm: Array) -> tuple[int, float]:
     return ((0, 1), (3, 2))[y > 0][x > 0], hypot(abs(x) - POCKET_MM, abs(y) - POCKET_MM)
 
 
-def measure_layout(view: Array, maps: Array) -> Layout:
+def measure_layout(view: Array, maps: Array, pose: Array) -> Layout:
     """From a flat view and the piece net's maps of it. Pieces and hands may be on the board."""
-    pockets, pocket_radii = marks(maps, PieceMap.POCKET_HEAT, 0.1)
+    pockets, pocket_radii, _ = marks(maps, PieceMap.POCKET_HEAT, 0.1)
     real = np.hypot(*(np.abs(pockets) - POCKET_MM).T) < 20
     pocket_radius = float(np.median(pocket_radii[real])) if real.any() else 22.25
-    circles, radii = marks(maps, PieceMap.CIRCLE_HEAT, 0.25)
+    circles, radii, _ = marks(maps, PieceMap.CIRCLE_HEAT, 0.25)
     ends, middles = np.sort(np.abs(circles), axis=1).T
     real = (middles > 170) & (middles < 300) & (middles - ends > 12) & (middles - ends < 75)
     if real.sum() >= 3:
@@ -94,13 +116,29 @@ def measure_layout(view: Array, maps: Array) -> Layout:
     centre = np.array([reach[Seat.RIGHT] - reach[Seat.LEFT], reach[Seat.BOTTOM] - reach[Seat.TOP]]) / 2
     # Barrel distortion bows a line by its distance from the centre times the square of its length.
     bow = float(np.mean([line.bow_mm for line in lines.values()])) * (POCKET_MM / guess.end_mm) ** 2 * 1.35
-    return Layout(pocket_radius, lines, centre, max(bow, 0.0))
+    return Layout(pocket_radius, lines, centre, max(bow, 0.0), CameraPlace.of(pose))
 
 
-def marks(maps: Array, heat: PieceMap, least: float) -> tuple[Array, Array]:
+def pooled_layout(layouts: Sequence[Layout]) -> Layout:
+    """The median of many measurements. In any one an arm may hide a line, or a coin pass for a circle."""
+
+    def line_of(seat: Seat) -> BaseLine:
+        lines = [layout.base_lines[seat] for layout in layouts]
+        printed = [line for line in lines if line.printed]
+        believed = len(printed) >= len(lines) / 3
+        middle, gap, end, bow = np.median([astuple(line)[:4] for line in (printed if believed else lines)], axis=0)
+        return BaseLine(float(middle), float(gap), float(end), float(bow), believed)
+
+    radius, bow, *centre = np.median([(it.pocket_radius_mm, it.bow_mm, *it.centre_mm) for it in layouts], axis=0)
+    lines = {seat: line_of(seat) for seat in Seat}
+    return Layout(float(radius), lines, np.array(centre), float(bow), layouts[-1].camera)
+
+
+def marks(maps: Array, heat: PieceMap, least: float) -> Marks:
     rows, columns = peaks(maps[heat], least)
     centres = project(np.linalg.inv(VIEW), peak_px(maps[PieceMap.MARK_DX :], rows, columns))
-    return centres, np.exp(maps[PieceMap.MARK_RADIUS, rows, columns]) * 8 / VIEW_PX_PER_MM
+    radii = np.exp(maps[PieceMap.MARK_RADIUS, rows, columns]) * 8 / VIEW_PX_PER_MM
+    return Marks(centres, radii, chance(maps[heat, rows, columns]))
 
 
 def _base_line(ink: Array, facing: Array, guess: BaseLine) -> BaseLine:

@@ -1,6 +1,7 @@
-"""The two small nets: what goes in, what comes out, and running them.
+"""The nets: what goes in, what comes out, and running them. `simulator.training` makes them.
 
-Both are fully convolutional and answer for each cell of 4x4 pixels. `simulator.training` makes them.
+All are fully convolutional. The board net answers for each cell of 8x8 pixels, and the piece nets for each of 4x4. The
+two piece nets give the same maps: the small one is quick enough for every frame, and the large one is right more often.
 """
 
 from enum import IntEnum
@@ -9,10 +10,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.geometry import VIEW_PX, Array
+from vision.geometry import POCKET_MM, VIEW_PX, Array, square_view
 
 WEIGHTS = Path(__file__).parent / "weights"
+BOARD_NET, SMALL_PIECE_NET, LARGE_PIECE_NET = "board", "pieces-small", "pieces-large"
 CELL_PX = 4
+BOARD_CELL_PX = 8
+LOOK_PX = 256
+LOOK = square_view(LOOK_PX, 88 / POCKET_MM)  # How the board net is shown a board whose pose is roughly known.
 BED_LEVEL = 170.0  # Views are brightened or dimmed until the bed's strongest channel is about this.
 
 
@@ -33,12 +38,12 @@ class PieceMap(IntEnum):
 
 
 class BoardMap(IntEnum):
-    """The board net's channels."""
+    """The board net's channels. A board is the same from every seat, so places are given without their signs."""
 
-    POCKET_HEAT = 0
-    DX = 1
-    DY = 2
-    BED = 3  # Inside the square that joins the pockets.
+    BED = 0  # A logit: this cell shows the bed of a carrom board.
+    OUT = 1  # The larger of the cell's |x| and |y| on the board, as a share of POCKET_MM.
+    ALONG = 2  # The smaller.
+    ERROR = 3  # The log of how far those two are likely to be off.
 
 
 def _places() -> Array:
@@ -92,6 +97,12 @@ class Net:
     def __call__(self, channels: Array) -> Array:
         self._net.setInput(np.ascontiguousarray(channels[None]))
         return np.array(self._net.forward()[0])
+
+
+def board_maps(board_net: Net, picture: Array) -> Array:
+    """The board net's maps for a picture whose sides are multiples of 32. A dim one is brightened first."""
+    level = float(np.percentile(picture[::4, ::4].max(axis=2), 92))
+    return board_net(planes(picture, float(np.clip(185 / max(level, 1), 1, 4))))
 
 
 def view_maps(piece_net: Net, view: Array) -> Array:

@@ -8,7 +8,7 @@ from scoring.words import Kind
 from vision.finder import BoardFinder, pose_from_given
 from vision.geometry import POCKETS_MM, Array, flatten, project
 from vision.layout import Layout, measure_layout
-from vision.nets import Net, PieceMap, view_maps
+from vision.nets import LARGE_PIECE_NET, Net, PieceMap, view_maps
 from vision.sightings import KINDS, QUEEN, STRIKER, Sightings, read_sightings, striker_by_size
 
 EXPECTED_SURENESS = 0.37
@@ -40,7 +40,7 @@ class Board:
 
 class PhotoReader:
     def __init__(self) -> None:
-        self._net = Net("pieces")
+        self._net = Net(LARGE_PIECE_NET)
         self._finder = BoardFinder(self._net)
 
     def read(self, picture: Array, pockets_px: Array | None = None) -> Board:
@@ -48,7 +48,7 @@ class PhotoReader:
         pose = self._finder.find(picture) if pockets_px is None else pose_from_given(pockets_px, picture)
         view = flatten(picture, pose)
         maps = self._steady_maps(view)
-        layout = measure_layout(view, maps)
+        layout = measure_layout(view, maps, pose)
         found = read_sightings(maps, EXPECTED_SURENESS)
         found = _believed(found.where(layout.on_bed(found.at_mm)))
         rows = zip(_kinds(found), found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)

@@ -9,7 +9,7 @@ from vision.eye import Eye
 from vision.finder import BoardFinder, NoBoardError, pose_from_given
 from vision.geometry import POCKETS_MM, Array, pose_from_pockets, project, span_px
 from vision.handwork import Handwork, piece_of
-from vision.nets import Net
+from vision.nets import LARGE_PIECE_NET, SMALL_PIECE_NET, Net
 from vision.photo import Board
 from vision.stroke import Census, SeenStroke
 from vision.strokes import StrokeFinder
@@ -26,8 +26,8 @@ class Watcher:
     def __init__(self, pockets_px: Array | None = None) -> None:
         """Pockets, if given, are those of the first frame; the pose follows the board from there."""
         self._pockets_px = pockets_px
-        self._net = Net("pieces")
-        self._finder = BoardFinder(self._net)
+        self._net = Net(SMALL_PIECE_NET)
+        self._finder = BoardFinder(Net(LARGE_PIECE_NET))
         self._eye: Eye | None = None
         self._tracker, self._strokes = Tracker(), StrokeFinder()
         self._shape: tuple[int, ...] = ()

@@ -1,79 +1,44 @@
 """What is printed on a bed: base lines, arrows, the centre, makers' marks."""
 
-import cv2
 import numpy as np
 
-from simulator.draw.chance import BRIGHT, DARK, PALE, Palette, Rng, colour, direction, ink, pick
+from simulator.draw.chance import BRIGHT, DARK, PALE, Palette, Range, Rng, colour, direction, pick
+from simulator.draw.ornaments import decorate, mandala, scrollwork
+from simulator.draw.pen import Pen, arc, quarter_turned
 from simulator.draw.shape import Shape
-from simulator.draw.surfaces import word
 from vision.geometry import Array
 
 RED_INK: Palette = [(5, (-14, 12), (0.65, 1), (0.6, 1)), (2, (-28, 5), (0.5, 0.95), (0.35, 0.8))]
 
 
-class Pen:
-    """Draws in board mm on a clear sheet, at twice the size so that thin lines come out smooth."""
-
-    def __init__(self, size_px: int, px_per_mm: float) -> None:
-        self._sheet = np.zeros((2 * size_px, 2 * size_px, 4), np.uint8)
-        self._scale = 2 * px_per_mm
-        self._middle = size_px - 0.5
-
-    def _fixed(self, points_mm: Array) -> Array:
-        return np.asarray(np.round((points_mm * self._scale + self._middle) * 16), np.int32)
-
-    def line(self, points_mm: Array, tint: Array, width_mm: float) -> None:
-        width = width_mm * self._scale
-        paint = ink(tint, min(1, width))
-        cv2.polylines(self._sheet, [self._fixed(points_mm)], False, paint, max(1, round(width - 0.4)), shift=4)
-
-    def fill(self, points_mm: Array, tint: Array) -> None:
-        cv2.fillPoly(self._sheet, [self._fixed(points_mm)], ink(tint), shift=4)
-
-    def circle(self, centre_mm: Array, radius_mm: float, tint: Array, width_mm: float = 0) -> None:
-        """An outline, or with no width a disc."""
-        points = centre_mm + radius_mm * _arc(0, 2 * np.pi)
-        if width_mm:
-            self.line(points, tint, width_mm)
-        else:
-            self.fill(points, tint)
-
-    def clear(self, centre_mm: Array, radius_mm: float) -> None:
-        cv2.fillPoly(self._sheet, [self._fixed(centre_mm + radius_mm * _arc(0, 2 * np.pi))], (0, 0, 0, 0), shift=4)
-
-    def text(self, rng: Rng, centre_mm: Array, height_mm: float, tint: Array, quarter_turns: int) -> None:
-        letters: Array = np.zeros((40, 360), np.uint8)
-        font = pick(rng, [cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX])
-        cv2.putText(letters, word(rng), (2, 30), font, 1.0, (255,), int(rng.integers(1, 4)))
-        letters = cv2.dilate(letters, np.ones((pick(rng, [1, 2, 3]),) * 2, np.uint8))
-        factor = height_mm * self._scale / 24
-        letters = cv2.resize(letters[:, : cv2.boundingRect(letters)[2] + 12], None, fx=factor, fy=factor)
-        rows, columns = np.nonzero(np.rot90(letters, quarter_turns) > 110)
-        if len(rows):
-            x, y = centre_mm * self._scale + self._middle - (columns.mean(), rows.mean())
-            last = len(self._sheet) - 1
-            self._sheet[np.clip(rows + int(y), 0, last), np.clip(columns + int(x), 0, last)] = ink(tint)
-
-    def sheet(self) -> Array:
-        """Premultiplied BGRA bytes."""
-        return cv2.resize(self._sheet, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
-def _arc(start: float, end: float) -> Array:
-    return direction_each(np.linspace(start, end, 56))
-
-
-def direction_each(angles: Array) -> Array:
-    return np.stack([np.cos(angles), np.sin(angles)], axis=1)
-
-
-def quarter_turned(points: Array, turns: int) -> Array:
-    return np.asarray(points @ np.linalg.matrix_power(np.array([[0, -1], [1, 0]]), turns))
+def print_standard_bed(pen: Pen, shape: Shape) -> None:
+    """The regulation markings and an eight-pointed star, in black and red."""
+    black, red, origin = np.array([0.1, 0.09, 0.1]), np.array([0.14, 0.12, 0.76]), np.zeros(2)
+    inner, end, radius = shape.outer_line_mm - 2 * shape.base_radius_mm, shape.base_end_mm, shape.base_radius_mm
+    for side in range(4):
+        for y, width in ((shape.outer_line_mm - 2.5, 5.0), (inner, 1.2)):
+            pen.line(quarter_turned(np.array([[-end, y], [end, y]]), side), black, width)
+        _arrow(pen, side, black, 1.0, (118, 300), (32, 0.8), 8)
+    for centre in shape.base_circles_mm():
+        pen.clear(centre, radius)
+        pen.circle(centre, 12.7, red)
+        pen.circle(centre, radius, black, 1.2)
+    for ring_mm in (shape.big_circle_mm, shape.big_circle_mm - 7):
+        pen.circle(origin, ring_mm, black, 1.3)
+    for k in range(8):
+        tip, left, right = (direction(np.pi / 8 * (2 * k + n)) * mm for n, mm in ((0, 76), (-1, 26), (1, 26)))
+        pen.fill(np.array([origin, left, tip]), (black, red)[k % 2])
+        pen.line(np.array([left, tip, right]), (black, red)[k % 2], 1.0)
+    pen.clear(origin, radius)
+    pen.circle(origin, radius - 2, red)
+    pen.circle(origin, radius, black, 1.2)
 
 
 def print_bed(rng: Rng, pen: Pen, shape: Shape, dark_bed: bool, has_circles: bool) -> None:
     black = colour(rng, PALE if dark_bed else BRIGHT if rng.random() < 0.06 else DARK)
     red = colour(rng, RED_INK if rng.random() < 0.85 else BRIGHT)
+    if rng.random() < 0.1:
+        decorate(rng, pen, shape, [black, red, colour(rng, BRIGHT), colour(rng, BRIGHT), colour(rng, PALE)])
     thin_mm = rng.uniform(0.5, 1.8)
     _base_lines(rng, pen, shape, black, thin_mm)
     if has_circles:
@@ -89,7 +54,7 @@ def print_bed(rng: Rng, pen: Pen, shape: Shape, dark_bed: bool, has_circles: boo
         spot, tint = quarter_turned(np.array([0, rng.uniform(110, 330)]), int(rng.integers(4))), colour(rng)
         pen.text(rng, spot, rng.uniform(8, 28), pick(rng, [black, red, tint]), int(rng.integers(4)))
         if rng.random() < 0.5:
-            pen.line(spot + rng.uniform(12, 35) * _arc(0, rng.uniform(3, 6.3)), red, rng.uniform(1, 6))
+            pen.line(spot + rng.uniform(12, 35) * arc(0, rng.uniform(3, 6.3)), red, rng.uniform(1, 6))
 
 
 def _base_lines(rng: Rng, pen: Pen, shape: Shape, black: Array, thin_mm: float) -> None:
@@ -123,25 +88,34 @@ def _base_circles(rng: Rng, pen: Pen, shape: Shape, black: Array, red: Array, th
 
 
 def _arrows(rng: Rng, pen: Pen, shape: Shape, black: Array, thin_mm: float) -> None:
-    near, far = rng.uniform(85, 135), rng.uniform(shape.outer_line_mm, 315)
-    curl, opening, head = rng.uniform(20, 40), rng.uniform(0.3, 1.3), rng.uniform(4, 11)
-    curled = rng.random() < 0.88
-    loop = near + curl / np.sqrt(2) + curl * _arc(np.pi / 4 + opening, 2.25 * np.pi - opening)
-    strokes = [np.array([[near, near], [far, far]]), *([loop, loop[::-1]] if curled else [])]
+    ends_mm, head_mm = (rng.uniform(85, 150), rng.uniform(shape.outer_line_mm, 320)), rng.uniform(4, 11)
+    curl = (rng.uniform(20, 40), rng.uniform(0.3, 1.3)) if rng.random() < 0.85 else None
     for side in range(4):
-        for stroke in strokes:
-            points = quarter_turned(stroke, side)
-            pen.line(points, black, thin_mm)
-            back = np.arctan2(*(points[-2] - points[-1])[::-1])
-            pen.fill(points[-1] + head * np.array([(0, 0), direction(back - 0.35), direction(back + 0.35)]), black)
+        _arrow(pen, side, black, thin_mm, ends_mm, curl, head_mm)
+
+
+def _arrow(
+    pen: Pen, side: int, black: Array, thin_mm: float, ends_mm: Range, curl: tuple[float, float] | None, head_mm: float
+) -> None:
+    """`curl` is the radius of the loop at its inner end, and half the loop's opening in radians."""
+    near, far = ends_mm
+    strokes = [np.array([[near, near], [far, far]])]
+    if curl:
+        radius, opening = curl
+        loop = near + radius / np.sqrt(2) + radius * arc(np.pi / 4 + opening, 2.25 * np.pi - opening)
+    for stroke in [*strokes, loop, loop[::-1]] if curl else [*strokes, strokes[0][::-1]]:
+        points = quarter_turned(stroke, side)
+        pen.line(points, black, thin_mm)
+        back = np.arctan2(*(points[-2] - points[-1])[::-1])
+        pen.fill(points[-1] + head_mm * np.array([(0, 0), direction(back - 0.35), direction(back + 0.35)]), black)
 
 
 def _centre(rng: Rng, pen: Pen, shape: Shape, black: Array, red: Array, thin_mm: float) -> None:
     origin, big = np.zeros(2), shape.big_circle_mm
     inks = [black, red, black, red, colour(rng, BRIGHT), colour(rng, PALE)]
     style = rng.random()
-    if style < 0.08:
-        pen.circle(origin, big, pick(rng, inks))
+    if style < 0.12:
+        pen.circle(origin, big * rng.uniform(0.6, 1), pick(rng, inks))
     inside = big
     if rng.random() < 0.55:
         band = rng.uniform(4, 18)
@@ -149,11 +123,11 @@ def _centre(rng: Rng, pen: Pen, shape: Shape, black: Array, red: Array, thin_mm:
         inside = big - band - rng.uniform(0, 7)
         pen.circle(origin, inside, black, thin_mm)
     pen.circle(origin, big, black, thin_mm * rng.uniform(1, 2))
-    if 0.35 < style < 0.9:
+    if 0.45 < style < 0.92:
         _star(rng, pen, inside, black, red, thin_mm)
-    elif style <= 0.35:
-        _mandala(rng, pen, inside, inks, thin_mm)
-    spot = shape.base_radius_mm * rng.uniform(0.75, 1.2)
+    elif style <= 0.45:
+        pick(rng, [mandala, scrollwork])(rng, pen, inside, inks, thin_mm)
+    spot = shape.base_radius_mm * rng.uniform(0.7, 1.25)
     if rng.random() < 0.6:
         pen.clear(origin, spot)
     if rng.random() < 0.93:
@@ -171,20 +145,3 @@ def _star(rng: Rng, pen: Pen, reach_mm: float, black: Array, red: Array, thin_mm
         left, right = direction(angle - half) * waist, direction(angle + half) * waist
         pen.fill(np.array([(0, 0), left, tip, *([right] if solid else [])]), tint)
         pen.line(np.array([left, tip, right]), tint, thin_mm)
-
-
-def _mandala(rng: Rng, pen: Pen, reach_mm: float, inks: list[Array], thin_mm: float) -> None:
-    for _ in range(rng.integers(2, 8)):
-        ring, count, tint = rng.uniform(0.25, 0.85) * reach_mm, pick(rng, [6, 8, 12, 16, 24, 32]), pick(rng, inks)
-        size, motif = min(reach_mm - ring, ring * np.pi / count * rng.uniform(0.5, 2)), rng.integers(4)
-        if rng.random() < 0.6:
-            pen.circle(np.zeros(2), ring + size, pick(rng, inks), rng.uniform(0.6, 5))
-        for angle in np.arange(count) * 2 * np.pi / count:
-            out, along = direction(angle), direction(angle + np.pi / 2) * size * 0.45
-            if motif == 0:
-                pen.circle(out * ring, min(size, 9), tint)
-            elif motif == 1:
-                pen.circle(out * ring, size, tint, thin_mm * 1.5)
-            else:
-                petal = [out * (ring - size), out * ring + along, out * (ring + size), out * ring - along]
-                pen.fill(np.array(petal), tint)

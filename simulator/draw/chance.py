@@ -64,4 +64,11 @@ def blend(under: Array, over: Array, alpha: Array) -> Array:
 
 
 def flat(shape: tuple[int, ...], tint: Array) -> Array:
-    return tinted(np.ones(shape[:2], np.float32), tint)
+    return cv2.add(np.zeros((*shape[:2], 3), np.uint8), np.array(ink(tint)))
+
+
+def fill(shape: tuple[int, ...], polygon_px: Array) -> Array:
+    """A mask with smooth edges: 1 inside the polygon."""
+    mask = np.zeros(shape[:2], np.uint8)
+    cv2.fillPoly(mask, [np.round(polygon_px * 16).astype(np.int32)], (255,), cv2.LINE_AA, shift=4)
+    return mask * np.float32(1 / 255)

@@ -1,72 +1,82 @@
-"""The room's light, and what a cheap lens and sensor make of it."""
+"""The room's light, and the tone curve that a camera puts on it."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from simulator.draw.chance import Rng, noise, tinted
-from vision.geometry import Array
+from vision.geometry import Array, project
+
+_UNITY = 80  # The gain that leaves a pixel as it is.
+_WHITE = 128  # Lit pictures are kept at half scale, so that the tone curve has highlights to roll off.
 
 
 @dataclass(frozen=True)
 class Light:
-    gain: Array  # Bytes; 128 leaves a pixel as it is.
-    glare: Array
-
-    @cached_property
-    def _unglared(self) -> Array:
-        return cv2.bitwise_not(self.glare)
+    gain: Array  # Bytes.
+    glare: Array  # Bytes, added after the gain.
+    curve: Array  # (256, 1, 3): what the camera makes of each level.
 
     def on(self, picture: Array, exposure: float = 1.0) -> Array:
-        lit = cv2.multiply(picture, self.gain, scale=exposure / 128)
-        return cv2.add(cv2.multiply(lit, self._unglared, scale=1 / 255), self.glare)
+        lit = cv2.multiply(picture, self.gain, scale=exposure * _WHITE / 255 / _UNITY)
+        return cv2.LUT(cv2.add(lit, self.glare), self.curve)
+
+    def filtered(self, tint: Array) -> "Light":
+        return replace(self, curve=(self.curve * tint).astype(np.uint8))
 
 
-def random_light(rng: Rng, shape: tuple[int, ...], harshness: float = 1.0) -> Light:
-    """Uneven light with a colour cast, perhaps shadows, a patch of sun, and reflections of lamps."""
+def random_light(
+    rng: Rng, shape: tuple[int, ...], pose: Array, harshness: float, lamp_mm: Array | None, metered: bool = False
+) -> Light:
+    """Uneven light with a colour cast, perhaps shadows, a patch of sun, and reflections.
+
+    A lamp at `lamp_mm` leaves the room dark, and may burn out the bed below it. Unless it is `metered`, the whole
+    picture may be far too dark or too bright.
+    """
     small = (shape[0] // 4, shape[1] // 4)
-    y, x = np.mgrid[: small[0], : small[1]].astype(np.float32) / max(small)
-    middle = np.array(small[::-1]) / max(small) / 2
+    y, x = np.indices(small, np.float32) / max(small)
+    middle = np.array(small[::-1], np.float32) / max(small) / 2
     field = 1 + noise(rng, small, rng.uniform(2, 5)) * rng.uniform(0, 0.16) * harshness
-    field -= ((x - middle[0]) ** 2 + (y - middle[1]) ** 2) * rng.uniform(0, 0.9) * harshness
-    if rng.random() < 0.35 * harshness:
+    field -= ((x - middle[0]) ** 2 + (y - middle[1]) ** 2) * rng.uniform(0, 0.8) * harshness
+    if rng.random() < 0.3 * harshness:
         patches = noise(rng, small, rng.uniform(2, 7), rng.uniform(2, 18)) - rng.uniform(0, 1)
         field *= 1 + np.clip(patches * rng.uniform(1, 12), 0, 1) * rng.uniform(-0.5, 0.3) * harshness
-    warmth, green = rng.normal(0.02, 0.11) * harshness, rng.normal(0, 0.03) * harshness
-    if rng.random() < 0.12 * harshness:
-        warmth = rng.uniform(0.15, 0.36)
-    cast = np.exp([-1.4 * warmth, green - 0.2 * warmth, 0.6 * warmth])
-    level = rng.uniform(0.75, 1.15) if rng.random() > 0.25 * harshness else rng.uniform(0.33, 0.75)
-    glare = np.full(small, rng.random() ** 4 * 0.14 * harshness, np.float32)
-    for _ in range(rng.poisson(1.1 * harshness)):
-        cx, cy = middle + rng.uniform(-0.35, 0.35, 2)
-        wide, tall = rng.uniform(0.07, 0.42) ** 2 * rng.uniform(0.6, 1.6, 2)
+    field = np.maximum(field, 0.3)
+    glare = np.full(small, rng.random() ** 3 * 0.18 * harshness, np.float32)
+    for _ in range(rng.poisson(0.7 * harshness)):
+        cx, cy = (middle + rng.uniform(-0.35, 0.35, 2)).tolist()
+        wide, tall = (rng.uniform(0.07, 0.42) ** 2 * rng.uniform(0.6, 1.6, 2)).tolist()
         spot = np.exp(-((((x - cx) / wide) ** 2 + ((y - cy) / tall) ** 2) ** rng.uniform(0.7, 2)))
         strength = rng.uniform(0.1, 0.95 if wide * tall < 0.003 else 0.45) * min(1, harshness)
         glare += spot * strength * (1 + 0.12 * noise(rng, small, rng.uniform(10, 80)))
-    size = (shape[1], shape[0])
-    gain = tinted(np.maximum(field, 0.3) * level / 2, cast)
-    return Light(cv2.resize(gain, size), cv2.resize(tinted(np.minimum(glare, 0.92), cast / cast.max()), size))
+    if lamp_mm is not None:
+        on_bed = project(np.linalg.inv(pose), np.dstack([x, y]) * 4 * max(small) + 1.5)
+        away_mm = np.linalg.norm(on_bed - lamp_mm[:2], axis=2).astype(np.float32)
+        spot = np.exp(-((away_mm / rng.uniform(70, 300)) ** 2)) * rng.uniform(0, 1) * min(1, harshness + 0.3)
+        falloff = (1 + (away_mm / lamp_mm[2]) ** 2) ** -rng.uniform(0.4, 1.5)
+        field *= (1.1 * falloff + rng.uniform(0.03, 0.2)) * (1 + spot * rng.uniform(0.2, 1.1))
+        field /= field.max() ** (0.7 * metered)
+        glare += spot * rng.random() ** 2 * 0.5 * harshness
+    glare, size = np.clip(glare, 0, 0.92), (shape[1], shape[0])
+    gain = tinted(field * (1 - glare), np.full(3, _UNITY / 255))
+    if rng.random() < 0.3 * harshness:  # Daylight on one side, and a bulb on the other.
+        mixed = noise(rng, small, 2.5) * rng.uniform(0, 0.07)
+        gain = cv2.convertScaleAbs(gain * np.dstack([1 + mixed, np.ones_like(mixed), 1 - mixed]))
+    glare = tinted(glare, np.full(3, rng.uniform(1, 1.2) * _WHITE / 255))
+    return Light(cv2.resize(gain, size), cv2.resize(glare, size), _tone_curve(rng, harshness, metered))
 
 
-def photograph(rng: Rng, picture: Array, lowest_scale: float) -> Array:
-    """The picture after softness, fewer pixels, noise, sharpening and compression, at its old size."""
-    height, width = picture.shape[:2]
-    if rng.random() < 0.5:
-        scale = rng.uniform(lowest_scale, 1)
-        squash = [1, rng.uniform(0.55, 1) if rng.random() < 0.3 else 1]
-        fx, fy = np.maximum(scale * rng.permutation(squash), lowest_scale)
-        picture = cv2.resize(cv2.GaussianBlur(picture, (0, 0), 0.35 / scale), None, fx=fx, fy=fy)
-    if rng.random() < 0.2:
-        picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, 1.0))
-    grain = rng.standard_normal((*picture.shape[:2], 1), np.float32) * np.float32(rng.random() ** 2 * 7)
-    picture = cv2.convertScaleAbs(np.maximum(picture + grain, 0))
-    if rng.random() < 0.3:
-        amount = rng.uniform(0.2, 1.1)
-        picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), 1.2), -amount, 0)
-    if rng.random() < 0.7:
-        packed = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))])[1]
-        picture = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
-    return cv2.resize(picture, (width, height))
+def _tone_curve(rng: Rng, harshness: float, metered: bool) -> Array:
+    """Exposure and white balance, then highlights clipped or rolled off, lifted or crushed shadows, and contrast."""
+    warmth, green = rng.normal(0.02, 0.09) * harshness, rng.normal(0, 0.03) * harshness
+    if rng.random() < 0.12 * harshness:
+        warmth = rng.uniform(0.15, 0.36)
+    cast = np.exp([-1.4 * warmth, green - 0.2 * warmth, 0.6 * warmth])
+    roll, level = rng.random(), 1 + rng.uniform(-0.2, 0.15) * harshness
+    if roll < 0.42 and not metered:
+        level = rng.uniform(0.33, 0.78) if roll < 0.24 else rng.uniform(1.15, 1.6)
+    exposed, shoulder = np.arange(256)[:, None] / _WHITE * level * cast, rng.uniform(4, 20)
+    tones = (exposed / (1 + exposed**shoulder) ** (1 / shoulder)) ** np.exp(rng.normal(0, 0.18) * harshness)
+    tones += (tones * tones * (3 - 2 * tones) - tones) * rng.uniform(-0.3, 0.6) * harshness
+    return np.asarray(np.round(tones * 255), np.uint8)[:, None]

@@ -35,27 +35,31 @@ class Shape:
         return np.array([(sx * x, sy * y) for x, y in ((a, b), (b, a)) for sx in (-1, 1) for sy in (-1, 1)])
 
 
-def random_shape(rng: Rng, playable: bool = False) -> Shape:
-    """Mostly near regulation; one in five is a small home board. A playable one's striker fits its pockets."""
-    small = rng.uniform(1.1, 1.45) if rng.random() < 0.2 else rng.uniform(0.92, 1.1)
-    coin = 15.5 * small
-    striker = coin * (rng.uniform(1.22, 1.42) if playable or rng.random() < 0.85 else rng.uniform(1.42, 2.15))
-    pocket = striker * rng.uniform(1.08, 1.25) if playable else coin * rng.uniform(1.25, 1.8)
-    quarter = not playable and rng.random() < 0.14
+def random_shape(rng: Rng, playable: bool = False, small: bool | None = None) -> Shape:
+    """Mostly near regulation; one in four is a small home board. A playable one's striker fits its pockets."""
+    small = rng.random() < 0.25 if small is None else small
+    scale = 1.1 + 0.9 * rng.random() ** 1.6 if small else rng.uniform(0.9, 1.1)
+    coin = 15.5 * scale
+    striker = coin * (rng.uniform(1.2, 1.42) if playable or rng.random() < 0.8 else 1.1 + rng.random() ** 2)
+    pocket = striker * rng.uniform(1.08, 1.25) if playable else min(coin * rng.uniform(1.15, 1.8), 44)
+    quarter = not playable and rng.random() < 0.12
     cushion = POCKET_MM + pocket + (rng.uniform(0, 7) if rng.random() < 0.25 else 0)
-    base_radius = rng.uniform(13, 17.5) * small if playable or rng.random() < 0.85 else rng.uniform(16, 25)
-    outer = cushion - rng.uniform(88, 116) * small ** rng.uniform(0.3, 1)
+    base_radius = rng.uniform(12, 17.5) * scale ** rng.uniform(0.2, 0.8)
+    if not playable and rng.random() < 0.12:
+        base_radius = rng.uniform(16, 26)
+    inset = rng.uniform(88, 116) * scale ** rng.uniform(0, 0.7)
+    outer = cushion - (inset if playable or rng.random() < 0.85 else rng.uniform(62, 135))
     return Shape(
         pocket_radius_mm=pocket,
         cushion_mm=cushion,
         outer_line_mm=outer,
         base_radius_mm=base_radius,
-        base_end_mm=outer - base_radius * (1 + rng.uniform(1.45, 2.5)),
-        big_circle_mm=rng.uniform(68, 102) * small**0.5,
-        frame_width_mm=rng.uniform(22, 105),
+        base_end_mm=outer - base_radius * (1 + rng.uniform(1.45, 2.6)),
+        big_circle_mm=rng.uniform(66, 104) * scale ** rng.uniform(0, 0.6),
+        frame_width_mm=rng.uniform(22, 115),
         frame_height_mm=rng.uniform(12, 27),
         coin_radius_mm=coin,
-        coin_height_mm=rng.uniform(4, 10) * small,
+        coin_height_mm=rng.uniform(4, 10) * scale if rng.random() < 0.5 else rng.uniform(7, 9) * scale,
         striker_radius_mm=striker,
         quarter_pockets=quarter,
     )

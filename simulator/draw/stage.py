@@ -1,4 +1,4 @@
-"""Puts pieces and arms on a board, as one camera sees them."""
+"""Puts a board on the floor and pieces on the board, as one camera sees them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,12 @@ import cv2
 import numpy as np
 
 from simulator.draw.board import BoardPicture
-from simulator.draw.chance import blend, turn
-from simulator.draw.hands import Cutout
-from simulator.draw.pieces import Look, sprite
+from simulator.draw.chance import blend, fill
+from simulator.draw.pieces import Look
+from simulator.draw.solids import Box, warp_box
+from simulator.draw.sprites import sprite
 from simulator.draw.view import Viewpoint
 from vision.geometry import Array, project, shift
-
-Box = tuple[slice, slice]
 
 
 @dataclass(frozen=True)
@@ -26,17 +25,9 @@ class Placed:
     on_edge: bool = False
     brightness: float = 1.0
 
-
-@dataclass(frozen=True)
-class Reach:
-    """An arm or head over the board."""
-
-    cutout: Cutout
-    at_mm: Array
-    heading: float  # 0 when it comes from the bottom seat.
-    height_mm: float = 30.0
-    smear_mm: tuple[float, float] = (0.0, 0.0)
-    mirrored: bool = False
+    @property
+    def at_mm(self) -> Array:
+        return np.asarray(self.path_mm[len(self.path_mm) // 2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,27 +35,33 @@ class _Patch:
     box: Box
     body: Array
     shadow: Array
+    area_px: float  # Of the whole piece, hidden parts included.
 
 
 class Stage:
+    """`outline`, `bed` and `frame` are masks of the picture: the whole board, its bed in view, and its frame's top."""
+
     def __init__(self, board: BoardPicture, view: Viewpoint, pose: Array, floor: Array) -> None:
         self._view, self._pose, self._px_per_mm = view, pose, float(board.pose[0, 0])
-        warp, size = pose @ np.linalg.inv(board.pose), floor.shape[1::-1]
-        outline, self._frame, self._holes, pixels = (
-            cv2.warpPerspective(layer, warp, size) for layer in (board.outline, board.frame, board.holes, board.pixels)
-        )
-        self.empty = blend(floor, pixels, outline)
+        frame, size, picture = board.frame, floor.shape[1::-1], floor.copy()
+        self.outline, self.frame = frame.draw_walls(picture, view, pose), frame.top_mask(floor.shape, view, pose)
+        self.bed = fill(floor.shape, project(pose, frame.inner_mm)) * (1 - self.frame)
+        self._holes = cv2.warpPerspective(board.holes, pose @ np.linalg.inv(board.pose), size)
+        top = pose @ view.raised(frame.height_mm)
+        picture = blend(picture, _seen(board.pixels, board.pose, pose, size), self.bed)
+        self.empty = blend(picture, _seen(frame.pixels, frame.pose, top, size), self.frame)
         self._picture = self.empty.copy()
         self._resting: dict[tuple[int, bytes, float, bool], _Patch | None] = {}
 
     def draw(self, pieces: Sequence[Placed]) -> Array:
         """Only what has moved since the last call is drawn again."""
         picture, before = self._picture, self._resting
-        keyed = {(id(p.look), p.path_mm.tobytes(), p.lift_mm, p.on_edge): p for p in sorted(pieces, key=_lift)}
+        furthest_first = sorted(pieces, key=lambda p: (p.lift_mm, -np.hypot(*(p.at_mm - self._view.foot_mm))))
+        keyed = {_key(piece): piece for piece in furthest_first}
         self._resting = {key: before.get(key) or self._patch(piece) for key, piece in keyed.items()}
         patches = [patch for patch in self._resting.values() if patch]
         stale = [patch for key in before.keys() ^ keyed.keys() if (patch := before.get(key) or self._resting.get(key))]
-        for patch in stale:  # The list grows: whatever a redrawn patch touches is drawn again too.
+        for patch in stale if before else ():  # The list grows: whatever a redrawn patch touches is drawn again too.
             picture[patch.box] = self.empty[patch.box]
             stale += [other for other in patches if _overlap(patch.box, other.box) and other not in stale]
         patches = [patch for patch in patches if patch in stale]
@@ -74,33 +71,55 @@ class Stage:
             _lay(picture, patch.box, patch.body)
         return picture.copy()
 
+    def shares_in_view(self, pieces: Sequence[Placed], cover: Array) -> list[float]:
+        """How much of each piece last drawn shows, past the frame, nearer pieces, the cover and the picture's edge."""
+        clear, shares = 1 - cover, {}
+        for key, patch in reversed(self._resting.items()):
+            if patch:
+                shares[key] = float((patch.body[..., 3] * clear[patch.box]).sum()) / patch.area_px
+                clear[patch.box] *= 1 - patch.body[..., 3]
+        return [shares.get(_key(piece), 0.0) for piece in pieces]
+
     def _patch(self, piece: Placed) -> _Patch | None:
         path = project(self._view.raised(piece.lift_mm), piece.path_mm)
         middle = path[len(path) // 2]
-        lean = project(self._view.raised(piece.look.height_mm), middle) - middle
-        body, shadow = sprite(piece.look, lean, self._view, self._px_per_mm, piece.on_edge)
+        body, shadow = sprite(piece.look, middle, self._view, self._px_per_mm, piece.on_edge)
         body[..., :3] *= piece.brightness
         steps = np.round((path - middle) * self._px_per_mm).astype(int)
         corner = len(shadow) // 2 - steps.min(axis=0)
         body, shadow = _smeared(body, steps), _smeared(shadow, steps)
-        to_mm = shift(*middle) @ np.diag([1 / self._px_per_mm] * 2 + [1]) @ shift(*-corner)
-        placed = _warp_box(self._pose @ to_mm, shadow.shape, self.empty.shape)
+        to_picture = self._pose @ shift(*middle) @ np.diag([1 / self._px_per_mm] * 2 + [1]) @ shift(*-corner)
+        placed = warp_box(to_picture, shadow.shape, self.empty.shape)
         if placed is None:
             return None
+        stretch = project(to_picture, corner + np.eye(2)) - project(to_picture, corner)
+        area_px = float(body[..., 3].sum() * abs(np.linalg.det(stretch)))
         box, warp, size = placed
         body, shadow = cv2.warpPerspective(body, warp, size), cv2.warpPerspective(shadow, warp, size)
         if piece.lift_mm < 10:
-            shown = (1 - self._frame[box]) * (self._holes[box] if piece.lift_mm < 0 else 1)
+            shown = (1 - self.frame[box]) * (self._holes[box] if piece.lift_mm < 0 else 1)
             body, shadow = body * shown[..., None], shadow * shown
-        return _Patch(box, body, shadow)
+        return _Patch(box, body, shadow, area_px)
+
+
+def _key(piece: Placed) -> tuple[int, bytes, float, bool]:
+    return id(piece.look), piece.path_mm.tobytes(), piece.lift_mm, piece.on_edge
+
+
+def _seen(drawing: Array, own_pose: Array, pose: Array, size_px: tuple[int, ...]) -> Array:
+    """A flat drawing in the picture. It is blurred along the way that it is squashed, or thin lines would break up."""
+    warp, middle = pose @ np.linalg.inv(own_pose), own_pose[:2, 2]
+    _, stretches, ways = np.linalg.svd((project(warp, middle + np.eye(2)) - project(warp, middle)).T)
+    if stretches[1] < 0.8:
+        spread = ways.T @ np.diag(np.maximum(0.2 / stretches**2 - 0.15, 0.08)) @ ways
+        offsets = np.dstack(np.meshgrid(np.arange(-2, 3), np.arange(-2, 3)))
+        kernel = np.exp(-((offsets @ np.linalg.inv(spread)) * offsets).sum(axis=2) / 2)
+        drawing = cv2.filter2D(drawing, -1, kernel / kernel.sum())
+    return cv2.warpPerspective(drawing, warp, size_px, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _overlap(a: Box, b: Box) -> bool:
     return all(one.start < other.stop and other.start < one.stop for one, other in zip(a, b, strict=True))
-
-
-def _lift(piece: Placed) -> float:
-    return piece.lift_mm
 
 
 def _smeared(layer: Array, steps_px: Array) -> Array:
@@ -115,64 +134,7 @@ def _smeared(layer: Array, steps_px: Array) -> Array:
     return total / np.float32(len(steps_px))
 
 
-def _warp_box(warp: Array, source: tuple[int, ...], target: tuple[int, ...]) -> tuple[Box, Array, list[int]] | None:
-    """The part of the target that a warped source touches, and the warp and size for that part alone."""
-    corners = project(warp, [(0, 0), (source[1], 0), (source[1], source[0]), (0, source[0])])
-    left, top = np.maximum(np.floor(corners.min(axis=0)), 0).astype(int)
-    right, bottom = np.minimum(np.ceil(corners.max(axis=0)), target[1::-1]).astype(int)
-    if right <= left or bottom <= top:
-        return None
-    return np.s_[top:bottom, left:right], shift(-left, -top) @ warp, [int(right - left), int(bottom - top)]
-
-
 def _lay(picture: Array, box: Box, body: Array) -> None:
     clear = cv2.cvtColor(1 - body[..., 3], cv2.COLOR_GRAY2BGR)
     under = cv2.multiply(picture[box], clear, dtype=cv2.CV_32F)
     picture[box] = cv2.convertScaleAbs(cv2.scaleAdd(cv2.cvtColor(body, cv2.COLOR_BGRA2BGR), 255, under))
-
-
-@dataclass(frozen=True)
-class Drawn:
-    """An arm as one camera sees it, to lay on any number of pictures. Either part may be out of view."""
-
-    shadow: tuple[Box, Array] | None = None
-    body: tuple[Box, Array, Array] | None = None  # Bytes: how much shows through, and its own colour.
-
-    def lay_on(self, picture: Array, cover: Array | None) -> None:
-        """Also adds to `cover` how much of each pixel it hides."""
-        if self.shadow:
-            box, light = self.shadow
-            picture[box] = cv2.multiply(picture[box], light, scale=1 / 255)
-        if self.body:
-            box, clear, colour = self.body
-            picture[box] = cv2.add(cv2.multiply(picture[box], clear, scale=1 / 255), colour)
-            if cover is not None:
-                cover[box] = np.maximum(cover[box], 1 - clear[..., 0] / np.float32(255))
-
-
-def draw_reach(reach: Reach, view: Viewpoint, pose: Array, shape: tuple[int, ...]) -> Drawn:
-    to_board = shift(*reach.at_mm) @ turn(reach.heading) @ np.diag([-1 if reach.mirrored else 1, 1, 1])
-    pixels, to_board = reach.cutout.pixels, to_board @ reach.cutout.to_mm
-    smear = np.abs(np.linalg.solve(to_board[:2, :2], reach.smear_mm)).astype(int) + 1
-    # Most of an arm is out of the picture.
-    rows = np.arange(0, len(pixels) + 32, 32)
-    spine = project(pose @ to_board, np.stack([np.full(len(rows), pixels.shape[1] / 2), rows], axis=1))
-    slack = np.abs(spine[1] - spine[0]).max() * pixels.shape[1] / 50
-    shown = rows[((spine > -slack) & (spine < np.array(shape[1::-1]) + slack)).all(axis=1)]
-    if not len(shown):
-        return Drawn()
-    pixels = pixels[: shown.max() + 32]
-    if smear.max() > 1:
-        pixels = cv2.blur(pixels, (min(int(smear[0]), 25), min(int(smear[1]), 25)))
-    cast = shift(*(view.shadow_per_mm * reach.height_mm))
-    blurred = cv2.blur(cv2.copyMakeBorder(pixels[::4, ::4, 3], 4, 4, 4, 4, cv2.BORDER_CONSTANT), (4, 4))
-    shadow = body = None
-    if placed := _warp_box(pose @ cast @ to_board @ np.diag([4, 4, 1]) @ shift(-4, -4), blurred.shape, shape):
-        box, warp, size = placed
-        light = cv2.convertScaleAbs(1 - cv2.warpPerspective(blurred, warp, size) * view.shadow_depth * 0.8, alpha=255)
-        shadow = box, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR)
-    if placed := _warp_box(pose @ to_board, pixels.shape, shape):
-        box, warp, size = placed
-        warped = cv2.warpPerspective(cv2.convertScaleAbs(pixels, alpha=255), warp, size)
-        body = box, cv2.cvtColor(255 - warped[..., 3], cv2.COLOR_GRAY2BGR), cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR)
-    return Drawn(shadow, body)

@@ -9,20 +9,28 @@ from simulator.draw.chance import DARK, PALE, Palette, Rng, blend, colour, flat,
 from vision.geometry import Array
 
 WOOD: Palette = [(3, (10, 35), (0.4, 0.85), (0.15, 0.8)), (1, (25, 45), (0.2, 0.5), (0.6, 0.95))]
+BEDS: Palette = [
+    (10, (22, 48), (0.2, 0.6), (0.65, 0.98)),
+    (4, (8, 36), (0.1, 0.4), (0.6, 0.95)),
+    (2.5, (22, 54), (0.5, 0.9), (0.55, 0.95)),
+    (1.5, (20, 70), (0, 0.22), (0.55, 0.97)),
+    (1.2, (0, 360), (0.2, 0.8), (0.5, 0.95)),
+    (0.3, (0, 360), (0.2, 0.8), (0.25, 0.45)),
+]
 
 
 def wood(rng: Rng, shape: tuple[int, ...], tint: Array, contrast: float) -> Array:
     """Planed wood or plywood, with the grain along either axis."""
     across = rng.random() < 0.5
     height, width = shape[1::-1] if across else shape[:2]
-    half = (height // 2, width // 2)
+    half = (height // 2 + 1, width // 2 + 1)
     rings: Array = np.linspace(0, rng.uniform(20, 200), half[0], dtype=np.float32)[:, None]
     rings = rings + noise(rng, half, rng.uniform(2, 7), rng.uniform(4, 14)) * rng.uniform(1, 10)
     grain = np.sin(rings) * rng.random() + noise(rng, half, rng.uniform(3, 25), rng.uniform(30, 260)) * rng.random()
     grain += noise(rng, half, rng.uniform(2, 9), rng.uniform(3, 20)) * rng.random()
     grain += noise(rng, half, rng.uniform(60, 300)) * rng.uniform(0, 0.5)
-    shade = cv2.resize(1 + contrast * grain, (width, height))
-    return tinted(cv2.transpose(shade) if across else shade, tint)
+    shade = 1 + contrast * grain
+    return cv2.resize(tinted(cv2.transpose(shade) if across else shade, tint), (shape[1], shape[0]))
 
 
 def word(rng: Rng) -> str:
@@ -90,3 +98,11 @@ def floor(rng: Rng, shape: tuple[int, ...], things: int) -> Array:
             patch = np.clip(noise(rng, shape, rng.uniform(2, 6)) * 20 - 12, 0, 1)
             picture = blend(picture, any_surface(rng, shape), patch)
     return picture
+
+
+def club_floor(rng: Rng, shape: tuple[int, ...], pose: Array) -> Array:
+    """Grey tiles, half a metre wide. `pose` is that of the floor's plane."""
+    tile = cv2.rectangle(flat((100, 100), np.array([0.47, 0.49, 0.5])), (0, 0), (100, 100), (88, 92, 95), 1)
+    tiles = cv2.warpPerspective(tile, pose @ np.diag([5, 5, 1]), (shape[1], shape[0]), borderMode=cv2.BORDER_WRAP)
+    shade = 0.5 + 0.012 * noise(rng, shape, 12) + 0.006 * noise(rng, shape, 120)
+    return cv2.multiply(cv2.GaussianBlur(tiles, (0, 0), 1.2), tinted(shade, np.ones(3)), scale=1 / 128)

@@ -12,19 +12,41 @@ from vision.geometry import POCKETS_MM, Array, project, shift, span_px
 class Viewpoint:
     foot_mm: Array  # The point of the board's plane under the camera.
     height_mm: float
-    shadow_per_mm: Array  # How far, and which way, a shadow falls for each mm of height.
+    lamp_mm: Array  # x, y and height of the light that casts the shadows.
     shadow_depth: float
+    shadow_softness: float  # Millimetres of blur for each mm of height.
+
+    @property
+    def eye_mm(self) -> Array:
+        return np.array([*self.foot_mm, self.height_mm])
+
+    @property
+    def tilt(self) -> float:
+        """From straight above, in radians."""
+        return float(np.arctan2(np.hypot(*self.foot_mm), self.height_mm))
+
+    def shadow_per_mm(self, at_mm: Array) -> Array:
+        """How far, and which way, a shadow falls here for each mm of height."""
+        return np.asarray((at_mm - self.lamp_mm[:2]) / self.lamp_mm[2])
 
     def raised(self, height_mm: float) -> Array:
         """Where things at this height appear in the plane of the bed."""
         grow = self.height_mm / (self.height_mm - height_mm)
         return np.asarray(shift(*self.foot_mm) @ np.diag([grow, grow, 1]) @ shift(*-self.foot_mm))
 
-    def pose(self, roll: float, across_px: float, centre_px: Array) -> Array:
-        """The pose of a pinhole camera here, aimed at the centre, with about this much between pockets."""
+    def projection(self, pose: Array) -> Array:
+        """The 3x4 matrix from x, y and height to pixels. Its last row gives depth, as a share of the centre's."""
+        (x, y), height = self.foot_mm, self.height_mm
+        return np.asarray(pose / pose[2, 2] @ [[1, 0, -x / height, 0], [0, 1, -y / height, 0], [0, 0, -1 / height, 1]])
+
+    def pose(self, roll: float, across_px: float, centre_px: Array, upright: bool = False) -> Array:
+        """The pose of a pinhole camera here, aimed at the centre, with about this much between pockets.
+
+        With no roll, the bottom seat is at the bottom of the picture; or, if `upright`, the camera's own side is.
+        """
         eye = np.array([*self.foot_mm, -self.height_mm])
         forward = -eye / np.linalg.norm(eye)
-        right = np.cross([0, 1, 0], forward)
+        right = np.cross([*self.foot_mm, 0] if upright else [0, 1, 0], forward)
         right /= np.linalg.norm(right)
         axes = np.array([right, np.cross(forward, right), forward])
         pose = turn(roll) @ np.column_stack([axes[:, 0], axes[:, 1], -axes @ eye])
@@ -34,11 +56,15 @@ class Viewpoint:
         return np.asarray(pose / pose[2, 2])
 
 
-def random_viewpoint(rng: Rng, tilt_degrees: float) -> Viewpoint:
+def random_viewpoint(rng: Rng, tilt_degrees: float, bearing: float | None = None, lamp: bool = False) -> Viewpoint:
+    """`bearing` is from the centre to the camera, in radians from +x. A `lamp` hangs low over the centre."""
     distance, tilt = rng.uniform(950, 2200), np.radians(tilt_degrees)
+    bearing = rng.uniform(0, 2 * np.pi) if bearing is None else bearing
+    ceiling = [*direction(rng.uniform(0, 2 * np.pi)) * rng.uniform(0.2, 1.25) ** 2 * 1800, 1800]
     return Viewpoint(
-        foot_mm=direction(rng.uniform(0, 2 * np.pi)) * distance * np.sin(tilt),
+        foot_mm=direction(bearing) * distance * np.sin(tilt),
         height_mm=distance * np.cos(tilt),
-        shadow_per_mm=direction(rng.uniform(0, 2 * np.pi)) * rng.uniform(0.2, 1.25) ** 2,
-        shadow_depth=rng.uniform(0.03, 0.6),
+        lamp_mm=np.array([*rng.normal(0, 45, 2), rng.uniform(480, 800)] if lamp else ceiling),
+        shadow_depth=rng.uniform(0.3, 0.8) if lamp else rng.uniform(0.15, 0.8) ** 2,
+        shadow_softness=rng.uniform(0.05, 0.2) if lamp else rng.uniform(0.08, 0.6),
     )

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from simulator.draw.chance import Rng, tinted, turn
+from simulator.draw.chance import Rng, turn
 from simulator.draw.light import Light, random_light
+from simulator.play.script import Script
 from vision.geometry import Array, project, shift
 
 ROOM_HARDSHIPS = ("dim", "warm", "flicker", "harsh light", "hunting", "hand-held", "wide lens", "frames dropped")
@@ -19,7 +20,9 @@ class Bump:
 
 
 class Camera:
-    def __init__(self, rng: Rng, size_px: tuple[int, int], fps: float, hardships: frozenset[str]) -> None:
+    def __init__(self, rng: Rng, script: Script, pose: Array, lamp_mm: Array | None) -> None:
+        size_px, fps, hardships = script.size_px, script.fps, script.set_up
+        self._pose, self._lamp_mm, self._harshness = pose, lamp_mm, 0.15 if script.plain else 0.4
         self._rng, self._size, self._fps, self._hardships = rng, size_px, fps, hardships
         self.shutter_s = min(rng.uniform(0.004, 0.016) * (1.8 if "dim" in hardships else 1), 1 / fps)
         self._shape = (size_px[1], size_px[0])
@@ -34,16 +37,13 @@ class Camera:
         self._grain = [np.maximum(part, 0).astype(np.uint8) for part in (grain, -grain)]  # Bytes add fastest.
 
     def _light(self) -> Light:
-        light = random_light(self._rng, self._shape, 1.0 if "harsh light" in self._hardships else 0.4)
+        harshness = 1.0 if "harsh light" in self._hardships else self._harshness
+        light = random_light(self._rng, self._shape, self._pose, harshness, self._lamp_mm, metered=True)
         tint = np.array([0.6, 0.85, 1.0]) if "warm" in self._hardships else np.ones(3)
-        filter_ = tinted(np.full(self._shape, 0.42 if "dim" in self._hardships else 1, np.float32), tint)
-        gain = cv2.convertScaleAbs(light.gain, alpha=118 / float(light.gain.max(axis=2).mean()))
-        return Light(cv2.multiply(gain, filter_, scale=1 / 255), cv2.multiply(light.glare, filter_, scale=1 / 255))
+        return light.filtered(tint * (0.42 if "dim" in self._hardships else 1))
 
     def switch_lights(self, time_s: float) -> None:
-        light = self._light()
-        level = 0.6 if len(self._lights) % 2 else 1.0
-        self._lights.append((time_s, Light(cv2.convertScaleAbs(light.gain, alpha=level), light.glare)))
+        self._lights.append((time_s, self._light().filtered(np.full(3, 0.6 if len(self._lights) % 2 else 1.0))))
 
     def bump(self, time_s: float) -> None:
         """Every other bump undoes the last, so that the board stays in view."""

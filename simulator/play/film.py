@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,66 +11,57 @@ import numpy as np
 from scoring.settings import RULE_SETS
 from scoring.words import Flag, Kind, Seat
 from simulator.draw.board import draw_board
-from simulator.draw.pieces import Set, seen_at
-from simulator.draw.shape import random_shape
-from simulator.draw.stage import Drawn, Placed, Reach, Stage, draw_reach
-from simulator.draw.surfaces import floor
-from simulator.draw.view import random_viewpoint
+from simulator.draw.chance import pick
+from simulator.draw.people import Person
+from simulator.draw.pieces import Set
+from simulator.draw.shape import Shape, random_shape
+from simulator.draw.solids import Drawn, draw_solid
+from simulator.draw.sprites import seen_at
+from simulator.draw.stage import Placed, Stage
+from simulator.draw.surfaces import club_floor, floor
 from simulator.play.camera import ROOM_HARDSHIPS, Camera
 from simulator.play.game import Game, Played
+from simulator.play.mount import mount_camera
 from simulator.play.physics import POCKETS, Bed
+from simulator.play.posture import point_mm, posed
+from simulator.play.script import Script
 from simulator.play.table import Table
 from simulator.play.timeline import OUT_OF_SIGHT, Arm, Key, Piece
 from simulator.writing import write_video
-from vision.geometry import POCKET_MM, POCKETS_MM, Array, clockwise, project, span_px
+from vision.geometry import POCKET_MM, POCKETS_MM, Array, project, span_px
 
 FILM_STREAM = 2**31  # Keeps films' random numbers apart from those of the training scenes, whatever the seed.
-SET_UP_HARDSHIPS = (*ROOM_HARDSHIPS, "deep pockets", "own strikers", "spare coins", "worn and powdered", "steep view")
-
-
-@dataclass(frozen=True)
-class Script:
-    seed: int
-    strokes: tuple[str, ...] = ()  # A hardship, or "", for each stroke. With none, one whole board is played.
-    set_up: frozenset[str] = frozenset()
-    size_px: tuple[int, int] = (854, 480)
-    fps: int = 30
-    rules: str = "club"
-    doubles: bool = False
-    skill: float = 0.7  # How often a player means to pocket a coin.
-    quality: int = 23  # H.264's CRF.
-    preset: str = "veryfast"
+_TABLE_HARDSHIPS = ("deep pockets", "own strikers", "spare coins", "worn and powdered", "small board")
+# "tripod" is one too, with a benchmark of its own.
+SET_UP_HARDSHIPS = (*ROOM_HARDSHIPS, *_TABLE_HARDSHIPS, "steep view", "lamp")
 
 
 class Film:
     def __init__(self, script: Script) -> None:
         self.script, set_up = script, script.set_up
-        rng = np.random.default_rng([script.seed, FILM_STREAM])
-        shape = random_shape(rng, playable=True)
-        self._view = random_viewpoint(rng, rng.uniform(26, 35) if "steep view" in set_up else rng.uniform(0, 25))
-        self._pose = self._aim(rng)
+        # Apart, so that a change to the drawing leaves the game as it was.
+        room, looks, rng = np.random.default_rng([script.seed, FILM_STREAM]).spawn(3)
+        shape = Shape() if script.plain else random_shape(room, playable=True, small="small board" in set_up)
+        self._view, self._pose, seats = mount_camera(room, script)
         px_per_mm = float(np.clip(1.15 * span_px(self._pose) / (2 * POCKET_MM), 0.6, 1.4))
-        board = draw_board(rng, shape, self._view, px_per_mm, worn="worn and powdered" in set_up)
-        self._stage = Stage(board, self._view, self._pose, floor(rng, script.size_px[::-1], 5))
-        pieces = Set(rng, shape, board.bed_colour, self._view)
-        table = Table(rng, Bed(shape, rng.uniform(550, 900), rng.uniform(0.5, 0.9)), pieces, "deep pockets" in set_up)
+        board = draw_board(looks, shape, self._view, px_per_mm, "worn and powdered" in set_up, script.plain)
+        dims = script.size_px[::-1]
+        ground = (
+            club_floor(looks, dims, self._pose @ self._view.raised(-700)) if script.plain else floor(looks, dims, 5)
+        )
+        self._stage = Stage(board, self._view, self._pose, ground)
+        pieces = Set(looks, shape, board.bed_colour, self._view, script.plain)
+        people = {seat: Person(looks, plain=script.plain) for seat in Seat}
+        bed = Bed(shape, rng.uniform(550, 900), rng.uniform(0.5, 0.9))
+        table = Table(rng, bed, pieces, people, "deep pockets" in set_up)
         for kind in (Kind.WHITE, Kind.BLACK, Kind.QUEEN) if "spare coins" in set_up else ():
             key = Key(0, table.frame_spot(list(Seat)[rng.integers(4)]), shape.frame_height_mm)
             table.spares.append(Piece([key], pieces.coin(kind), "frame"))
-        self._camera = Camera(rng, script.size_px, script.fps, set_up)
-        self.game = Game(table, RULE_SETS[script.rules], script.doubles, "own strikers" in set_up, script.skill)
-        self._arms: dict[Arm, tuple[tuple[complex, float, complex], Drawn]] = {}  # As each was last drawn.
+        self._camera = Camera(room, script, self._pose, self._view.lamp_mm if "lamp" in set_up else None)
+        rules, own_strikers = RULE_SETS[script.rules], "own strikers" in set_up
+        self.game = Game(table, rules, script.doubles, own_strikers, script.skill, pick(rng, seats))
+        self._arms: dict[Arm, tuple[tuple[complex, complex], Drawn]] = {}  # As each was last drawn.
         self._play()
-
-    def _aim(self, rng: np.random.Generator) -> Array:
-        """A pose with the whole bed in view, and its top side facing up as the truth's seats assume."""
-        size = np.array(self.script.size_px)
-        while True:
-            centre = size / 2 + rng.uniform(-0.06, 0.06, 2) * size
-            pose = self._view.pose(rng.normal(0, 0.2), size.min() * rng.uniform(0.58, 0.8), centre)
-            corners = project(pose, POCKETS_MM * 1.17)
-            if (corners > 0).all() and (corners < size).all() and np.allclose(clockwise(corners), corners):
-                return pose
 
     def _play(self) -> None:
         game, table = self.game, self.game.table
@@ -99,21 +89,18 @@ class Film:
         placed = [self._placed(piece, key, time_s) for piece, key in shown]
         picture = self._stage.draw(placed)
         cover = np.zeros(picture.shape[:2], np.float32)
-        for arm in table.arms:
-            key = arm.at(time_s)
-            if len(arm.keys) > 1 and abs(key.at) < 850:  # Nobody sits where an arm never moves.
-                self._drawn(arm, key, arm.at(time_s + shutter_s).at - key.at).lay_on(
-                    picture, cover if labelled else None
-                )
+        arms = [(arm, arm.at(time_s).at) for arm in table.arms if len(arm.keys) > 1]  # Nobody sits where none moves.
+        for arm, at in sorted(
+            arms, key=lambda it: -np.linalg.norm(point_mm(it[0], it[1], table.shape) - self._view.eye_mm)
+        ):
+            self._drawn(arm, at, arm.at(time_s + shutter_s).at - at).lay_on(picture, cover if labelled else None)
         truth = [self._truth_of(piece, key, time_s, cover) for piece, key in shown if labelled and _on_bed(key, table)]
         return self._camera.record(picture, time_s), truth
 
-    def _drawn(self, arm: Arm, key: Key, smear: complex) -> Drawn:
-        now = key.at, key.lift_mm, smear
-        if arm not in self._arms or self._arms[arm][0] != now:
-            at_mm, heading = np.array([key.at.real, key.at.imag]), arm.heading(key.at)
-            reach = Reach(arm.cutout, at_mm, heading, key.lift_mm, (smear.real, smear.imag), arm.mirrored)
-            self._arms[arm] = now, draw_reach(reach, self._view, self._pose, self._stage.empty.shape)
+    def _drawn(self, arm: Arm, at: complex, smear: complex) -> Drawn:
+        if arm not in self._arms or self._arms[arm][0] != (at, smear):
+            solid, smear_mm = posed(arm, at, self.game.table.shape), (smear.real, smear.imag)
+            self._arms[arm] = (at, smear), draw_solid(solid, self._view, self._pose, self._stage.outline, smear_mm)
         return self._arms[arm][1]
 
     def _placed(self, piece: Piece, key: Key, time_s: float) -> Placed:

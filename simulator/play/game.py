@@ -35,11 +35,13 @@ class Played:
 
 
 class Game:
-    def __init__(self, table: Table, rules: Rules, doubles: bool, own_strikers: bool, skill: float) -> None:
+    def __init__(
+        self, table: Table, rules: Rules, doubles: bool, own_strikers: bool, skill: float, first: Seat
+    ) -> None:
         self.table, self.match, self._rng = table, Match.start(rules, doubles), table.rng
         self.played: list[Played] = []
         self._own_strikers, self._skill = own_strikers, skill
-        self._first_seat = pick(self._rng, list(Seat))
+        self._first_seat = first
         table.wait(0.8, 1.2)
 
     def rack(self) -> None:

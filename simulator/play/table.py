@@ -6,7 +6,7 @@ import numpy as np
 
 from scoring.words import Kind, Seat
 from simulator.draw.chance import Rng, pick
-from simulator.draw.hands import draw_arm, draw_head
+from simulator.draw.people import Person, random_grip
 from simulator.draw.pieces import Set
 from simulator.play.physics import POCKETS, Bed, Disc, Outcome, Quirks, play_out
 from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, Piece
@@ -16,9 +16,9 @@ from simulator.rosette import rosette
 class Table:
     """`now_s` moves on as things are done."""
 
-    def __init__(self, rng: Rng, bed: Bed, pieces: Set, deep_pockets: bool) -> None:
+    def __init__(self, rng: Rng, bed: Bed, pieces: Set, people: dict[Seat, Person], deep_pockets: bool) -> None:
         self.rng, self.bed, self.shape, self.now_s = rng, bed, bed.shape, 0.0
-        self._deep_pockets = deep_pockets
+        self._people, self._deep_pockets = people, deep_pockets
         layout = rosette(self.shape.coin_radius_mm, rng.uniform(0, 7))
         self.coins = [Piece([Key(0, complex(*at))], pieces.coin(kind)) for kind, at in layout]
         self.strikers = [Piece([Key(0, 0j, OUT_OF_SIGHT)], pieces.striker(), "away") for _ in range(2)]
@@ -27,14 +27,15 @@ class Table:
         self.hands = {seat: self._arm(seat, 170, pointing=rng.random() < 0.6) for seat in Seat}
         self.other_hands = {seat: self._arm(seat, -200, pointing=False) for seat in Seat}
         self.heads = {
-            seat: Arm([Key(0, 900j * turn, 200)], draw_head(rng), 3000j * turn, 900j * turn)
+            seat: Arm([Key(0, 900j * turn)], people[seat], None, 1000j * turn, 900j * turn)
             for seat, turn in SEAT_TURN.items()
         }
 
     def _arm(self, seat: Seat, side_mm: float, pointing: bool) -> Arm:
         turn = SEAT_TURN[seat]
         home = complex(side_mm, self.rng.uniform(470, 600)) * turn
-        return Arm([Key(0, home, 30)], draw_arm(self.rng, pointing), complex(side_mm, 950) * turn, home, side_mm < 0)
+        grip = random_grip(self.rng, pointing, level=True)
+        return Arm([Key(0, home)], self._people[seat], grip, complex(side_mm, 950) * turn, home, side_mm < 0)
 
     @property
     def pieces(self) -> list[Piece]:

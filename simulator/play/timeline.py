@@ -1,13 +1,12 @@
 """Where every piece and arm is at every moment of a film."""
 
 from bisect import bisect_right
-from cmath import phase
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import NamedTuple
 
 from scoring.words import Seat
-from simulator.draw.hands import Cutout
+from simulator.draw.people import Grip, Person
 from simulator.draw.pieces import Look
 
 OUT_OF_SIGHT = -100.0  # A lift that means off the table, or deep in a pocket.
@@ -62,13 +61,11 @@ class Piece(Mover):
 class Arm(Mover):
     """Its keys are those of the fingertip; for a head, of its middle."""
 
-    cutout: Cutout
+    person: Person
+    grip: Grip | None  # None for a head.
     shoulder: complex
     home: complex
-    mirrored: bool = False
-
-    def heading(self, tip: complex) -> float:
-        return phase((self.shoulder - tip) / 1j)
+    left: bool = False
 
     def behind(self, at: complex, distance_mm: float) -> complex:
         """The point this far from `at`, towards the shoulder."""

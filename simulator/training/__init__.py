@@ -1,1 +1,1 @@
-"""Training the two nets on drawn pictures. Needs PyTorch, which the product does not."""
+"""Training the nets on drawn pictures. Needs PyTorch, which the product does not."""

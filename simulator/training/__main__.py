@@ -1,59 +1,50 @@
-"""`python -m simulator.training`: draw the scenes, train the nets, and put their weights in the package."""
+"""`python -m simulator.training`: train the nets, and put their weights in the package."""
 
 import argparse
 import os
-import shutil
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
 import torch
 
-from simulator.draw.chance import Rng
-from simulator.training import models
-from simulator.training.fit import board_loss, fit, piece_loss
-from simulator.training.lessons import board_lesson, piece_lesson
-from simulator.training.shards import draw_shards, read_shards
-from simulator.training.stills import WIDE_PER_SCENE
-from vision.geometry import Array
+from simulator.training.fit import Pupil, export
+from simulator.training.loop import VALIDATION_SEED, train
+from simulator.training.models import DESIGNS
 from vision.nets import WEIGHTS
-
-STEPS = {"board": 9_000, "pieces": 32_000}
-
-
-def train(name: str, folder: Path, seed: int, scenes: int, steps: int) -> None:
-    torch.manual_seed(seed)
-    checkpoint = folder / f"{name}-{seed}.pt"
-    fields = ("wide", "wide_pockets") if name == "board" else ("flat", "cover", "labels")
-    data = [read_shards(folder, seed, scenes, field) for field in fields]
-
-    def lesson(rng: Rng) -> tuple[Array, Array]:
-        scene, shot = rng.integers(len(data[0])), rng.integers(WIDE_PER_SCENE)
-        if name == "board":
-            return board_lesson(rng, *(field[scene][shot] for field in data))
-        return piece_lesson(rng, *(field[scene] for field in data))
-
-    if name == "board":
-        fit(models.board_net(), lesson, board_loss, steps, 12, seed, checkpoint)
-    else:
-        fit(models.piece_net(), lesson, piece_loss, steps, 20, seed, checkpoint)
-    shutil.copyfile(checkpoint.with_suffix(".onnx"), WEIGHTS / f"{name}.onnx")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--net", choices=list(STEPS), help="train only this one")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scenes", type=int, default=6000)
-    parser.add_argument("--steps", type=int)
-    parser.add_argument("--threads", type=int, default=os.cpu_count() or 1)
-    parser.add_argument("--folder", type=Path, default=Path(".cache/training"), help="for scenes and checkpoints")
+    parser.add_argument("--nets", nargs="+", choices=list(DESIGNS), default=list(DESIGNS))
+    parser.add_argument(
+        "--seed", type=int, default=1, help="of the stills; take another when going on from a checkpoint"
+    )
+    parser.add_argument("--minutes", type=float, default=600, help="with 0, the checkpoints are only exported")
+    parser.add_argument("--stills", type=int, default=3000, help="how many are kept in memory, at 1.5 MB each")
+    parser.add_argument("--folder", type=Path, default=Path(".cache/training"), help="for the checkpoints")
     args = parser.parse_args()
-    cv2.setNumThreads(1)
-    torch.set_num_threads(args.threads)
+    if args.seed == VALIDATION_SEED:
+        parser.error(f"seed {VALIDATION_SEED} draws the validation set")
+    device, cores = "cuda" if torch.cuda.is_available() else "cpu", os.cpu_count() or 1
+    workers = max(1, cores - 1 if device == "cuda" else cores // 8)
+    args.folder.mkdir(parents=True, exist_ok=True)
+    torch.manual_seed(args.seed)
+    torch.set_num_threads(max(1, cores - workers))
     torch.set_flush_denormal(True)
-    draw_shards(args.folder, args.seed, args.scenes, args.threads)
-    for name in [args.net] if args.net else STEPS:
-        train(name, args.folder, args.seed, args.scenes, args.steps or STEPS[name])
+    torch.set_float32_matmul_precision("high")
+    torch.backends.cudnn.benchmark = True
+    if args.minutes:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        drawers = ProcessPoolExecutor(workers, get_context("spawn"), initializer=cv2.setNumThreads, initargs=(0,))
+        pupils = [Pupil(name, args.folder, device) for name in args.nets]
+        try:
+            train(pupils, drawers, args.seed, 60 * args.minutes, args.stills, device)
+        finally:
+            drawers.shutdown(cancel_futures=True)
+    for name in args.nets:
+        export(name, args.folder, WEIGHTS / f"{name}.onnx")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 """The nets' layers."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from vision.nets import BoardMap, PieceMap
+from vision.nets import BOARD_NET, LARGE_PIECE_NET, SMALL_PIECE_NET, BoardMap, PieceMap
+
+Level = tuple[int, int]  # Its width, and how many residual layers it has.
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
@@ -23,35 +26,47 @@ class Residual(nn.Module):
 
 
 class Pyramid(nn.Module):
-    """Halves the picture level by level for context, then adds each level back into the one before."""
+    """Halves the picture level by level for context, then adds each level back into the one before.
 
-    def __init__(self, inputs: int, levels: list[tuple[int, int]], outputs: int, heats: list[int]) -> None:
+    It answers at the scale of the level numbered `finest`.
+    """
+
+    def __init__(self, inputs: int, stem: int, levels: list[Level], outputs: int, finest: int = 0) -> None:
         super().__init__()
-        widths = [16, *(width for width, _ in levels)]
-        self.stem = _conv(inputs, 16, 2, size=4)
+        widths = [stem, *(width for width, _ in levels)]
+        self.stem = _conv(inputs, stem, 2, size=4)
         self.down = nn.ModuleList(
             nn.Sequential(_conv(before, width, 2), *(Residual(width) for _ in range(depth)))
             for before, (width, depth) in zip(widths, levels, strict=False)
         )
-        self.up = nn.ModuleList(_conv(deep, width, size=1) for width, deep in pairwise(widths[1:]))
-        self.mix = nn.ModuleList(Residual(width) for width in widths[1:-1])
-        self.head = nn.Conv2d(widths[1], outputs, 1)
-        self.head.bias.data[heats] = -4.0  # Nearly every cell is empty.
+        self.up = nn.ModuleList(_conv(deep, width, size=1) for width, deep in pairwise(widths[1 + finest :]))
+        self.mix = nn.ModuleList(Residual(width) for width in widths[1 + finest : -1])
+        self.head = nn.Conv2d(widths[1 + finest], outputs, 1)
 
     def forward(self, x: Tensor) -> Tensor:
+        return self.head(self.features(x))
+
+    def features(self, x: Tensor) -> Tensor:
         x, kept = self.stem(x), []
         for level in self.down:
             x = level(x)
             kept.append(x)
-        for index in reversed(range(len(self.up))):
-            x = self.mix[index](kept[index] + interpolate(self.up[index](x), scale_factor=2.0))
-        return self.head(x)
+        for up, mix, finer in zip(self.up[::-1], self.mix[::-1], kept[-2::-1], strict=False):
+            x = mix(finer + interpolate(up(x), scale_factor=2.0))
+        return x
 
 
-def piece_net() -> nn.Module:
-    heats = [PieceMap.HEAT, PieceMap.CIRCLE_HEAT, PieceMap.POCKET_HEAT]
-    return Pyramid(5, [(32, 1), (48, 1), (64, 2)], max(PieceMap) + 1, [int(heat) for heat in heats])
+def _piece_net(stem: int, levels: list[Level]) -> Pyramid:
+    net = Pyramid(5, stem, levels, max(PieceMap) + 1)
+    for heat in (PieceMap.HEAT, PieceMap.CIRCLE_HEAT, PieceMap.POCKET_HEAT):
+        net.head.bias.data[heat] = -4.0  # Nearly every cell is empty.
+    return net
 
 
-def board_net() -> nn.Module:
-    return Pyramid(3, [(16, 1), (32, 1), (48, 1), (64, 2)], len(BoardMap), [int(BoardMap.POCKET_HEAT)])
+DESIGNS: dict[str, Callable[[], Pyramid]] = {
+    BOARD_NET: lambda: Pyramid(3, 16, [(32, 1), (64, 1), (96, 2), (112, 4)], len(BoardMap), finest=1),
+    SMALL_PIECE_NET: lambda: _piece_net(16, [(32, 0), (64, 1), (80, 2)]),
+    LARGE_PIECE_NET: lambda: _piece_net(32, [(64, 2), (96, 3), (128, 2), (128, 2)]),
+    "pieces-a": lambda: _piece_net(16, [(32, 1), (48, 1), (64, 2)]),
+    "pieces-b": lambda: _piece_net(16, [(24, 1), (48, 2), (96, 2)]),
+}

@@ -14,7 +14,8 @@ from scoring.match import Match
 from scoring.plays import Stroke
 from scoring.settings import RULE_SETS
 from simulator.grading import grade_strokes
-from simulator.play.film import Film, Script
+from simulator.play.film import Film
+from simulator.play.script import Script
 from simulator.trials import truth_of
 
 SAMPLES = Path(__file__).parents[2] / "sample_videos"

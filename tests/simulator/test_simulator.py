@@ -4,14 +4,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from scoring.words import Kind
+from simulator.draw.board import draw_board
+from simulator.draw.pieces import Set
 from simulator.draw.shape import Shape
+from simulator.draw.stage import Placed, Stage
+from simulator.draw.view import random_viewpoint
 from simulator.grading import grade_strokes, grade_tracks
-from simulator.play.film import Film, Script
+from simulator.play.film import Film
 from simulator.play.physics import POCKETS, Bed, Disc, Quirks, play_out
+from simulator.play.script import Script
 from simulator.rosette import rosette
-from simulator.training.lessons import piece_lesson
-from simulator.training.stills import draw_scene
-from vision.nets import PieceMap
+from simulator.training.lessons import PieceTruth, draw_lessons
 
 BED = Bed(Shape())
 
@@ -49,12 +53,26 @@ def test_a_seed_gives_one_film_and_another_seed_another():
 
 
 def test_a_lessons_heat_peaks_where_its_offsets_point():
-    scene, rng = draw_scene(1, 0), np.random.default_rng(0)
-    assert np.array_equal(scene.flat, draw_scene(1, 0).flat)
-    lessons = np.array([piece_lesson(rng, scene.flat, scene.cover, scene.labels)[1] for _ in range(20)])
-    peaks = lessons[:, PieceMap.HEAT] > 0.999
+    lessons = [draw_lessons(1, number) for number in range(3)]
+    assert np.array_equal(lessons[0].flat, draw_lessons(1, 0).flat)
+    maps = np.concatenate([lesson.piece_maps for lesson in lessons])
+    peaks = maps[:, PieceTruth.HEAT] > 0.999
     assert peaks.sum() > 10
-    assert np.abs(lessons[:, PieceMap.DX][peaks]).max() <= 0.5
+    assert np.abs(maps[:, PieceTruth.DX][peaks]).max() <= 0.5
+
+
+def test_from_a_low_camera_the_frame_and_nearer_coins_hide_coins():
+    rng, shape = np.random.default_rng(1), Shape()
+    view = random_viewpoint(rng, 65, bearing=np.pi / 2)
+    board, pose = draw_board(rng, shape, view, 0.8, plain=True), view.pose(0, 500, np.array([450, 300]))
+    coin = Set(rng, shape, board.bed_colour, view, plain=True).coin(Kind.WHITE)
+    far, behind, in_front, near = (Placed(coin, np.array([[0.0, y]])) for y in (-353, 0, 31, 353))
+    stage = Stage(board, view, pose, np.zeros((600, 900, 3), np.uint8))
+    stage.draw([near, in_front, behind, far])
+    shares = stage.shares_in_view([far, in_front, behind, near], np.zeros((600, 900), np.float32))
+    assert shares[:2] == pytest.approx([1, 1], abs=0.05)
+    assert 0.5 < shares[2] < 0.9
+    assert shares[3] < 0.3
 
 
 def test_the_grader_tells_wrong_missed_and_phantom_strokes_apart():

@@ -1,0 +1,18 @@
+"""What to film."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Script:
+    seed: int
+    strokes: tuple[str, ...] = ()  # A hardship, or "", for each stroke. With none, one whole board is played.
+    set_up: frozenset[str] = frozenset()
+    size_px: tuple[int, int] = (854, 480)
+    fps: int = 30
+    rules: str = "club"
+    doubles: bool = False
+    skill: float = 0.7  # How often a player means to pocket a coin.
+    quality: int = 23  # H.264's CRF.
+    preset: str = "veryfast"
+    plain: bool = False  # A club's table in good light. Otherwise everything may look like anything.

@@ -1,0 +1,1 @@
+"""Single pictures with exact truth, for training the nets and for measuring them."""
