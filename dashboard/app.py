@@ -2,6 +2,7 @@
 
 import mimetypes
 from collections.abc import Iterable
+from pathlib import Path
 
 from flask import Blueprint, Flask, Response, jsonify
 from werkzeug.exceptions import HTTPException
@@ -23,9 +24,14 @@ _STATUSES = {WrongCodeError: 403, MovedOnError: 409, TooManyTriesError: 429, Sto
 
 
 def create_app(
-    table: Table, equipment: Equipment, updates: Updates, gate: Gate, extras: Iterable[Blueprint] = ()
+    table: Table,
+    equipment: Equipment,
+    updates: Updates,
+    gate: Gate,
+    extras: Iterable[Blueprint] = (),
+    opening_view: str | None = None,
 ) -> Flask:
-    """`extras` are guarded like everything else."""
+    """`extras` are guarded like everything else. `opening_view` wins over the view that a screen remembers."""
     app, desk = guarded_app(gate, lan=gate.lan), table.desk
     for routes in (
         watching_routes(table, updates),
@@ -40,12 +46,20 @@ def create_app(
 
     @open_to_all
     def page(name: str) -> Response:
+        if name == "scoreboard" and opening_view:
+            return marked_page(app, name, f'data-opening="{opening_view}"')
         return app.send_static_file(f"{name}.html")
 
     for path, name in PAGES.items():
         app.add_url_rule(path, name, page, defaults={"name": name})
 
     return app
+
+
+def marked_page(app: Flask, name: str, attribute: str) -> Response:
+    """A page with an attribute on its root, for its scripts to read."""
+    html = Path(app.static_folder or "", f"{name}.html").read_text(encoding="utf-8")
+    return Response(html.replace("<html ", f"<html {attribute} ", 1))
 
 
 def guarded_app(gate: Gate | None, *, lan: bool) -> Flask:

@@ -14,6 +14,7 @@ from waitress.server import create_server
 
 from dashboard.errors import PortError
 from dashboard.guards import LARGEST_BODY_BYTES
+from dashboard.live_pictures import MAX_WAITING
 from dashboard.streams import MAX_STREAMS, Streams
 
 SPARE_THREADS = 8  # For ordinary requests while every stream is taken.
@@ -47,7 +48,7 @@ def serving(app: Flask, streams: Streams, listener: socket.socket) -> Iterator[N
         app,
         map=sockets,
         sockets=[listener],
-        threads=MAX_STREAMS + SPARE_THREADS,
+        threads=MAX_STREAMS + MAX_WAITING + SPARE_THREADS,
         connection_limit=MAX_CONNECTIONS,
         channel_timeout=IDLE_S,
         cleanup_interval=IDLE_S // 3,

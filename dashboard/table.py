@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
 from typing import Any, NamedTuple, Protocol
 
+from dashboard.live_pictures import LivePicture
 from scoring.desk import Desk, DeskView
 from scoring.sheet import Sheet
 from scoring.words import Kind, Seat
@@ -111,6 +112,9 @@ class Equipment(Protocol):
 
     def picture(self) -> bytes | None:
         """What the camera sees, with what was found drawn on it, as a JPEG."""
+
+    def live_picture(self) -> LivePicture | None:
+        """The same around the board, for the scoreboard. It may be asked for many times a second."""
 
     def stroke_picture(self, play_id: str, when: str) -> bytes | None:
         """The bed "before" or "after" a stroke, as a JPEG."""

@@ -3,6 +3,7 @@
 The camera's strokes are the real pipeline's, on the sample video. The club's past matches are typed.
 """
 
+import json
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,21 +15,18 @@ import cv2
 import numpy as np
 
 from carromcam.commands.live import DEMO_VIDEO
-from carromcam.live.rig import BeamStatus, Rig
 from carromcam.process import use_one_thread
 from dashboard.table import CameraStatus, Health
-from hardware.cameras import camera
 from hardware.media.video import Video
-from hardware.sensing.sensors import BeamState
 from scoring.events import Amend, Pause
 from scoring.settings import ICF, with_settings
 from scoring.words import Source
 from tests.dashboard.chromium import FROM_THE_WIFI, HOLD_MOMENTS, chromium
-from tests.dashboard.tables import AWKWARD, EVIDENCE, FIVE, FOUR, MOVED, ONE, SIX, THREE, TWO, Pub
+from tests.dashboard.tables import AWKWARD, EVIDENCE, FIVE, FOUR, MOVED, ONE, SIX, THREE, TWO, FilmRig, Pub
 
 IMAGES = Path(__file__).parent / "images"
 MANUAL = {
-    "scoreboard": ["tv-playing"],
+    "scoreboard": ["tv-playing-both"],
     "scoreboard-moment": ["tv-match-won"],
     "scoreboard-ladder": ["tv-over"],
     "phones": ["phone-waiting", "phone-by-hand", "phone-doubt", "phone-correct"],
@@ -36,22 +34,12 @@ MANUAL = {
     "set-up": ["wide-set-up"],
     "overlay": ["overlay"],
 }
-GOOD_STROKE = 7
 
 
-class FilmRig(Rig):
-    """A rig with four sound sensors, whose camera shows whichever frame it was last handed."""
-
-    frame = None
-
-    def picture(self):
-        return self.frame
-
-    @property
-    def status(self):
-        beams = tuple(BeamStatus(number, 0, BeamState.CLEAR, None, None) for number in range(4))
-        texts = {"health_text": "The camera is working.", "sensors_text": "The pocket sensors are working."}
-        return super().status._replace(camera="camera 0", health=camera.Health.LIVE, beams=beams, **texts)
+def good_stroke():
+    """How many strokes of the sample to play: up to the one in its first half that pockets most."""
+    strokes = json.loads(DEMO_VIDEO.with_suffix(".json").read_text())["strokes"]
+    return 1 + max(range(len(strokes) // 2), key=lambda number: (len(strokes[number]["pocketed"]), number))
 
 
 class Studio:
@@ -75,6 +63,14 @@ class Studio:
         self.open(self.tv, "/").evaluate("document.querySelector('#moment').hidden = true")
         self.take(self.tv, f"tv-{name}")
         self.take(self.open(self.phone, "/control"), f"phone-{name}")
+
+    def with_the_camera(self, name, pictured=True):
+        """The scoreboard in the views that have the camera's picture."""
+        for view in ("camera", "both"):
+            for device, page in (("tv", self.tv), ("phone", self.phone)):
+                self.open(page, f"/?view={view}").evaluate("document.querySelector('#moment').hidden = true")
+                page.wait_for_selector("#picture:not(.blank)" if pictured else "#picture")
+                self.take(page, f"{device}-{name}-{view}", full_page=True)
 
     @contextmanager
     def moment(self, name, path="/", **options):
@@ -121,13 +117,14 @@ def by_hand(pub, studio):
 
 def by_camera(pub, studio):
     pub.start(ONE, TWO).win_board("A", 6).win_board("B", 4)
-    earlier = len(pub.table.view.sheet.rows)
+    wanted = len(pub.table.view.sheet.rows) + good_stroke()
     with Video(DEMO_VIDEO) as video:
         for pub.rig.frame in video:
             pub.table.watch(pub.rig.frame)
-            if len(pub.table.view.sheet.rows) >= earlier + GOOD_STROKE and not pub.table.view.bed.moving:
+            if len(pub.table.view.sheet.rows) >= wanted and not pub.table.view.bed.moving:
                 break
     studio.both("playing")
+    studio.with_the_camera("playing")
     studio.take(studio.open(studio.phone, "/"), "phone-watching", full_page=True)
     studio.take(studio.open(studio.tv, "/set-up"), "wide-set-up", full_page=True)
     studio.take(studio.open(studio.phone, "/set-up"), "phone-set-up", full_page=True)
@@ -149,14 +146,18 @@ def in_trouble(pub, studio):
     pub.start(*AWKWARD, rules=with_settings(ICF, {"time_limit_minutes": 30})).win_board().play("white from_bottom")
     pub.play("queen", "white black striker foul jumped_black off_baseline").show(reminders=(MOVED,))
     studio.both("crowded")
+    studio.with_the_camera("crowded")
     pub.start(ONE, TWO, THREE, FOUR, rules="icf").play("- from_left", "striker", "- off_baseline")
     studio.both("doubles")
+    studio.with_the_camera("doubles")
     lost = Health(CameraStatus.LOST, "The camera has stopped sending pictures: check its cable or its network.")
     pub.show(health=lost._replace(sensors=False, recording=True, warnings=("Beam 2 stays blocked.",)), bed=None)
     studio.both("lost")
+    studio.with_the_camera("lost", pictured=False)
     with pub.desk.changing():
         pub.desk.match.record(Pause(True))
     studio.both("paused")
+    studio.with_the_camera("paused", pictured=False)
     studio.phone.set_extra_http_headers(FROM_THE_WIFI["extra_http_headers"])
     studio.phone.goto(studio.address + "/control")
     studio.take(studio.phone, "phone-unpaired")

@@ -73,8 +73,12 @@ def live(
 
 def demo(port: PortOption = DEFAULT_PORT, no_browser: NoBrowserOption = False) -> None:
     """Show the scoreboard scoring a sample video. Nothing is kept."""
+    use_one_thread()
+    from carromcam.live.evening import run
+    from carromcam.live.hosting import Venue
+
     with TemporaryDirectory(prefix="carromcam-demo-") as folder:
-        live(str(DEMO_VIDEO), port=port, data=Path(folder), no_browser=no_browser)
+        run(Venue(Path(folder), port, not no_browser, opening_view="both"), str(DEMO_VIDEO), None, None)
 
 
 def _table_name(typed: str | None, mqtt: str | None) -> str:

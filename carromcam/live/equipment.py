@@ -10,7 +10,9 @@ import numpy as np
 from carromcam.live.pictures import jpeg
 from carromcam.live.rig import Rig
 from carromcam.live.table import LiveTable
+from carromcam.live.viewfinder import Viewfinder
 from dashboard.errors import SetUpError
+from dashboard.live_pictures import LivePicture
 from hardware.files import MediaError
 from vision.finder import NoBoardError, pose_from_given
 from vision.markup import marked_up
@@ -21,6 +23,7 @@ PICTURE_PX = 1280  # The longer side of the picture that is sent.
 class RigEquipment:
     def __init__(self, rig: Rig, table: LiveTable) -> None:
         self._rig, self._table = rig, table
+        self._viewfinder = Viewfinder(table)
 
     def to_json(self) -> dict[str, Any]:
         status, board, frame = self._rig.status, self._table.board, self._rig.picture()
@@ -69,6 +72,9 @@ class RigEquipment:
         if (scale := PICTURE_PX / max(picture.shape)) < 1:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         return jpeg(picture)
+
+    def live_picture(self) -> LivePicture | None:
+        return self._viewfinder.newest()
 
     def stroke_picture(self, play_id: str, when: str) -> bytes | None:
         return self._table.pictures.read(play_id, when)

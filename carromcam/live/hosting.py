@@ -39,6 +39,7 @@ class Venue:
     doubles: bool | None = None
     table_name: str = ""
     broker: Broker | None = None
+    opening_view: str | None = None
 
 
 @contextmanager
@@ -47,10 +48,10 @@ def hosting(venue: Venue, rig: Rig) -> Iterator[LiveTable]:
         gate = Gate(Pairing(store.path.parent), listener.getsockname()[1], venue.lan)
         gate.pairing.serve_on(gate.port if venue.lan else None)
         table = LiveTable(_take_up(store, venue), rig)
-        updates = Updates(table)
+        updates, equipment = Updates(table), RigEquipment(rig, table)
         with (
             replay_routes(table.desk, ProcessWorkshop(store.path.parent)) as replay,
-            serving(create_app(table, RigEquipment(rig, table), updates, gate, [replay]), updates, listener),
+            serving(create_app(table, equipment, updates, gate, [replay], venue.opening_view), updates, listener),
         ):
             hint = "(`carromcam pair` prints the code for a phone)"
             announce("Scoreboard", gate.port, lan=venue.lan, open_browser=venue.open_browser, lan_hint=hint)

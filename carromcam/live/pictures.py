@@ -18,8 +18,8 @@ _SIZE_PX = 480
 _VIEW = square_view(_SIZE_PX, _SIZE_PX / 800)
 
 
-def jpeg(picture: Array) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 82])[1].tobytes()
+def jpeg(picture: Array, quality: int = 82) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 class StrokePictures:

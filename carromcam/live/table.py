@@ -31,13 +31,14 @@ _CAMERA = {
 
 
 class LiveTable:
-    """Feed it from one thread. `view`, `board`, `desk` and `pictures` may be used from any."""
+    """Feed it from one thread. `view`, `board`, `sight`, `desk` and `pictures` may be used from any."""
 
     def __init__(self, desk: Desk, rig: Rig) -> None:
         self.desk, self._rig = desk, rig
         self.pictures = StrokePictures(desk.store.path.parent)
         self.beams = Beams()
         self.board: Board | None = None
+        self.sight: tuple[Frame, Board | None] | None = None  # The last frame, with what was found in that very one.
         self.view = TableView(desk.view)
         self._showing = threading.Lock()
         self._listeners: list[Callable[[], None]] = []
@@ -65,6 +66,7 @@ class LiveTable:
         except NoBoardError:
             self._trouble = ("The pockets marked in Set-up do not fit this picture, so the board is searched for.",)
             self._pipeline = self._new_pipeline()
+        self.sight = frame, self._pipeline.board
         if frame.time_s - self._drawn_s >= REDRAW_S:
             self._drawn_s, self.board = frame.time_s, self._pipeline.board
             moving = self.board is not None and self._pipeline.watcher.handwork is None

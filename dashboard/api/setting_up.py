@@ -3,10 +3,11 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from flask import Blueprint, Response, abort, jsonify
+from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import Field
 
 from dashboard.api.bodies import Body, read
+from dashboard.live_pictures import LivePictures
 from dashboard.table import Equipment
 from scoring.desk import Desk
 from scoring.settings import NUMBERS, rule_set, with_settings
@@ -30,7 +31,7 @@ class HouseRules(Body):
 
 
 def setting_up_routes(desk: Desk, equipment: Equipment) -> Blueprint:
-    routes = Blueprint("setting_up", __name__)
+    routes, live_pictures = Blueprint("setting_up", __name__), LivePictures(equipment.live_picture)
 
     @routes.get("/equipment")
     def now() -> Response:
@@ -59,6 +60,16 @@ def setting_up_routes(desk: Desk, equipment: Equipment) -> Blueprint:
     def picture() -> Response:
         jpeg = equipment.picture()
         return Response(jpeg, mimetype="image/jpeg") if jpeg else Response(status=204)
+
+    @routes.get("/equipment/live.jpg")
+    def live_picture() -> Response:
+        picture, crowded = live_pictures.after(request.args.get("after", type=int))
+        headers = {"Retry-After": "1"} if crowded else {}
+        if picture is None:
+            return Response(status=204, headers=headers)
+        box = ",".join(f"{share:.4f}" for share in picture.board_box)
+        headers |= {"Picture-Number": str(picture.number), "Board-Box": box}
+        return Response(picture.jpeg, mimetype="image/jpeg", headers=headers)
 
     @routes.get("/pictures/<play_id>/<any(before, after):when>.jpg")
     def stroke_picture(play_id: str, when: str) -> Response:

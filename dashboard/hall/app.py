@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from flask import Blueprint, Flask, Response, abort, jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 
 from dashboard.api.club import club_routes
 from dashboard.api.watching import asked_parts, stream_of
-from dashboard.app import guarded_app
+from dashboard.app import guarded_app, marked_page
 from dashboard.guards import is_paired, open_to_all
 from dashboard.hall.names import table_key
 from dashboard.hall.wall import HeardTable, Wall, full_view_json, table_json, tile_json
@@ -34,8 +33,7 @@ def create_hall_app(wall: Wall, club: Club, store: Records, forget: Callable[[st
         """A table's own pages, marked so that they leave out what only a table can do."""
         if name == "scoreboard" and _asked_key() not in wall.tables:  # A bookmark of one that has been forgotten.
             return redirect("/")
-        html = Path(app.static_folder or "", f"{name}.html").read_text(encoding="utf-8")
-        return Response(html.replace("<html ", "<html data-hall ", 1))
+        return marked_page(app, name, "data-hall")
 
     for path, name in PAGES.items():
         app.add_url_rule(path, name, page, defaults={"name": name})

@@ -9,8 +9,13 @@ import { fitWords } from "./tv/fit.js";
 import { showInvitation } from "./tv/invitation.js";
 import { showMoment } from "./tv/moment.js";
 import { showFeed, showLobby } from "./tv/panels.js";
+import { showPicture } from "./tv/picture.js";
 import { showBoards, showSides } from "./tv/sides.js";
 import { offerReplay, replay } from "./tv/tools.js";
+import { offerViews, onViewChange } from "./tv/view.js";
+
+const VIEW_PARTS = { drawing: ["table"], camera: ["picture"], both: ["table", "picture"] };
+const PICTURED = ["looking", "watching", "ended"];
 
 const shown = { scoreboard: null, club: { ladder: [], results: [], bests: [] } };
 const items = (texts) => texts.map((text) => element("li", text));
@@ -18,7 +23,7 @@ const items = (texts) => texts.map((text) => element("li", text));
 function showHeader({ heading, camera, sensors, recording, troubles }) {
   fill(find("#heading"), items(heading));
   write(find("#camera"), camera.words);
-  fill(find("#no-bed"), element("b", camera.words), element("span", camera.detail));
+  for (const id of ["no-bed", "no-picture"]) fill(find(`#${id}`), element("b", camera.words), element("span", camera.detail));
   document.body.dataset.camera = camera.status;
   write(find("#sensors"), sensors?.words);
   find("#sensors").classList.toggle("unwell", sensors?.well === false);
@@ -46,9 +51,13 @@ function showLast({ title, by, call, sequel, put_back: putBack, returns, awaited
 function showStage({ scoreboard, club }) {
   const { phase, camera, paused, latest } = scoreboard;
   const byHand = camera.status === "none";
-  const between = phase === "over" || (phase === "waiting" && club.results.length > 0);
+  const { view, peeking } = offerViews(!byHand);
+  const between = !peeking && (phase === "over" || (phase === "waiting" && club.results.length > 0));
   const stage = between || (byHand && phase !== "playing") ? "lobby" : byHand ? "feed" : "table";
-  for (const id of ["table", "feed", "lobby"]) find(`#${id}`).hidden = id !== stage;
+  const showing = stage === "table" ? VIEW_PARTS[view] : [stage];
+  for (const id of ["table", "picture", "feed", "lobby"]) find(`#${id}`).hidden = !showing.includes(id);
+  document.body.dataset.view = stage === "table" ? view : stage;
+  showPicture(showing.includes("picture") && !paused && PICTURED.includes(camera.status));
   find("#paused").hidden = !paused;
   showSeats(scoreboard.seats); // They are measured, so the board must be showing.
   showFeed(latest);
@@ -78,6 +87,12 @@ function showScoreboard(scoreboard) {
   call(scoreboard);
 }
 
+function restage() {
+  if (!shown.scoreboard) return;
+  showStage(shown);
+  fitWords();
+}
+
 function showStale(stale) {
   find("#stale").hidden = !stale;
   document.body.classList.toggle("stale", stale);
@@ -91,9 +106,10 @@ const show = {
   },
   club(club) {
     shown.club = club;
-    if (shown.scoreboard) showStage(shown);
+    restage();
   },
 };
-document.fonts.addEventListener("loadingdone", () => shown.scoreboard && showStage(shown));
+document.fonts.addEventListener("loadingdone", restage);
+onViewChange(restage);
 follow(show, showStale, (cue) => cue === "replay" && replay());
 stayAwake();

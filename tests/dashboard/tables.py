@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 from carromcam.live.equipment import RigEquipment
-from carromcam.live.rig import Rig
+from carromcam.live.rig import BeamStatus, Rig
 from carromcam.live.table import LiveTable
 from dashboard.app import create_app
 from dashboard.guards import Gate
@@ -11,6 +11,8 @@ from dashboard.pairing import Pairing
 from dashboard.server import listen, serving
 from dashboard.table import Bed, CameraStatus, Concern, Health, Reminder, SeenLine, SeenPiece
 from dashboard.updates import Updates
+from hardware.cameras import camera
+from hardware.sensing.sensors import BeamState
 from scoring.desk import Desk
 from scoring.events import SetUp
 from scoring.notation.lines import read_play
@@ -40,15 +42,31 @@ EVIDENCE = {
 }
 
 
+class FilmRig(Rig):
+    """A rig with four sound sensors, whose camera shows whichever frame it was last handed."""
+
+    frame = None
+
+    def picture(self):
+        return self.frame
+
+    @property
+    def status(self):
+        beams = tuple(BeamStatus(number, 0, BeamState.CLEAR, None, None) for number in range(4))
+        texts = {"health_text": "The camera is working.", "sensors_text": "The pocket sensors are working."}
+        return super().status._replace(camera="camera 0", health=camera.Health.LIVE, beams=beams, **texts)
+
+
 class Pub:
     """It guards itself as if it were on the network, and listens only on loopback."""
 
-    def __init__(self, folder, rig=None, lan=True):
+    def __init__(self, folder, rig=None, lan=True, opening_view=None):
         self.rig, self.store = rig or Rig(folder, camera="none"), Store(folder)
         self.desk = Desk(self.store)
         self.table = LiveTable(self.desk, self.rig)
         self.gate, self.updates = Gate(Pairing(folder), 8740, lan), Updates(self.table)
-        self.app = create_app(self.table, RigEquipment(self.rig, self.table), self.updates, self.gate)
+        self.equipment = RigEquipment(self.rig, self.table)
+        self.app = create_app(self.table, self.equipment, self.updates, self.gate, opening_view=opening_view)
 
     def __enter__(self):
         return self

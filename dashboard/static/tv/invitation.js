@@ -2,6 +2,7 @@
 
 import { find, inHall, write } from "../dom.js";
 import { fitWords } from "./fit.js";
+import { setPaired } from "./view.js";
 
 const REFRESH_MS = 15000; // The code changes every few minutes, and when a phone is unpaired.
 
@@ -24,6 +25,7 @@ function draw() {
 async function refresh() {
   if (document.body.classList.contains("stale")) return;
   invitation = await fetch("/api/pairing").then((answer) => answer.json()).catch(() => invitation);
+  setPaired(invitation?.paired === true);
   draw();
   fitWords();
 }
