@@ -21,11 +21,11 @@ _ALONG = np.linspace(-1, 1, 17)
 _SUBPIXEL_BITS = 4
 
 
-def marked_up(picture: Array, board: Board) -> Array:
+def marked_up(picture: Array, board: Board, line_mm: float = 1.8) -> Array:
     """A copy of a BGR picture with the pockets, base lines and pieces outlined, and each piece's initial."""
     marked, layout = picture.copy(), board.layout
     px_per_mm = span_px(board.pose) / (2 * POCKET_MM)
-    width_px = max(1, round(1.8 * px_per_mm))
+    width_px = max(1, round(line_mm * px_per_mm))
 
     def outline(points_mm: Array, bgr: tuple[int, int, int]) -> None:
         points = np.round(project(board.pose, points_mm) * 2**_SUBPIXEL_BITS).astype(np.int32)

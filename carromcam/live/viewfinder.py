@@ -19,6 +19,7 @@ from vision.photo import Board
 LONGEST_PX = 960
 LEAST_PX = 16
 QUALITY = 70
+LINE_MM = 3.6  # Thick enough to be seen from across a room.
 LEAST_GAP_S = 0.025  # Every frame of a camera that gives 30 a second, and every other of one that gives 60.
 BUSY_SHARE = 1 / 3  # Of the time, at most, goes on making pictures. So a slow or busy computer makes fewer.
 FRAME_REACH = 1.25  # The outside of the board's frame, as a multiple of the pockets' places.
@@ -62,7 +63,8 @@ def _picture(number: int, bgr: Array, board: Board | None) -> LivePicture:
     part = _shrunk(bgr[top:bottom, left:right])
     pose = zoom(max(part.shape) / max(end_px - start_px)) @ shift(-left, -top) @ board.pose
     shares = np.clip((box_px - start_px) / (end_px - start_px), 0, 1)
-    return LivePicture(number, jpeg(marked_up(part, replace(board, pose=pose)), QUALITY), tuple(shares.flat))
+    marked = marked_up(part, replace(board, pose=pose), LINE_MM)
+    return LivePicture(number, jpeg(marked, QUALITY), tuple(shares.flat))
 
 
 def _shrunk(bgr: Array) -> Array:

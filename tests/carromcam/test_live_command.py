@@ -56,6 +56,7 @@ def test_it_goes_on_serving_when_a_file_ends(start, tmp_path, wall_video):
     live = start("live", "--camera", wall_video, "--data", tmp_path, *QUIETLY)
     live.wait_for_camera("ended")
     assert "<title>carromcam</title>" in live.get("/")
+    assert "data-opening" not in live.get("/")
     status, _, error = live.end(signal.SIGINT)
     assert (status, "No carrom board was found" in error) == (0, True)
 
@@ -68,6 +69,7 @@ def test_the_demo_opens_a_browser_scores_a_stroke_and_keeps_nothing(start, tmp_p
     demo = start("demo", "--port", 0, env=os.environ | places)
     demo.wait_until(lambda: demo.get("/api/state")["strokes"])
     assert demo.get("/api/view")["bed"]["pieces"]
+    assert '<html data-opening="both" ' in demo.get("/")
     assert (tmp_path / "opened").read_text() == f"http://127.0.0.1:{demo.port}/\n"
     assert demo.end(signal.SIGINT)[0] == 0
     assert list(scratch.iterdir()) == []

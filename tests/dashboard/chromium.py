@@ -13,6 +13,15 @@ PATIENCE_MS = 60_000  # Only so that a hang fails.
 TV, PHONE = (1280, 720), (390, 844)
 # Drops a page's long timers, so that a slow machine does not miss what is shown only for a moment.
 HOLD_MOMENTS = "() => { const soon = setTimeout; window.setTimeout = (work, ms) => (ms > 100 ? 0 : soon(work, ms)); }"
+# The boxes of the scoreboard whose words do not fit.
+SPILT = """async () => {
+    await document.fonts.ready;
+    await new Promise(requestAnimationFrame);
+    const tall = (box) => innerWidth > innerHeight && box.scrollHeight > box.clientHeight * 1.04;
+    return [...document.querySelectorAll("html, header, .side, .fits:not(.clipped), #standing, #last, #notices")]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1 || (tall(box) && !box.matches(".side, .names")))
+        .map((box) => box.id || box.className || box.tagName);
+}"""
 # A request that says it was passed on is not this computer's own, so this makes a stranger on loopback.
 FROM_THE_WIFI = {"extra_http_headers": {"X-Forwarded-For": "192.0.2.7"}}
 

@@ -2,6 +2,9 @@
 
 from contextlib import contextmanager
 
+import numpy as np
+
+from carromcam.commands.live import DEMO_VIDEO
 from carromcam.live.equipment import RigEquipment
 from carromcam.live.rig import BeamStatus, Rig
 from carromcam.live.table import LiveTable
@@ -12,6 +15,8 @@ from dashboard.server import listen, serving
 from dashboard.table import Bed, CameraStatus, Concern, Health, Reminder, SeenLine, SeenPiece
 from dashboard.updates import Updates
 from hardware.cameras import camera
+from hardware.frame import Frame
+from hardware.media.video import Video
 from hardware.sensing.sensors import BeamState
 from scoring.desk import Desk
 from scoring.events import SetUp
@@ -42,10 +47,19 @@ EVIDENCE = {
 }
 
 
+def first_frame():
+    with Video(DEMO_VIDEO) as video:
+        return Frame.from_bgr(0, next(video).bgr)
+
+
+def plain_frame(time_s, grey):
+    return Frame.from_bgr(time_s, np.full((240, 320, 3), grey, np.uint8))
+
+
 class FilmRig(Rig):
     """A rig with four sound sensors, whose camera shows whichever frame it was last handed."""
 
-    frame = None
+    frame, health = None, camera.Health.LIVE
 
     def picture(self):
         return self.frame
@@ -54,7 +68,7 @@ class FilmRig(Rig):
     def status(self):
         beams = tuple(BeamStatus(number, 0, BeamState.CLEAR, None, None) for number in range(4))
         texts = {"health_text": "The camera is working.", "sensors_text": "The pocket sensors are working."}
-        return super().status._replace(camera="camera 0", health=camera.Health.LIVE, beams=beams, **texts)
+        return super().status._replace(camera="camera 0", health=self.health, beams=beams, **texts)
 
 
 class Pub:

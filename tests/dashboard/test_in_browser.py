@@ -11,19 +11,11 @@ from carromcam.live.rig import Rig
 from dashboard import streams
 from dashboard.table import CameraStatus, Concern, Health, Reminder
 from scoring.settings import ICF, with_settings
-from tests.dashboard.chromium import FROM_THE_WIFI, HOLD_MOMENTS, PHONE, TV, serious_findings
+from tests.dashboard.chromium import FROM_THE_WIFI, HOLD_MOMENTS, PHONE, SPILT, TV, serious_findings
 from tests.dashboard.tables import AWKWARD, BED, EVIDENCE, MOVED, ONE, THREE, TWO, WATCHING, Pub
 from tests.hardware.peers import PretendArduino
 
 pytestmark = pytest.mark.system
-SPILT = """async () => {
-    await document.fonts.ready;
-    await new Promise(requestAnimationFrame);
-    const tall = (box) => innerWidth > innerHeight && box.scrollHeight > box.clientHeight * 1.04;
-    return [...document.querySelectorAll("html, header, .side, .fits:not(.clipped), #standing, #last, #notices")]
-        .filter((box) => box.scrollWidth > box.clientWidth + 1 || (tall(box) && !box.matches(".side, .names")))
-        .map((box) => box.id || box.className || box.tagName);
-}"""
 VOICES = """
     window.said = [];
     window.SpeechSynthesisUtterance = function (text) { this.text = text; };

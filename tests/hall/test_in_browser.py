@@ -66,6 +66,10 @@ def test_a_volunteer_opens_a_table_and_the_club_and_forgets_a_table(evening, hal
     expect(page.locator(".trail")).to_have_count(2)
     page.mouse.move(9, 9)
     expect(page.locator("#tools a:visible")).to_have_text(["All tables", "Club"])
+    page.goto(f"{page.url}&view=camera")
+    expect(page.locator("#table")).to_be_visible()
+    expect(page.locator("#view")).to_be_hidden()
+    assert page.request.get(f"{hall.address}/api/equipment/live.jpg").status == 404
     assert serious_findings(page) == []
 
     page.locator("#tools a[href=club]").dispatch_event("click")
