@@ -15,9 +15,9 @@ _PIECE_BGR = {
     Kind.QUEEN: (255, 90, 255),
     Kind.STRIKER: (0, 230, 255),
 }
-_TURN = np.linspace(0, 2 * np.pi, 41)
+_TURN = np.linspace(0, 2 * np.pi, 17)  # Each corner of a thick line costs time, and live pictures are marked too.
 _CIRCLE = np.stack([np.cos(_TURN), np.sin(_TURN)], axis=1)
-_ALONG = np.linspace(-1, 1, 17)
+_ALONG = np.linspace(-1, 1, 7)
 _SUBPIXEL_BITS = 4
 
 
@@ -27,20 +27,20 @@ def marked_up(picture: Array, board: Board, line_mm: float = 1.8) -> Array:
     px_per_mm = span_px(board.pose) / (2 * POCKET_MM)
     width_px = max(1, round(line_mm * px_per_mm))
 
-    def outline(points_mm: Array, bgr: tuple[int, int, int]) -> None:
-        points = np.round(project(board.pose, points_mm) * 2**_SUBPIXEL_BITS).astype(np.int32)
+    def outline(shapes_mm: list[Array], bgr: tuple[int, int, int]) -> None:
+        shapes = [np.round(project(board.pose, each) * 2**_SUBPIXEL_BITS).astype(np.int32) for each in shapes_mm]
         # A dark edge keeps the line visible on any bed.
         for colour, thickness in (((0, 0, 0), width_px + 2), (bgr, width_px)):
-            cv2.polylines(marked, [points], False, colour, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
+            cv2.polylines(marked, shapes, False, colour, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
 
-    for pocket in POCKETS_MM:
-        outline(pocket + layout.pocket_radius_mm * _CIRCLE, _BOARD_BGR)
+    print_mm = [pocket + layout.pocket_radius_mm * _CIRCLE for pocket in POCKETS_MM]
     for seat, line in layout.base_lines.items():
         for gap_mm in (-line.half_gap_mm, line.half_gap_mm):
             depths_mm = line.middle_mm + gap_mm + line.bow_mm * (1 - _ALONG**2)
-            outline(np.stack([_ALONG * line.end_mm, depths_mm], axis=1) @ FACING[seat], _BOARD_BGR)
-    for piece in board.pieces:
-        outline(piece.at_mm + piece.radius_mm * _CIRCLE, _PIECE_BGR[piece.kind])
+            print_mm.append(np.stack([_ALONG * line.end_mm, depths_mm], axis=1) @ FACING[seat])
+    outline(print_mm, _BOARD_BGR)
+    for kind, bgr in _PIECE_BGR.items():
+        outline([piece.at_mm + piece.radius_mm * _CIRCLE for piece in board.pieces if piece.kind == kind], bgr)
     for piece in board.pieces:
         _letter(marked, piece.kind, project(board.pose, piece.at_mm), 0.8 * piece.radius_mm * px_per_mm)
     return marked
