@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from carromcam.hindsight import Hindsight, Surplus, borne_out, out_of_turn, surplus_of
+from carromcam.mirror import better_set_up
 from carromcam.readings import as_evidence, stroke_of
 from scoring.events import Amend
 from scoring.match import Match
@@ -36,6 +37,8 @@ class Umpire:
         if self._entered and self._entered[0].number == seen.number:
             self._amend(seen)
         elif (match := self._match_for(seen)) and not _passes_striker(seen, match.state):
+            if set_up := better_set_up(match.sheet, seen):
+                match.record(set_up, source=Source.CAMERA)
             boards = len(match.state.boards)
             self._check_board(match, seen)
             if len(match.state.boards) == boards:  # Else the count showed that the board had ended before this flick.

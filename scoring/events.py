@@ -13,11 +13,13 @@ class SetUp:
     """Opens every log, with every setting spelt out. A later one re-scores the whole match.
 
     `players` are names in the order of the turn, or none at all. An empty name is a player who gave none.
+    `mirrored` says that the seats are named from a mirrored picture, in which the turn passes clockwise.
     """
 
     rules: Rules
     doubles: bool
     players: tuple[str, ...] = ()
+    mirrored: bool = False
 
 
 @dataclass(frozen=True, slots=True)

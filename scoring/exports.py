@@ -27,7 +27,7 @@ def match_json(sheet: Sheet) -> dict[str, Any]:
         stroke["player"] = shooter(row) if row.ruling else None
         stroke |= {"speed_mm_per_s": evidence_of(row.entry).get("speed"), "ruling": describe(row, names)}
     set_up = {"rules": rules.name, "edition": rules.edition, "house_rules": house_settings(rules)}
-    set_up["doubles"] = sheet.set_up.doubles
+    set_up |= {"doubles": sheet.set_up.doubles, "mirrored": sheet.set_up.mirrored}
     return {"version": 1, **set_up, "players": [player.figures() for player in statistics_of(sheet)], **answer}
 
 

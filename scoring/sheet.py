@@ -46,7 +46,9 @@ class Sheet(NamedTuple):
 
     @property
     def state(self) -> State:
-        return self.rows[-1].after if self.rows else opening(self.set_up.rules, self.set_up.doubles)
+        if self.rows:
+            return self.rows[-1].after
+        return opening(self.set_up.rules, self.set_up.doubles)._replace(mirrored=self.set_up.mirrored)
 
     @property
     def stroke_rows(self) -> list[Row]:

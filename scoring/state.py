@@ -92,6 +92,7 @@ class State(NamedTuple):
     changed_mid_game: bool = False
     time_up: bool = False
     demand: OpenDemand | None = None
+    mirrored: bool = False  # The turn passes through the seats in their reverse order.
 
     @property
     def players(self) -> int:
@@ -135,7 +136,8 @@ class State(NamedTuple):
         }
 
     def _round_from(self, seat: Seat, players: int) -> Seat:
-        return _SEATS[(_SEATS.index(seat) + players * (1 if self.doubles else 2)) % 4]
+        step = 2 if not self.doubles else -1 if self.mirrored else 1
+        return _SEATS[(_SEATS.index(seat) + players * step) % 4]
 
 
 def side_of(player: int) -> Side:

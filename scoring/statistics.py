@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -164,16 +165,17 @@ def _map(player: PlayerStatistics, row: Row, seat: Seat, trails: list[Trail]) ->
     """The camera cannot know what was meant, so a miss is put down to the first own coin, or the queen, to move."""
     (striker, *coins), colour = trails, own_colour(row)
     end_mm = evidence_of(row.entry).get("base_line", [USUAL_LINE_END_MM])[-1]
-    player.starts.append((round(_seen_from(seat, striker.start)[0] / end_mm, 2), scored(row)))
+    seen = partial(_seen_from, seat, mirrored=row.before.mirrored)
+    player.starts.append((round(seen(striker.start)[0] / end_mm, 2), scored(row)))
     own = [coin for coin in coins if len(coin.points) > 1 and (colour is None or coin.kind in {colour, Kind.QUEEN})]
     if scored(row):
-        player.made += [(_seen_from(seat, it.start), _seen_from(seat, POCKETS[it.pocket])) for it in own if it.pocket]
+        player.made += [(seen(it.start), seen(POCKETS[it.pocket])) for it in own if it.pocket]
     elif own and row.before.board.broken:  # Nobody aims at one coin of the rosette.
-        player.missed.append(_seen_from(seat, min(own, key=lambda coin: coin.points[1]).start))
+        player.missed.append(seen(min(own, key=lambda coin: coin.points[1]).start))
 
 
-def _seen_from(seat: Seat, place: Point) -> Point:
+def _seen_from(seat: Seat, place: Point, *, mirrored: bool) -> Point:
     x, y = place
     for _ in range(list(Seat).index(seat)):
         x, y = -y, x
-    return round(x), round(y)
+    return round(-x if mirrored else x), round(y)

@@ -13,7 +13,7 @@ class Kind(StrEnum):
 
 
 class Seat(StrEnum):
-    """Where a player sits as the picture is displayed, in the order that the turn passes."""
+    """Where a player sits as the picture is displayed, in the order that the turn passes unless it is mirrored."""
 
     BOTTOM = "bottom"
     RIGHT = "right"

@@ -85,7 +85,7 @@ class Happening(Shape):
             if isinstance(action := action_from_json(self.action), SetUp):
                 rules = with_settings(rule_set(action.rules.name), house_settings(action.rules))
                 rules = in_edition(rules, action.rules.edition)
-                action = SetUp(rules, action.doubles, clean_players(action.players, action.doubles))
+                action = SetUp(rules, action.doubles, clean_players(action.players, action.doubles), action.mirrored)
         except (ValueError, ScoringError):
             raise MessageError("holds an event that is unknown or impossible") from None
         return Event(self.id, self.match, self.sequence, self.id, action, self.source, self.time, self.video_time)

@@ -127,7 +127,7 @@ def _action(desk: Desk, match: Match, body: LogChange) -> Action:
         case "set_up":
             now = match.sheet.set_up
             players = now.players if body.players is None else clean_players(body.players, now.doubles)
-            return SetUp(_rules(desk, body.rules) or now.rules, now.doubles, players)
+            return SetUp(_rules(desk, body.rules) or now.rules, now.doubles, players, now.mirrored)
         case _:
             return Pause(body.do == "pause")
 

@@ -1,6 +1,7 @@
 """What a person may change in an analysed match. Each is one more event in its log, so no frame is read again."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -49,7 +50,7 @@ class Correction(Choices):
             case "delete":
                 return Delete(self.play)
             case "set_up":
-                return self.set_up(offered, match.state.rules)
+                return replace(self.set_up(offered, match.state.rules), mirrored=match.state.mirrored)
         if not can_undo(match):
             raise LogError("There is no correction to undo.")
         return Undo()

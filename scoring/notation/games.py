@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from scoring.errors import NotationError, ScoringError, did_you_mean, quoted
+from scoring.events import SetUp
 from scoring.house_rules import setting_key
 from scoring.match import Match
 from scoring.notation.lines import plain, read_play, write_play, write_value
@@ -16,7 +18,8 @@ from scoring.text_files import read_text
 
 MAX_LINES_OF_PLAY = 10_000  # A long match has some 700.
 FORMATS = {"singles": False, "doubles": True}
-HEADERS = ("rules", "edition", "format", *SETTINGS)
+PICTURES = {"plain": False, "mirrored": True}
+HEADERS = ("rules", "edition", "format", "picture", *SETTINGS)
 _HEADER = re.compile(r"([\w -]+)[:=](.*)")
 
 
@@ -42,8 +45,10 @@ def read_game(text: str, rules: Rules | None = None) -> Match:
                 lines.append((number, line))
             if len(lines) > MAX_LINES_OF_PLAY:
                 raise NotationError(f"A game has at most {MAX_LINES_OF_PLAY:,} plays. Split it into several files.")
-    own_rules, doubles = _read_headers(headers)
-    match = Match.start(rules or own_rules, doubles)
+    own = _read_headers(headers)
+    match = Match.start(rules or own.rules, own.doubles)
+    if own.mirrored:
+        match.record(replace(match.sheet.set_up, mirrored=True))
     for number, line in lines:
         with _on_line(number):
             match.record(read_play(line))
@@ -56,6 +61,7 @@ def write_game(sheet: Sheet) -> str:
     lines = [f"rules: {rules.name}", f"format: {'doubles' if sheet.set_up.doubles else 'singles'}"]
     if rules != latest_edition(rules):
         lines.append(f"edition: {rules.edition}")
+    lines += ["picture: mirrored"] * sheet.set_up.mirrored
     lines += [f"{key}: {write_value(value)}" for key, value in house_settings(rules).items()]
     for row in sheet.rows:
         if row.before.time_up and not state.time_up:  # The text has no clock, so it says when time ran out.
@@ -75,8 +81,8 @@ def _new_header(key: str, headers: dict[str, tuple[int, str]], after_a_play: boo
     return key
 
 
-def _read_headers(headers: dict[str, tuple[int, str]]) -> tuple[Rules, bool]:
-    rules, doubles = CLUB, False
+def _read_headers(headers: dict[str, tuple[int, str]]) -> SetUp:
+    rules, doubles, mirrored = CLUB, False, False
     for key in sorted(headers, key=HEADERS.index):  # The rule set first: the settings change it.
         number, value = headers[key]
         with _on_line(number):
@@ -84,13 +90,19 @@ def _read_headers(headers: dict[str, tuple[int, str]]) -> tuple[Rules, bool]:
                 rules = rule_set(value)
             elif key == "edition":
                 rules = in_edition(rules, value)
-            elif key != "format":
-                rules = with_settings(rules, {key: value})
-            elif value in FORMATS:
-                doubles = FORMATS[value]
+            elif key == "format":
+                doubles = _chosen(key, value, FORMATS)
+            elif key == "picture":
+                mirrored = _chosen(key, value, PICTURES)
             else:
-                raise NotationError(f"Unknown format {quoted(value)}. {did_you_mean(value, FORMATS)}")
-    return rules, doubles
+                rules = with_settings(rules, {key: value})
+    return SetUp(rules, doubles, mirrored=mirrored)
+
+
+def _chosen(key: str, value: str, choices: dict[str, bool]) -> bool:
+    if value not in choices:
+        raise NotationError(f"Unknown {key} {quoted(value)}. {did_you_mean(value, choices)}")
+    return choices[value]
 
 
 @contextmanager
