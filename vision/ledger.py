@@ -34,11 +34,13 @@ class Ledger:
         self.behind = False  # The board has changed since the last moment.
         self._learnt_s = 0.0
         self._hand_at_centre = False  # Since the last stroke.
+        self._queenless_strokes = 0  # How many running have begun with no queen on the bed.
         self._recount: Census | None = None
         self._left_as: tuple[Array, Cover] | None = None  # The board when the last stroke stopped.
 
     def open_after(self, play: Play, eye: Eye) -> None:
         self.last, self._vacated, self._hand_at_centre = play, set(), False
+        self._queenless_strokes = 0 if QUEEN in play.before.values() else self._queenless_strokes + 1
         self._left_as = eye.view.copy(), eye.cover
         self.moments.clear()
 
@@ -46,6 +48,9 @@ class Ledger:
         """After a gap in the picture, nothing is known of where the coins were left."""
         self.last = self._left_as = self._recount = None
         self.moments.clear()
+
+    def forget_view(self) -> None:
+        self._left_as = None
 
     def recount(self, eye: Eye, tracker: Tracker) -> Census | None:
         """The coins when, since it last forgot, they were last all at rest with no hand over the bed."""
@@ -65,7 +70,7 @@ class Ledger:
         coins = lying([track for track in proven if not track.is_striker], eye.view)
         if calm and time_s - self._learnt_s > LEARN_S:
             self._learnt_s = time_s
-            self._count_in(coins, eye)
+            self._count_in(coins, eye, queen_by_place=tracker.grey and self._queen_may_return(coins))
             coins = self._weeded(coins + self._put_back(coins, eye, tracker), eye, tracker)
             tracker.hold_against_set([coin.track for coin in coins if coin.track.still], eye.view)
             tracker.learn_bed(eye, [coin.at_mm for coin in self.last.coins] if self.last else [])
@@ -73,6 +78,8 @@ class Ledger:
         at_hand = [AtHand.of(t) for t in tracker.tracks if _at_hand(t, eye)]
         after_gap, sure = self.last is None, self.last is None or self.last.all_seen
         left, in_rosette = self.last.coins if self.last else {}, self._racked(coins, tracker)
+        if in_rosette and tracker.grey:
+            _name_queen(coins)
         view = eye.view.copy()
         self.moments.append(Moment(time_s, view, eye.cover, coins, at_hand, left, in_rosette, sure, after_gap))
 
@@ -101,12 +108,17 @@ class Ledger:
             return False
         return not same_place(eye.view, self._left_as[0], coin.at_mm, 0.7 * coin.track.radius_mm)
 
-    def _count_in(self, coins: list[Coin], eye: Eye) -> None:
+    def _queen_may_return(self, coins: list[Coin]) -> bool:
+        """She went down in one of the last two strokes, and is not back."""
+        return self._queenless_strokes < 2 and all(coin.track.known_kind != QUEEN for coin in coins)
+
+    def _count_in(self, coins: list[Coin], eye: Eye, *, queen_by_place: bool) -> None:
         """The net soon loses a coin on the centre's artwork. One that was seen to be put there is kept."""
         for coin in coins:
             track = coin.track
             plain = track.visible and track.still and track.sureness > 0.4 and track.steps[-1].gap_mm > AT_HAND_MM
             if plain and track.known_kind is None and hypot(*coin.at_mm) < CENTRE_MM and self._has_come(coin, eye):
+                track.kind = QUEEN if queen_by_place and hypot(*coin.at_mm) < track.radius_mm else track.kind
                 track.known_kind, track.best_sureness = track.kind, max(track.best_sureness, COUNTED_SURENESS)
 
     def _weeded(self, coins: list[Coin], eye: Eye, tracker: Tracker) -> list[Coin]:
@@ -141,6 +153,14 @@ class Ledger:
             return False
         left = self.last.coins if self.last and self.last.contact else {}
         return sum(any(hypot(*(was.at_mm - coin.at_mm)) < 4 for coin in coins) for was in left) < 12
+
+
+def _name_queen(rosette: list[Coin]) -> None:
+    """With no colour she is known by her place, in the middle."""
+    middle_mm = np.median([coin.at_mm for coin in rosette], axis=0)
+    queen = min(rosette, key=lambda coin: hypot(*(coin.at_mm - middle_mm))).track
+    if hypot(*(queen.at_mm - middle_mm)) < queen.radius_mm:
+        queen.known_kind = queen.kind = QUEEN
 
 
 def _at_hand(track: Track, eye: Eye) -> bool:

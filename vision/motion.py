@@ -41,6 +41,7 @@ class Motion:
         self.fliers: list[Track] = []  # Those that slid clear of the hands, the first first.
         self.hidden_pockets: set[int] = set()  # Those that a hand was over at any time.
         self.choppy = False  # Frames were left out: the computer cannot keep up, or the camera was lost.
+        self.recoloured = False  # Colour went or came back while it lasted.
         self._watched_s, self._looked = start_s, False
         self.flew = False
         self._left_finger = False

@@ -9,7 +9,7 @@ from math import hypot, sqrt
 import numpy as np
 
 from scoring.words import Kind
-from vision.aftermath import Aftermath
+from vision.aftermath import NUDGE_MM, Aftermath
 from vision.census import PLAIN, Coin, census, is_new, missing_from_rosette, name_coins, reality
 from vision.colours import SetColours
 from vision.exits import Exits
@@ -18,7 +18,8 @@ from vision.flick import TOSS_UP, Flick, lines_left, off_baseline, seat_at
 from vision.launch import Glances, launch_speed
 from vision.layout import FACING
 from vision.motion import SHORT_MM, Motion
-from vision.sightings import KINDS, STRIKER, normalised
+from vision.sight import pockets_outside
+from vision.sightings import KINDS, QUEEN, STRIKER, normalised
 from vision.stroke import DOUBTFUL_BELOW, Path, Scene, SeenStroke
 from vision.tally import Tally, tally
 from vision.track import Track
@@ -27,6 +28,7 @@ from vision.tracker import Tracker
 PATIENCE_S = 2.0  # How long the score waits for a hand to lift from a missing coin.
 SEARCH_S = 0.4
 ROUGHEST_MM_PER_S2 = 3500.0  # No bed slows a piece faster than this.
+TOUCHING_MM = 42.0  # From the centre of the largest striker to that of a coin that it may touch.
 OVERSIZE = 1.5  # Of a coin's width. Regulation is at most 1.37; the rest is the benefit of the doubt.
 
 
@@ -48,7 +50,7 @@ class Play:
         self._striker = (
             Coin(first, flick.at_mm, first.kind_logs, None, reality(first), motion.start_s) if first else None
         )
-        self._exits, self._layout = exits, eye.layout
+        self._exits, self._layout, self._grey = exits, eye.layout, tracker.grey
         self._counted = (time_s, exits.beams_heard)
         self._after = Aftermath(self.before, self._before, time_s, eye)
         self._after.update(time_s, eye, tracker)
@@ -94,7 +96,19 @@ class Play:
         reach_mm = np.inf if self._motion.flew else SHORT_MM
         near = any(hypot(*(coin.at_mm - self._flick.at_mm)) < reach_mm for coin in self._after.left)
         moved = near and any(kind != STRIKER and coin.reality > 2 for coin, kind in self._tally.kinds.items())
+        moved = moved and not self._only_trembled
         return moved or any(gone.kind is not Kind.STRIKER for gone in self._tally.readings[0].exits)
+
+    @property
+    def _only_trembled(self) -> bool:
+        """A coarse picture shifts a coin at rest by a few mm. It was not struck if the striker passed wide of all."""
+        left, stopped = self._after.left, self.striker_at_rest
+        if not (left and stopped) or any(hypot(*(coin.at_mm - coin.track.at_mm)) > NUDGE_MM for coin in left):
+            return False
+        way_mm = np.array([self._flick.at_mm, *(step.at_mm for step in self._path), stopped.at_mm])
+        gaps_mm = np.linalg.norm(way_mm[:, None] - [coin.at_mm for coin in self.before], axis=2).min(axis=1)
+        steps_mm = np.linalg.norm(np.diff(way_mm, axis=0), axis=1)  # Between two frames it may stray about so far.
+        return bool((np.minimum(gaps_mm[:-1], gaps_mm[1:]) > TOUCHING_MM + steps_mm).all())
 
     @property
     def _struck_a_coin(self) -> bool:
@@ -215,11 +229,27 @@ class Play:
         steps = [step for step in self._motion.path(track) if step.time_s <= track.moved_s]
         return Path(KINDS[kind], tuple((step.time_s, float(step.at_mm[0]), float(step.at_mm[1])) for step in steps))
 
+    def _doubts(self, eye: Eye) -> tuple[str, ...]:
+        exits = self._tally.readings[0].exits
+        outside = pockets_outside(eye.pose, (eye.height_px, eye.width_px))
+        coin_left = any(gone.kind is not Kind.STRIKER for gone in exits)
+        queens = [coin for coin, kind in self.before.items() if kind == QUEEN and coin.reality > PLAIN]
+        queen_stayed = any(queen not in self._after.left for queen in queens)
+        doubts = {
+            "A coin may lie under a hand.": self._waiting and not outside,
+            "It is not clear who played.": self._flick.lead < TOSS_UP,
+            "The picture was lost during the stroke.": self._motion.choppy,
+            "The picture's colours changed during the stroke.": self._motion.recoloured,
+            "With no colour, the queen is hard to tell from a coin.": self._grey and coin_left and not queen_stayed,
+        }
+        if outside:  # What lies beyond the picture's edge passes for a hand, or for a pocket.
+            unseen = self._waiting or self._tally.unaccounted or any(gone.pocket in (None, *outside) for gone in exits)
+            doubts["A piece may have gone where a pocket is outside the picture."] = unseen
+        return tuple(doubt for doubt, holds in doubts.items() if holds)
+
     def told(self, number: int, eye: Eye, tracker: Tracker) -> SeenStroke:
         flick, motion = self._flick, self._motion
         stayed = not self._tally.readings[0].exits and len(self._path) > 1
-        doubts = {"A coin may lie under a hand.": self._waiting, "It is not clear who played.": flick.lead < TOSS_UP}
-        doubts["The picture was lost during the stroke."] = motion.choppy
         before = census(self.before, self._before.racked, self._before.sure, self._before.last_left)
         x, y = flick.at_mm.tolist()
         return SeenStroke(
@@ -235,7 +265,7 @@ class Play:
             off_baseline=bool(off_baseline(flick, self._radius_mm, eye.layout)),
             oversize_striker=bool(self._radius_mm > OVERSIZE * tracker.coin_radius_mm),
             before=replace(before, after_gap=self._before.after_gap),
-            doubts=tuple(doubt for doubt, holds in doubts.items() if holds),
+            doubts=self._doubts(eye),
             paths=self._paths,
             scene=self._scene,
             speed_mm_per_s=self._speed_mm_per_s,

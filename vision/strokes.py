@@ -95,6 +95,12 @@ class StrokeFinder:
         self._ledger.forget()
         return news
 
+    def recolour(self) -> None:
+        """Colour has gone or come back, so earlier views are no longer a measure for later ones."""
+        self._ledger.forget_view()
+        if self._motion:
+            self._motion.recoloured = True
+
     def finish(self, eye: Eye, tracker: Tracker) -> list[SeenStroke]:
         """The picture has ended: tell what is known."""
         return self._settle(self._time_s, eye, tracker) + self._tell(eye, tracker)

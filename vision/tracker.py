@@ -13,6 +13,7 @@ from vision.cover import Cover
 from vision.eye import Eye
 from vision.geometry import Array
 from vision.layout import Layout, nearest_pocket
+from vision.monochrome import unsure_of_queen
 from vision.plate import Plate
 from vision.sightings import BLACK, STRIKER, WHITE, Sightings, normalised, striker_by_size
 from vision.track import STILL_MM, STILL_S, Track
@@ -30,6 +31,7 @@ class Tracker:
         self.ended: deque[Track] = deque(maxlen=80)
         self.coin_radius_mm = 15.5
         self.colours = SetColours()
+        self.grey = False  # The picture has no colour.
         self._plate = Plate()
         self._ids = count(1)
         self._sized = False
@@ -52,6 +54,7 @@ class Tracker:
         seen, cover, layout = eye.sightings, eye.cover, eye.layout
         self._catch_up()
         seen = self._with_sizes(self._plate.weigh(seen.where(layout.on_bed(seen.at_mm)), eye.view, cover))
+        seen = unsure_of_queen(seen) if self.grey else seen
         pairs = self._match(time_s, seen, eye)
         if glimpsed := self._glimpse(time_s, seen, pairs, eye):
             seen += glimpsed
@@ -82,6 +85,12 @@ class Tracker:
                 track.portrait = view
         sure = eye.sightings.at_mm[eye.sightings.sureness > BIRTH_SURENESS]
         self._plate.learn(eye.view, eye.cover, [*coins_mm, *sure, *(t.at_mm for t in self.tracks)], self.coin_radius_mm)
+
+    def recolour(self, *, grey: bool) -> None:
+        """Colour has gone or come back, so the bed and the set no longer look as they did."""
+        self.grey, self.colours, self._plate = grey, SetColours(), Plate()
+        for track in self.tracks:
+            track.portrait = None
 
     def hold_against_set(self, tracks: list[Track], view: Array) -> None:
         """Let this set's colours have their say on the kind of each that lies in the open."""

@@ -5,15 +5,18 @@ import numpy as np
 from hardware.beam import Beam
 from hardware.frame import Frame
 from vision.beams import Beams
+from vision.condition import Condition
 from vision.eye import Eye
 from vision.finder import BoardFinder, NoBoardError, pose_from_given
-from vision.geometry import POCKETS_MM, Array, pose_from_pockets, project, span_px
+from vision.geometry import Array
 from vision.handwork import Handwork, piece_of
 from vision.nets import LARGE_PIECE_NET, SMALL_PIECE_NET, Net
+from vision.notices import NEWS_SHOWN_S, TURNED
 from vision.photo import Board
 from vision.stroke import Census, SeenStroke
 from vision.strokes import StrokeFinder
 from vision.tracker import Tracker
+from vision.turns import Refound, Turns
 
 SEARCH_S = 1.0  # How often to search a picture that shows no board. A search costs about ten frames' work.
 LEISURELY_S = 0.045  # While nothing can happen quickly, a frame that comes sooner than this is left out.
@@ -30,6 +33,8 @@ class Watcher:
         self._finder = BoardFinder(Net(LARGE_PIECE_NET))
         self._eye: Eye | None = None
         self._tracker, self._strokes = Tracker(), StrokeFinder()
+        self._turns = Turns()
+        self.condition = Condition()
         self._shape: tuple[int, ...] = ()
         self._held_s = 0.0
         self._failed_searches = 0
@@ -70,6 +75,10 @@ class Watcher:
 
     def update(self, frame: Frame) -> list[SeenStroke]:
         """The strokes that this frame settles or corrects. Raises NoBoardError only if the given pockets are wrong."""
+        fresh = self.condition.fresh(frame)
+        return self._watch(fresh) if fresh else []
+
+    def _watch(self, frame: Frame) -> list[SeenStroke]:
         eye, tracker = self._eye, self._tracker
         self._strokes.pace(frame.time_s)
         if 0 <= frame.time_s - tracker.time_s < LEISURELY_S and self._strokes.leisurely(tracker):
@@ -87,14 +96,22 @@ class Watcher:
         if not changed:
             watched = [track.at_mm for track in tracker.tracks if track.is_striker or not track.still]
             changed = eye.update(frame, watched, hurry=self._strokes.in_motion) or not tracker.at_peace
+        if turned := self._turns.watch(frame, eye):
+            eye, changed = self._open_eye(turned, frame), True
         if self._lost:
             return []
         changed |= was_lost
+        if changed and eye.pose_held and self.condition.monochrome.switched(frame, eye.pose):
+            eye.look_again(frame)
+            tracker.recolour(grey=self.condition.monochrome.grey)
+            self._strokes.recolour()
         if changed:
             tracker.update(frame.time_s, eye)
         else:
             tracker.wait(frame.time_s)
-        return self._strokes.update(frame, eye, tracker, changed)
+        strokes = self._strokes.update(frame, eye, tracker, changed)
+        self.condition.note(frame.time_s, eye, stroke_found=bool(strokes))
+        return strokes
 
     def feel(self, beam: Beam) -> None:
         self.beams.add(beam)
@@ -104,6 +121,9 @@ class Watcher:
         return self._strokes.finish(self._eye, self._tracker) if self._eye else []
 
     def _search(self, frame: Frame) -> bool:
+        if frame.grey.shape != self._shape and (refound := self._turns.resized(frame)):
+            self._open_eye(refound, frame)
+            return True
         if self._eye is None and self._pockets_px is not None:
             pose = pose_from_given(self._pockets_px, frame.bgr)
         elif frame.time_s - self._search_s < SEARCH_S:
@@ -117,16 +137,14 @@ class Watcher:
                 if self._eye and self._lost and self.first_lost_s is None:
                     self.first_lost_s = self._held_s
                 return False
-        if self._eye is not None:
-            pose = _same_way_round(pose, self._eye.pose)
-        self._eye, self._shape, self._held_s = Eye(self._net, pose, frame), frame.grey.shape, frame.time_s
-        self.found_a_board, self._failed_searches = True, 0
+        eye = self._eye
+        self._open_eye(self._turns.same_way_round(pose, eye.pose, frame) if eye else Refound(pose, False), frame)
         return True
 
-
-def _same_way_round(pose: Array, old_pose: Array) -> Array:
-    """A board near 45 degrees must not change seats when it is found again; one that has not moved keeps its pose."""
-    new, old = project(pose, POCKETS_MM), project(old_pose, POCKETS_MM)
-    turns = [np.roll(new, turn, axis=0) for turn in range(4)]
-    best = max(turns, key=lambda ring: float(((ring - ring.mean(axis=0)) * (old - old.mean(axis=0))).sum()))
-    return old_pose if np.abs(best - old).max() < 0.008 * span_px(pose) else pose_from_pockets(best)
+    def _open_eye(self, found: Refound, frame: Frame) -> Eye:
+        self._eye, self._shape, self._held_s = Eye(self._net, found.pose, frame), frame.grey.shape, frame.time_s
+        self.found_a_board, self._failed_searches = True, 0
+        self.condition.repeats.look_at(found.pose, self._shape)
+        if found.turned:
+            self.condition.notices.give([TURNED], frame.time_s, NEWS_SHOWN_S)
+        return self._eye

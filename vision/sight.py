@@ -1,0 +1,53 @@
+"""Which pockets the camera cannot see, why, and what a person can do about it."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+import numpy as np
+
+from vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, Array, clockwise, project
+
+
+class Hidden(StrEnum):
+    """Why a pocket is out of view, as it is said."""
+
+    OUTSIDE = "outside the picture"
+    BEHIND_FRAME = "behind the frame"
+    COVERED = "covered"
+
+
+ADVICE = {
+    Hidden.OUTSIDE: "move or turn the camera until the whole wooden frame is in the picture",
+    Hidden.BEHIND_FRAME: "a higher camera sees more of what drops there",
+    Hidden.COVERED: "take away what is in the way, or move the camera",
+}
+
+
+def pockets_out_of_view(pose: Array, picture_shape: tuple[int, ...]) -> dict[str, Hidden]:
+    """By the pose's own names for them, in the order of POCKET_NAMES."""
+    return dict.fromkeys(pockets_outside(pose, picture_shape), Hidden.OUTSIDE)
+
+
+def pockets_outside(pose: Array, picture_shape: tuple[int, ...], beyond_mm: float = 0.0) -> list[str]:
+    """Those whose centres, or the points this much further out along both axes, are not in the picture."""
+    corners_px = project(pose, POCKETS_MM * (1 + beyond_mm / POCKET_MM))
+    outside = (corners_px < 0) | (corners_px > picture_shape[1::-1])
+    return [name for name, out in zip(POCKET_NAMES, outside, strict=True) if out.any()]
+
+
+def as_displayed(hidden: Mapping[str, Hidden], pose: Array) -> dict[str, Hidden]:
+    """Under the names that a person would give them, which differ from the pose's once the picture has turned."""
+    pockets_px = project(pose, POCKETS_MM)
+    own = (POCKET_NAMES[int(np.hypot(*(pockets_px - at_px).T).argmin())] for at_px in clockwise(pockets_px))
+    return {shown: hidden[name] for shown, name in zip(POCKET_NAMES, own, strict=True) if name in hidden}
+
+
+def sight_warnings(hidden: Mapping[str, Hidden]) -> list[str]:
+    """A sentence for each reason, with its advice."""
+    by_reason = {reason: [name for name in hidden if hidden[name] is reason] for reason in Hidden}
+    return [f"{pockets_are(names)} {reason}: {ADVICE[reason]}." for reason, names in by_reason.items() if names]
+
+
+def pockets_are(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"The {', '.join(others)} and {last} pockets are" if others else f"The {last} pocket is"
