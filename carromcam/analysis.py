@@ -41,7 +41,7 @@ class Request:
 
 
 class Result(NamedTuple):
-    """A sheet for each match, or one empty sheet. `warning` says why part of the video was not scored."""
+    """A sheet for each match, or one empty sheet. `warning` says what was not scored, or ails the picture."""
 
     sheets: list[Sheet]
     warning: str | None
@@ -104,6 +104,7 @@ class Analysis:
         elif not self._pipeline.watcher.found_a_board:
             raise MediaError(" ".join([_no_board(name), *warnings]))
         self._pipeline.finish()
+        warnings += (f"At {time_s:.1f} s: {notice}" for notice, time_s in self._pipeline.all_notices.items())
         sheets = [match.sheet for match in self._matches] or [Sheet(self._set_up)]
         return Result(sheets, " ".join(warnings) or None)
 
@@ -129,7 +130,7 @@ class Analysis:
 
 
 def _no_board(where: str) -> str:
-    return f"No carrom board found in {where}: all four pockets must be in view. If they are, give them with --pockets."
+    return f"No carrom board found in {where}: film the whole board. If one is there, give its pockets with --pockets."
 
 
 def _given_pockets(pockets_px: Sequence[Sequence[float]]) -> Array:

@@ -13,6 +13,7 @@ from hardware.media.picture import read_picture, write_picture
 from vision.finder import NoBoardError
 from vision.markup import marked_up
 from vision.photo import PhotoReader
+from vision.sight import pockets_out_of_view, sight_warnings
 
 
 class Detector:
@@ -34,6 +35,9 @@ class Detector:
             picture = read_picture(file)
             board = self._reader.read(picture, self._pockets_px)
             answer |= {"pockets": board.pockets_px.round(1).tolist(), "pieces": pieces_json(board, with_ids=False)}
+            hidden = pockets_out_of_view(board.pose, picture.shape)
+            answer["out_of_view"] = [{"pocket": name, "reason": why.name.lower()} for name, why in hidden.items()]
+            answer["warning"] = f"{file}: {' '.join(sight_warnings(hidden))}" if hidden else None
             if self._marked_folder:
                 marked = unused_path(self._marked_folder, f"{Path(file).stem}-marked", ".jpg")
                 write_picture(marked, marked_up(picture, board))
@@ -41,6 +45,6 @@ class Detector:
         except MediaError as error:
             answer["error"] = str(error)
         except NoBoardError as error:
-            cure = " If they are, give them with --pockets." if self._pockets_px is None else ""
+            cure = " If one is there, give its pockets with --pockets." if self._pockets_px is None else ""
             answer["error"] = f"{file}: {error}{cure}"
         return answer

@@ -17,7 +17,7 @@ from scoring.names import clean_players
 def analyse(
     videos: Annotated[
         list[str],
-        typer.Argument(metavar="VIDEO", help="A video with all four pockets in view, or its parts in order."),
+        typer.Argument(metavar="VIDEO", help="A video of the whole board, or its parts in order."),
     ],
     rules: Annotated[str, typer.Option(metavar=RULES_NAMES, help="A rule set or a house-rules file.")] = "club",
     doubles: Annotated[bool, typer.Option("--doubles", help="Four players.")] = False,

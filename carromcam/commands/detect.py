@@ -13,7 +13,7 @@ from scoring.words import Kind
 
 
 def detect(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE", help="Photos with all four pockets in view.")],
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE", help="Photos of a board, from above or the side.")],
     pockets: PocketsOption = None,
     mark: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save a marked-up copy of each photo in this folder.")
@@ -32,6 +32,8 @@ def detect(
             say_json(answer)
         elif "pieces" in answer:
             say(_in_words(answer))
+        if answer.get("warning"):
+            warn(answer["warning"])
         if "error" in answer:
             all_read = False
             warn(answer["error"])

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, Array, flatten, project, square_view
+from vision.geometry import POCKET_MM, POCKETS_MM, Array, flatten, project, square_view
 from vision.photo import Board
+from vision.sight import ADVICE, Hidden, pockets_out_of_view, pockets_outside, sight_warnings
 
 COIN_MM = 31.8
 BED_PX = 128  # The bed between the pockets' centres, for judging light. A coin is 6 px across.
@@ -36,13 +37,16 @@ def judged(subject: str, seen: str, advice: str, *, fair: bool, bad: bool = Fals
     return Finding(Verdict.GOOD, subject, seen)
 
 
-def frame_rate(times_s: Sequence[float]) -> Finding:
+def frame_rate(times_s: Sequence[float], new_every_s: float | None = None) -> Finding:
+    """`new_every_s` is the time from one new picture to the next, if frames are repeated."""
     steps_s = [later - earlier for earlier, later in pairwise(times_s)]
     fps = len(steps_s) / sum(steps_s) if steps_s else 0.0
     seen = f"{fps:.0f} a second."
+    if new_every_s:
+        fps, seen = 1 / new_every_s, f"{1 / new_every_s:.0f} new pictures a second, repeated to make {fps:.0f} frames."
     if fps >= 22 and max(steps_s) > 0.25:
         advice = "A stroke can hide in such a pause. Use a cable in place of Wi-Fi, and close other programs."
-        return Finding(Verdict.FAIR, "Frame rate", f"{fps:.0f} a second, with a pause of {max(steps_s):.1f} s.", advice)
+        return Finding(Verdict.FAIR, "Frame rate", f"{seen[:-1]}, with a pause of {max(steps_s):.1f} s.", advice)
     advice = (
         "Aim for 30. Most cameras slow down in dim light, so add light first. "
         "Then plug the camera straight into the computer, or lower the stream's size to 720p."
@@ -51,17 +55,13 @@ def frame_rate(times_s: Sequence[float]) -> Finding:
 
 
 def view_of_pockets(board: Board, shape: tuple[int, ...]) -> Finding:
-    """Each pocket must be in the picture with the frame around it, or a jump cannot be told from a drop."""
-
-    def cut_off(reach_mm: float) -> list[str]:
-        corners_px = project(board.pose, POCKETS_MM * (1 + reach_mm / POCKET_MM))
-        outside = (corners_px < 0) | (corners_px > shape[1::-1])
-        return [name for name, out in zip(POCKET_NAMES, outside, strict=True) if out.any()]
-
-    hidden, tight = cut_off(0), cut_off(board.layout.pocket_radius_mm + 10)
-    seen = f"At or over the picture's edge: {', '.join(hidden or tight)}." if tight else "All four are in view."
-    advice = "Raise or turn the camera until the whole wooden frame is in the picture."
-    return judged("Pockets", seen, advice, fair=bool(tight), bad=bool(hidden))
+    """Each pocket should be in the picture with the frame around it, or a jump cannot be told from a drop."""
+    if hidden := pockets_out_of_view(board.pose, shape):
+        verdict = Verdict.BAD if Hidden.OUTSIDE in hidden.values() else Verdict.FAIR
+        return Finding(verdict, "Pockets", f"Out of view: {', '.join(hidden)}.", " ".join(sight_warnings(hidden)))
+    tight = pockets_outside(board.pose, shape, board.layout.pocket_radius_mm + 10)
+    seen = f"At the picture's edge: {', '.join(tight)}." if tight else "All four are in view."
+    return judged("Pockets", seen, f"{ADVICE[Hidden.OUTSIDE].capitalize()}.", fair=bool(tight))
 
 
 def angle(board: Board) -> Finding:
@@ -69,8 +69,13 @@ def angle(board: Board) -> Finding:
     longest, shortest = _px_per_mm(board.pose, np.zeros(2))
     degrees = float(np.degrees(np.arccos(shortest / longest)))
     seen = f"About {5 * round(degrees / 5)} degrees from straight above."
-    advice = "Arms and the frame hide more from the side. Move the camera to within 30 degrees of straight above."
-    return judged("Angle", seen, advice, fair=degrees > 35, bad=degrees > 55)
+    advice = "Arms, coins and the frame hide too much from so low. Raise the camera to within 60 degrees."
+    return judged("Angle", seen, advice, fair=degrees > 62.5, bad=degrees > 67.5)
+
+
+def colour(*, grey: bool) -> Finding:
+    seen = "None: the queen and the striker look like coins." if grey else "The picture is in colour."
+    return judged("Colour", seen, "Add light, and turn off the camera's night mode.", fair=grey)
 
 
 def coin_size(board: Board) -> Finding:

@@ -21,7 +21,9 @@ from hardware.sensing.sensors import BeamState
 from scoring.errors import StoreError
 from scoring.words import Kind
 from vision.finder import NoBoardError
+from vision.monochrome import Monochrome
 from vision.photo import PhotoReader
+from vision.repeats import Repeats
 
 WATCH_S = 3.0
 WARM_UP_S = 1.0  # A camera's first frames come unevenly, while it finds its exposure.
@@ -65,9 +67,11 @@ def _report(finding: Finding) -> Verdict:
 
 def _camera(rig: Rig) -> Iterator[Finding]:
     times_s, levels, last = [], [], None
+    repeats = Repeats()
     for last in _some_frames(rig):
         times_s.append(last.time_s)
-        levels.append(float(last.grey[::8, ::8].mean()))
+        if repeats.fresh(last):  # Repeats would hide a flicker.
+            levels.append((last.time_s, float(last.grey[::8, ::8].mean())))
     status = rig.status
     if status.health is Health.NONE:
         yield Finding(Verdict.GOOD, "Camera", status.health_text)
@@ -78,8 +82,8 @@ def _camera(rig: Rig) -> Iterator[Finding]:
     height, width = last.grey.shape
     yield Finding(Verdict.GOOD, "Camera", f"{status.camera}, {width} by {height} pixels.")
     warm = sum(time_s < times_s[-1] - WATCH_S for time_s in times_s)
-    yield checkup.frame_rate(times_s[warm:])
-    yield checkup.flicker(levels[warm:])
+    yield checkup.frame_rate(times_s[warm:], repeats.period_s)
+    yield checkup.flicker([level for time_s, level in levels if time_s >= times_s[warm]])
     yield from _picture(last, rig)
 
 
@@ -105,6 +109,9 @@ def _picture(frame: Frame, rig: Rig) -> Iterator[Finding]:
     bed = checkup.bed_of(frame.bgr, board)
     yield checkup.view_of_pockets(board, frame.grey.shape)
     yield from (checkup.angle(board), checkup.coin_size(board), checkup.light(bed), checkup.glare(bed, board))
+    monochrome = Monochrome()
+    monochrome.switched(frame, board.pose)
+    yield checkup.colour(grey=monochrome.grey)
     counts = ", ".join(f"{sum(piece.kind is kind for piece in board.pieces)} {kind}" for kind in Kind)
     yield Finding(Verdict.GOOD, "Pieces", f"{counts}. Is that what lies on the bed?")
 

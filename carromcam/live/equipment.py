@@ -42,6 +42,7 @@ class RigEquipment:
                 {key: getattr(beam, key) for key in ("number", "count", "state", "pocket", "set_aside")}
                 for beam in status.beams
             ],
+            "notices": self._table.notices,
             "warnings": self._table.view.health.warnings,
         }
 

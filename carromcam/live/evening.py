@@ -33,6 +33,7 @@ class Evening:
         self._noter = rig.recorder and CallNoter(rig.recorder, table.view.desk.match_id, table.view.sheet)
         self._last: RigStatus | None = None
         self._camera_trouble: str | None = None
+        self._notices: tuple[str, ...] = ()
         self._sweeper = Sweeper()
         table.beams.pockets.update(rig.beam_pockets)
 
@@ -53,6 +54,7 @@ class Evening:
         if (status := rig.status) != self._last:
             self._react(status)
         table.tick()
+        self._tell_notices()
         if self._noter:
             view = table.view
             self._noter.follow(view.desk.match_id, view.sheet)
@@ -73,10 +75,17 @@ class Evening:
             if not (last and warning in last.warnings):
                 warn(warning)
 
+    def _tell_notices(self) -> None:
+        told, self._notices = self._notices, self._table.notices
+        for notice in self._notices:
+            if notice not in told:
+                warn(notice)
+
     def _finish(self) -> None:
         self._table.finish()
+        self._tell_notices()
         if self._rig.file_warning:
             warn(self._rig.file_warning)
         if not self._table.found_a_board:
-            warn("No carrom board was found in the video: all four pockets must be in view.")
+            warn("No carrom board was found in the video: film the whole board.")
         warn("The video has ended. The scoreboard stays up until Ctrl-C.")

@@ -31,7 +31,7 @@ _CAMERA = {
 
 
 class LiveTable:
-    """Feed it from one thread. `view`, `board`, `sight`, `desk` and `pictures` may be used from any."""
+    """Feed it from one thread. `view`, `board`, `sight`, `notices`, `desk` and `pictures` may be used from any."""
 
     def __init__(self, desk: Desk, rig: Rig) -> None:
         self.desk, self._rig = desk, rig
@@ -39,6 +39,7 @@ class LiveTable:
         self.beams = Beams()
         self.board: Board | None = None
         self.sight: tuple[Frame, Board | None] | None = None  # The last frame, with what was found in that very one.
+        self.notices: tuple[str, ...] = ()  # What a person should know about the picture.
         self.view = TableView(desk.view)
         self._showing = threading.Lock()
         self._listeners: list[Callable[[], None]] = []
@@ -111,12 +112,13 @@ class LiveTable:
 
     def _health(self) -> Health:
         rig = self._rig.status
+        self.notices = self._trouble + (() if rig.health is camera.Health.NONE else self._pipeline.notices)
         status = _CAMERA.get(rig.health, CameraStatus.LOST)
         if status is CameraStatus.LOOKING and (self._ended or self.board):
             status = CameraStatus.ENDED if self._ended else CameraStatus.WATCHING
         text = rig.health_text if status in {CameraStatus.CONNECTING, CameraStatus.LOST} else ""
         text = text.replace(f" at {rig.camera}", "")  # Anyone may read this, and could watch the camera at its address.
-        return Health(status, text, _sensors_well(rig), rig.recording == "on", rig.warnings + self._trouble)
+        return Health(status, text, _sensors_well(rig), rig.recording == "on", rig.warnings + self.notices)
 
     def _show(self, **seen: Any) -> None:
         """The camera's thread gives what it has seen; any thread may come with news from the desk."""

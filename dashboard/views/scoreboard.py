@@ -28,7 +28,7 @@ _CAMERA = {
 _BEFORE_PLAY = {
     CameraStatus.NONE: "Tap in each stroke as it is played.",
     CameraStatus.CONNECTING: "Wait for the camera's picture.",
-    CameraStatus.LOOKING: "Aim the camera so that all four pockets are in view.",
+    CameraStatus.LOOKING: "Aim the camera at the whole board.",
     CameraStatus.WATCHING: "Rack the coins and break.",
     CameraStatus.LOST: "Check the camera, or enter the strokes on the control page.",
     CameraStatus.ENDED: "The video has ended.",

@@ -19,9 +19,9 @@ SAMPLE = Path(__file__).parents[2] / "sample_videos" / "whole-board.mp4"
 PROGRAM = Path(sys.executable).with_name("carromcam")
 
 
-def write_video(path, pictures):
+def write_video(path, pictures, **options):
     with av.open(str(path), "w", options={"movflags": "+faststart"}) as container:
-        stream = container.add_stream("libx264", 30, {"preset": "ultrafast", "g": "5", "threads": "1"})
+        stream = container.add_stream("libx264", 30, {"preset": "ultrafast", "g": "5", "threads": "1", **options})
         stream.height, stream.width = pictures[0].shape[:2]
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))

@@ -6,6 +6,7 @@ import pytest
 
 from carromcam.doctor import checkup
 from carromcam.doctor.checkup import Verdict
+from tests.carromcam.conftest import write_video
 from tests.hardware.peers import PretendArduino
 from vision.geometry import POCKETS_MM, project, shift, zoom
 from vision.photo import PhotoReader
@@ -27,7 +28,9 @@ def verdicts(printed):
 def test_a_good_view_passes(carromcam, short_video, tmp_path):
     result = carromcam("doctor", "--camera", short_video)
     found = verdicts(result.stdout)
-    assert {found[subject] for subject in ("Camera", "Pockets", "Angle", "Coin size", "Light", "Glare")} == {GOOD}
+    assert {found[subject] for subject in ("Camera", "Pockets", "Angle", "Coin size", "Light", "Glare", "Colour")} == {
+        GOOD
+    }
     assert ("Frame rate" in found, "9 white, 9 black, 1 queen" in result.stdout) == (True, True)
     assert list(tmp_path.iterdir()) == []
 
@@ -61,6 +64,19 @@ def test_frame_rate(fps, pause_s, verdict):
     assert checkup.frame_rate([n / fps + pause_s * (n > 40) for n in range(90)]).verdict is verdict
 
 
+def test_the_frame_rate_is_that_of_new_pictures(carromcam, rosette, tmp_path):
+    rng, small = np.random.default_rng(1), rosette[::2, ::2].clip(5, 250)
+    grainy = [small - 4 + rng.integers(9, size=(*small.shape[:2], 1), dtype=np.uint8) for _ in range(12)]
+    video = write_video(tmp_path / "dim.mp4", [picture for picture in grainy for _ in range(3)], qp="0")
+    printed = carromcam("doctor", "--camera", video).stdout
+    assert (verdicts(printed)["Frame rate"], "10 new pictures a second" in printed) == (BAD, True)
+
+
+def test_night_mode_is_pointed_out(carromcam, rosette, tmp_path):
+    video = write_video(tmp_path / "night.mp4", [rosette[..., [1, 1, 1]].copy()] * 6)
+    assert verdicts(carromcam("doctor", "--camera", video).stdout)["Colour"] == FAIR
+
+
 def test_flicker_is_told_from_a_passing_arm_and_from_a_frozen_picture():
     assert checkup.flicker([120, 125] * 30).verdict is FAIR
     assert checkup.flicker([120, 120.1] * 20 + [110, 100, 95, 100, 110] * 2).verdict is GOOD
@@ -74,8 +90,9 @@ def test_a_view_that_is_cut_small_or_steep(board, rosette):
         assert (found.verdict, found.seen.endswith(": bottom-left.")) == (verdict, True)
     sizes = [checkup.coin_size(replace(board, pose=zoom(px / 31.8))) for px in (20, 10, 6)]
     assert [(size.verdict, int(size.seen.split()[0])) for size in sizes] == [(GOOD, 20), (FAIR, 10), (BAD, 6)]
-    steep = checkup.angle(replace(board, pose=np.diag([1, np.cos(np.radians(45)), 1])))
-    assert (steep.verdict, "45 degrees" in steep.seen) == (FAIR, True)
+    for degrees, verdict in ((60, GOOD), (65, FAIR), (70, BAD)):
+        steep = checkup.angle(replace(board, pose=np.diag([1, np.cos(np.radians(degrees)), 1])))
+        assert (steep.verdict, f"{degrees} degrees" in steep.seen) == (verdict, True)
 
 
 def test_light_and_glare(board, rosette):

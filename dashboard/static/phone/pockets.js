@@ -59,5 +59,6 @@ export async function showBoard(equipment) {
   const { pockets, pieces, pockets_given: given } = equipment;
   if (keep.disabled) places.forEach((usual, n) => place(n, pockets ? [pockets[n][0] / size[0], pockets[n][1] / size[1]] : usual));
   const found = `${given ? "Using the pockets that you marked" : "Board found"}, with ${pieces} pieces on it.`;
-  write(find("#found"), pieces === null ? "No board found yet: all four pockets must be in view." : found);
+  write(find("#found"), pieces === null ? "No board found yet: aim the camera at the whole board." : found);
+  write(find("#notices"), equipment.notices.join(" "));
 }
