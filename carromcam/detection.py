@@ -35,7 +35,7 @@ class Detector:
             picture = read_picture(file)
             board = self._reader.read(picture, self._pockets_px)
             answer |= {"pockets": board.pockets_px.round(1).tolist(), "pieces": pieces_json(board, with_ids=False)}
-            hidden = pockets_out_of_view(board.pose, picture.shape)
+            hidden = pockets_out_of_view(board.pose, picture.shape, board.covered)
             answer["out_of_view"] = [{"pocket": name, "reason": why.name.lower()} for name, why in hidden.items()]
             answer["warning"] = f"{file}: {' '.join(sight_warnings(hidden))}" if hidden else None
             if self._marked_folder:

@@ -20,7 +20,7 @@ FACING = {
     seat: np.linalg.matrix_power(np.array([[0, -1], [1, 0]]), turns).astype(float) for turns, seat in enumerate(Seat)
 }
 SEEN_HEIGHT_MM = 4.8  # The middle of a piece's outline is this far above the bed.
-FRAME_HEIGHT_MM = 22.0
+FRAME_HEIGHT_MM, POCKET_RADIUS_MM = 22.0, 22.25  # Regulation.
 _ALONG = np.linspace(-0.85, 0.85, 35)  # Where a line is sampled, as shares of its half length.
 
 
@@ -100,7 +100,7 @@ def measure_layout(view: Array, maps: Array, pose: Array) -> Layout:
     """From a flat view and the piece net's maps of it. Pieces and hands may be on the board."""
     pockets, pocket_radii, _ = marks(maps, PieceMap.POCKET_HEAT, 0.1)
     real = np.hypot(*(np.abs(pockets) - POCKET_MM).T) < 20
-    pocket_radius = float(np.median(pocket_radii[real])) if real.any() else 22.25
+    pocket_radius = float(np.median(pocket_radii[real])) if real.any() else POCKET_RADIUS_MM
     circles, radii, _ = marks(maps, PieceMap.CIRCLE_HEAT, 0.25)
     ends, middles = np.sort(np.abs(circles), axis=1).T
     real = (middles > 170) & (middles < 300) & (middles - ends > 12) & (middles - ends < 75)

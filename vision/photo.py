@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.words import Kind
+from vision.cover import Cover
 from vision.finder import BoardFinder, pose_from_given
 from vision.geometry import POCKETS_MM, Array, flatten, project
 from vision.layout import Layout, measure_layout
 from vision.nets import LARGE_PIECE_NET, Net, PieceMap, view_maps
+from vision.sight import covered_pockets
 from vision.sightings import KINDS, QUEEN, STRIKER, Sightings, read_sightings, striker_by_size
 
 EXPECTED_SURENESS = 0.37
@@ -32,6 +34,7 @@ class Board:
     pose: Array
     layout: Layout
     pieces: tuple[Piece, ...]
+    covered: frozenset[str] = frozenset()  # The pockets that something lies over, in a photograph.
 
     @property
     def pockets_px(self) -> Array:
@@ -52,7 +55,8 @@ class PhotoReader:
         found = read_sightings(maps, EXPECTED_SURENESS)
         found = _believed(found.where(layout.on_bed(found.at_mm)))
         rows = zip(_kinds(found), found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)
-        return Board(pose, layout, tuple(Piece(i, KINDS[k], (x, y), r) for i, (k, (x, y), r) in enumerate(rows, 1)))
+        pieces = tuple(Piece(i, KINDS[k], (x, y), r) for i, (k, (x, y), r) in enumerate(rows, 1))
+        return Board(pose, layout, pieces, covered_pockets(Cover(maps[PieceMap.COVER])))
 
     def _steady_maps(self, view: Array) -> Array:
         """The mean of the net's answers for the view and its mirror images: a photograph has time for four looks."""

@@ -1,11 +1,19 @@
 """Which pockets the camera cannot see, why, and what a person can do about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 
 import numpy as np
 
+from vision.angle import CameraPlace
+from vision.cover import Cover
 from vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, Array, clockwise, project
+from vision.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM
+
+MOSTLY_HIDDEN = 0.75
+_POCKET_POINTS_MM = (
+    POCKET_RADIUS_MM / 5 * np.array([(x, y) for x in range(-5, 6) for y in range(-5, 6) if x * x + y * y < 25])
+)
 
 
 class Hidden(StrEnum):
@@ -23,9 +31,24 @@ ADVICE = {
 }
 
 
-def pockets_out_of_view(pose: Array, picture_shape: tuple[int, ...]) -> dict[str, Hidden]:
+def pockets_out_of_view(
+    pose: Array, picture_shape: tuple[int, ...], covered: Collection[str] = ()
+) -> dict[str, Hidden]:
     """By the pose's own names for them, in the order of POCKET_NAMES."""
-    return dict.fromkeys(pockets_outside(pose, picture_shape), Hidden.OUTSIDE)
+    reasons = dict.fromkeys(covered, Hidden.COVERED) | dict.fromkeys(_behind_frame(pose), Hidden.BEHIND_FRAME)
+    reasons |= dict.fromkeys(pockets_outside(pose, picture_shape), Hidden.OUTSIDE)
+    return {name: reasons[name] for name in POCKET_NAMES if name in reasons}
+
+
+def covered_pockets(cover: Cover) -> frozenset[str]:
+    return frozenset(name for name, at in zip(POCKET_NAMES, POCKETS_MM, strict=True) if not cover.clearance_mm(at))
+
+
+def _behind_frame(pose: Array) -> list[str]:
+    """With a frame and pockets of regulation size. A tripod nearly always sees a part of each, which is enough."""
+    on_frame_mm = CameraPlace.of(pose).under_mm(POCKETS_MM[:, None] + _POCKET_POINTS_MM, FRAME_HEIGHT_MM)
+    hidden = (np.abs(on_frame_mm).max(axis=2) > POCKET_MM + POCKET_RADIUS_MM).mean(axis=1)
+    return [name for name, share in zip(POCKET_NAMES, hidden, strict=True) if share > MOSTLY_HIDDEN]
 
 
 def pockets_outside(pose: Array, picture_shape: tuple[int, ...], beyond_mm: float = 0.0) -> list[str]:

@@ -56,7 +56,7 @@ def frame_rate(times_s: Sequence[float], new_every_s: float | None = None) -> Fi
 
 def view_of_pockets(board: Board, shape: tuple[int, ...]) -> Finding:
     """Each pocket should be in the picture with the frame around it, or a jump cannot be told from a drop."""
-    if hidden := pockets_out_of_view(board.pose, shape):
+    if hidden := pockets_out_of_view(board.pose, shape, board.covered):
         verdict = Verdict.BAD if Hidden.OUTSIDE in hidden.values() else Verdict.FAIR
         return Finding(verdict, "Pockets", f"Out of view: {', '.join(hidden)}.", " ".join(sight_warnings(hidden)))
     tight = pockets_outside(board.pose, shape, board.layout.pocket_radius_mm + 10)
@@ -65,9 +65,7 @@ def view_of_pockets(board: Board, shape: tuple[int, ...]) -> Finding:
 
 
 def angle(board: Board) -> Finding:
-    """From how much a circle at the centre is squashed."""
-    longest, shortest = _px_per_mm(board.pose, np.zeros(2))
-    degrees = float(np.degrees(np.arccos(shortest / longest)))
+    degrees = board.layout.camera.degrees
     seen = f"About {5 * round(degrees / 5)} degrees from straight above."
     advice = "Arms, coins and the frame hide too much from so low. Raise the camera to within 60 degrees."
     return judged("Angle", seen, advice, fair=degrees > 62.5, bad=degrees > 67.5)
@@ -79,7 +77,7 @@ def colour(*, grey: bool) -> Finding:
 
 
 def coin_size(board: Board) -> Finding:
-    across_px = COIN_MM * min(_px_per_mm(board.pose, pocket)[1] for pocket in POCKETS_MM)
+    across_px = COIN_MM * min(_least_px_per_mm(board.pose, pocket) for pocket in POCKETS_MM)
     seen = f"{across_px:.0f} pixels across, in the farthest corner."
     advice = "Aim for 16 or more. Bring the camera closer until the board fills the picture, or use 720p."
     return judged("Coin size", seen, advice, fair=across_px < 12, bad=across_px < 8)
@@ -135,8 +133,6 @@ def bed_of(picture: Array, board: Board) -> Array:
     return flatten(picture, board.pose, BED, (BED_PX, BED_PX))
 
 
-def _px_per_mm(pose: Array, at_mm: Array) -> tuple[float, float]:
-    """The most and the least, over all directions."""
-    steps_px = project(pose, at_mm + np.eye(2)) - project(pose, at_mm)
-    most, least = np.linalg.svd(steps_px, compute_uv=False)
-    return float(most), float(least)
+def _least_px_per_mm(pose: Array, at_mm: Array) -> float:
+    """Over all directions."""
+    return float(np.linalg.norm(project(pose, at_mm + np.eye(2)) - project(pose, at_mm), -2))

@@ -1,5 +1,8 @@
 import numpy as np
+import pytest
 
+from simulator.draw.view import random_viewpoint
+from vision.angle import CameraPlace
 from vision.geometry import pose_from_pockets
 from vision.sight import Hidden, as_displayed, pockets_out_of_view, sight_warnings
 
@@ -18,3 +21,24 @@ def test_each_reason_has_its_sentence():
         "The bottom-right and bottom-left pockets are behind the frame",
         "The top-left pocket is covered",
     ]
+
+
+@pytest.mark.parametrize(
+    ("tilt", "bearing", "hidden"),
+    [(20, 90, []), (48, 90, []), (68, 90, ["bottom-right", "bottom-left"]), (70, 50, ["bottom-right"])],
+)
+def test_a_low_camera_loses_the_near_pockets_behind_the_frame(tilt, bearing, hidden):
+    view = random_viewpoint(np.random.default_rng(1), tilt, np.radians(bearing))
+    pose = view.pose(0, 400, np.array([500, 500]), upright=True)
+    found = pockets_out_of_view(pose, (1000, 1000))
+    assert {name for name in found if name.startswith("bottom")} >= set(hidden)
+    assert set(found.values()) == ({Hidden.BEHIND_FRAME} if hidden else set())
+    assert "top-left" not in found
+
+
+@pytest.mark.parametrize("tilt", [15, 45, 65])
+def test_the_cameras_place_is_found_from_the_pose(tilt):
+    view = random_viewpoint(np.random.default_rng(tilt), tilt)
+    place = CameraPlace.of(view.pose(0.4, 500, np.array([640, 360])))
+    assert place.degrees == pytest.approx(tilt, abs=1)
+    assert place.foot_mm == pytest.approx(view.foot_mm, abs=25)
