@@ -6,16 +6,17 @@ from dataclasses import replace
 from carromcam.hindsight import Hindsight, Surplus, borne_out, out_of_turn, surplus_of
 from carromcam.mirror import better_set_up
 from carromcam.readings import as_evidence, stroke_of
-from scoring.events import Amend
+from carromcam.set_count import SetCount, opens_a_board, set_if_not_cleared
+from scoring.events import Amend, Insert
 from scoring.match import Match
-from scoring.plays import Resync, Void
+from scoring.plays import CoinSet, Resync, Void
 from scoring.rules.resync import on_the_bed
 from scoring.sheet import Row
 from scoring.state import State
 from scoring.words import Source
 from vision.stroke import Census, SeenStroke
 
-FRESH_BOARD_COINS = 15  # With this many on the bed, a new board is under way even if its rosette was never seen.
+FRESH_BOARD_SHARE = 0.8  # With this much of the set on the bed, a new board is under way even if no rack was seen.
 
 
 class Umpire:
@@ -25,6 +26,7 @@ class Umpire:
         self._entered: tuple[SeenStroke, Match, str] | None = None  # The last stroke, and its id in the log.
         self._heard = 0
         self._suspected: Surplus | None = None
+        self._set = SetCount()
 
     @property
     def last_play_id(self) -> str | None:
@@ -50,13 +52,17 @@ class Umpire:
         """None for a flick while no board is under way."""
         match, before = self.match, seen.before
         playing = seen.contact and not seen.off_baseline and before.white > 0 and before.black > 0
+        racked = opens_a_board(before, match.state.board if match and not match.state.winner else None)
         if match is None or not match.sheet.rows:
-            if not (before.racked or playing):
+            if not (racked or playing):
                 return None
             return match or self._new_match()
+        if playing and not racked and (coins := set_if_not_cleared(before, match.sheet)):
+            last = match.sheet.rows[-1]
+            match.record(Insert(last.id, CoinSet(*coins)), source=Source.CAMERA, video_s=last.entry.event.video_s)
         if match.state.board.begun and not match.state.winner:
             return match
-        if before.racked or (playing and before.white + before.black >= FRESH_BOARD_COINS):
+        if racked or (playing and before.white + before.black >= FRESH_BOARD_SHARE * sum(match.state.board.coin_set)):
             return self._new_match() if match.state.winner else match
         return None
 
@@ -68,13 +74,18 @@ class Umpire:
         """Hold the coins that lay on the bed at this flick against the book."""
         board, before = match.state.board, seen.before
         suspected, self._suspected = self._suspected, None
-        if before.racked:
+        if opens_a_board(before, board):
             # A weak break leaves the rosette standing; one that comes back was racked again.
-            scattered = self._entered is not None and not self._entered[0].before.racked
-            if board.broken and (scattered or on_the_bed(board) != _count(before)):
+            scattered = self._entered is not None and not opens_a_board(self._entered[0].before, None)
+            if board.broken and (scattered or on_the_bed(board) != Resync(*board.coin_set, queen=True)):
                 match.record(Void(), source=Source.CAMERA, video_s=seen.time_s)
+            if coins := self._set.at_rack(before, match.state.board):
+                match.record(CoinSet(*coins), source=Source.CAMERA, video_s=seen.time_s)
         elif not board.begun:  # The video starts mid-board, or the break was missed.
+            self._set = SetCount()
             match.record(replace(_count(before), mid_board=True), source=Source.CAMERA, video_s=seen.time_s)
+        elif before.sure and (coins := self._set.in_play(before, match.sheet)):
+            match.record(CoinSet(*coins), source=Source.CAMERA, video_s=seen.time_s)
         elif before.sure and on_the_bed(board) != _count(before):
             self._reconcile(match, seen, suspected)
         elif out_of_turn(seen, match.state):

@@ -42,6 +42,14 @@ class Resync:
 
 
 @dataclass(frozen=True, slots=True)
+class CoinSet:
+    """The set has this many coins, on this board and the next ones. Those that are down stay down."""
+
+    white: int
+    black: int
+
+
+@dataclass(frozen=True, slots=True)
 class Demand:
     """The winner of the last board demands points for the striker or foul that lost it."""
 
@@ -105,12 +113,13 @@ class TimeUp:
     """The game's time has run out: this board is its last."""
 
 
-Call = Resync | Demand | Seated | SideCall | Replay | Void | TimeUp
+Call = Resync | CoinSet | Demand | Seated | SideCall | Replay | Void | TimeUp
 Play = Stroke | Call
 
 PLAYS: dict[str, type[Play]] = {
     "stroke": Stroke,
     "resync": Resync,
+    "coin_set": CoinSet,
     "demand": Demand,
     "seated": Seated,
     "waive": Waive,

@@ -35,6 +35,7 @@ class Reason(StrEnum):
     # A call.
     RESYNCHRONISED = auto()
     JOINED_MID_BOARD = auto()
+    SET_COUNTED = auto()
     DEMANDED = auto()
     SEATED = auto()
     WAIVED = auto()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from scoring.errors import RulesError, did_you_mean, quoted
+from scoring.words import COINS_PER_COLOUR
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,8 @@ class Rules:
     queen_needs_earlier_coin: bool = False
     dues_carry: bool = True
     last_coin_costs_flat_3: bool = False
+    white_coins: int = COINS_PER_COLOUR
+    black_coins: int = COINS_PER_COLOUR
 
 
 HOME = Rules(
@@ -70,6 +73,8 @@ NUMBERS = {
     "queen_cutoff": Range(1, 1000, may_be_none=True),
     "time_limit_minutes": Range(1, 1440, may_be_none=True),
     "shot_clock_seconds": Range(1, 600, may_be_none=True),
+    "white_coins": Range(1, COINS_PER_COLOUR, may_be_none=False),
+    "black_coins": Range(1, COINS_PER_COLOUR, may_be_none=False),
 }
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 

@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from scoring.settings import Rules
-from scoring.words import COINS_PER_COLOUR, Kind, Queen, Seat, Side
+from scoring.words import COINS_PER_COLOUR, FULL_SET, Coins, Kind, Queen, Seat, Side
 
 Winner = Side | Literal["draw"]
 
@@ -45,17 +45,21 @@ class Board(NamedTuple):
     broken: bool = False
     failed_tries: int = 0
     anyone_may_break: bool = False
+    coin_set: Coins = FULL_SET  # On the bed and down together.
 
     @property
     def turn(self) -> Side:
         return side_of(self.player)
 
     def colour_of(self, side: Side) -> Kind:
-        """While colours are open this is black for both: nine coins, with none down."""
+        """While colours are open this is black for both, with none down."""
         return Kind.WHITE if side is self.white_side else Kind.BLACK
 
     def coins_of(self, side: Side) -> int:
         return self.white if side is self.white_side else self.black
+
+    def down_of(self, side: Side) -> int:
+        return self.coin_set.white - self.white if side is self.white_side else self.coin_set.black - self.black
 
     def plus_coins(self, side: Side, count: int) -> "Board":
         if side is self.white_side:
@@ -130,6 +134,7 @@ class State(NamedTuple):
             "turn": board.turn.value,
             "white": board.white_side and board.white_side.value,
             "on_board": {"white": board.white, "black": board.black},
+            "coin_set": board.coin_set._asdict(),
             "queen": board.queen.value,
             "owed": board.owed._asdict(),
             "seat": self.seat_on_turn and self.seat_on_turn.value,

@@ -37,6 +37,7 @@ REASONS = {
     Reason.BOTH_LAST_COINS_WITH_PENALTY: "Both last coins went down, with the striker or a foul.",
     Reason.RESYNCHRONISED: "The count now follows the board.",
     Reason.JOINED_MID_BOARD: "Scoring starts in the middle of a board.",
+    Reason.SET_COUNTED: "The set has {coins.white} white and {coins.black} black coins.",
     Reason.DEMANDED: "{side} demands the penalty.",
     Reason.SEATED: "Seats noted.",
     Reason.WAIVED: "The dues of {side} are waived.",
@@ -81,7 +82,7 @@ def tell(row: Row, names: Names = UNNAMED) -> Telling:
     reason = REASONS[ruling.reason]
     if not by_one and len(names.partners(ruling.side)) > 1:
         reason = re.sub(r"^(\{side\} \w+)s\b", r"\1", reason)
-    call = ["Played out of turn."] * ruling.out_of_turn + [reason.format(side=who)]
+    call = ["Played out of turn."] * ruling.out_of_turn + [reason.format(side=who, coins=row.after.board.coin_set)]
     if ruling.took_colour:
         call.append(f"{names.side_does(ruling.side, 'play')} {ruling.took_colour} from now on.")
     put_back = tuple(describe_put_back(each, names) for each in ruling.put_back)

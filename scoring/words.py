@@ -1,6 +1,7 @@
 """The game's words, shared by everything that sees or scores it."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -57,4 +58,14 @@ class Source(StrEnum):
     PERSON = "person"
 
 
-COINS_PER_COLOUR = 9
+COINS_PER_COLOUR = 9  # In a full set. No set has more.
+
+
+class Coins(NamedTuple):
+    """A number of coins of each colour."""
+
+    white: int
+    black: int
+
+
+FULL_SET = Coins(COINS_PER_COLOUR, COINS_PER_COLOUR)

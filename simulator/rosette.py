@@ -2,14 +2,18 @@
 
 import numpy as np
 
-from scoring.words import Kind
+from scoring.words import FULL_SET, Coins, Kind
 from simulator.draw.chance import direction
 from vision.geometry import Array
 
 
-def rosette(coin_radius_mm: float, angle: float) -> list[tuple[Kind, Array]]:
-    """The queen, a ring of 6 and a ring of 12, colours alternating."""
+def rosette(coin_radius_mm: float, angle: float, coins: Coins = FULL_SET) -> list[tuple[Kind, Array]]:
+    """The queen, a ring of 6 and a ring of 12, colours alternating. A smaller set fills the nearest places."""
     gap, colours = 2 * coin_radius_mm + 0.2, (Kind.WHITE, Kind.BLACK)
     inner = [(colours[k % 2], direction(angle + k * np.pi / 3) * gap) for k in range(6)]
     outer = [(colours[k % 2], direction(angle + k * np.pi / 6) * gap * (np.sqrt(3) if k % 2 else 2)) for k in range(12)]
+    if coins != FULL_SET:
+        places = [at for _, at in (*inner, *outer[1::2], *outer[::2])]
+        kinds = [kind for k in range(max(coins)) for kind, number in zip(colours, coins, strict=True) if k < number]
+        return [(Kind.QUEEN, np.zeros(2)), *zip(kinds, places, strict=False)]
     return [(Kind.QUEEN, np.zeros(2)), *inner, *outer]

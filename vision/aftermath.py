@@ -67,7 +67,8 @@ class Aftermath:
         known = [striker_mm, *self._known_mm(tracker)]
         at_mm = unexplained_change(eye.view, self._moment.view, open_cells, known, tracker.coin_radius_mm)
         strikers = (track for track in tracker.tracks if track.visible and track.is_striker)
-        if at_mm is not None and any(hypot(*(at_mm - track.at_mm)) < track.radius_mm + 14 for track in strikers):
+        beside_mm = 0.9 * tracker.coin_radius_mm
+        if at_mm is not None and any(hypot(*(at_mm - track.at_mm)) < track.radius_mm + beside_mm for track in strikers):
             return False  # Its side, or its shadow.
         if at_mm is None:
             return False

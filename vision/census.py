@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from scoring.words import Coins
 from vision.colours import colours_of
 from vision.geometry import Array
+from vision.rack import has_cluster, is_small_rack
 from vision.sightings import BLACK, KINDS, QUEEN, WHITE, normalised
 from vision.stroke import Census
 from vision.track import Track
@@ -16,7 +18,7 @@ from vision.track import Track
 PLAIN = 4.5  # A coin at least this real is not one that the net finds and loses by turns.
 EXPECTED = 2.5  # In log odds: how much likelier a coin is to be one that was there than one that has come.
 COUNTED_SURENESS = 0.55  # A counted coin that was ever this sure stays in the count, however faint it grows.
-CENTRE_MM = 50.0  # A coin that goes back on the centre spot lies this near it, even if the spot is taken.
+CENTRE_RADII = 3.2  # A coin that goes back on the centre spot lies this near it, even if the spot is taken.
 FULL_SET = np.array([WHITE] * 9 + [BLACK] * 9 + [QUEEN])
 
 
@@ -88,6 +90,31 @@ def outside_rosette(coins: list[Coin], coin_radius_mm: float) -> list[Coin]:
     return [coin for coin in coins if np.hypot(*coin.at_mm) > 6 * coin_radius_mm]
 
 
+def near_centre_spot(coin: Coin, coin_radius_mm: float) -> bool:
+    return bool(np.hypot(*coin.at_mm) < CENTRE_RADII * coin_radius_mm)
+
+
+def rack_of(kinds: dict[Coin, int], moment_racked: bool, last_left: Iterable[Coin], radius_mm: float) -> Coins | None:
+    """The coins seen in a rack. `last_left` are those that the last stroke left, if it touched any.
+
+    What is left of a full set can look like a small one. So no plain coin may lie elsewhere, and few where they lay.
+    """
+    outside = outside_rosette(list(kinds), radius_mm)
+    coins = [coin for coin, kind in kinds.items() if kind != QUEEN and coin not in outside]
+    seen = Coins(*(sum(kinds[coin] == kind for coin in coins) for kind in (WHITE, BLACK)))
+    if moment_racked:
+        return seen
+    stayed = sum(any(np.hypot(*(was.at_mm - coin.at_mm)) < 4 for coin in coins) for was in last_left)
+    if any(coin.reality > PLAIN or coin.track.travelled for coin in outside) or stayed > len(coins) / 2:
+        return None
+    queen_mm = next((coin.at_mm for coin, kind in kinds.items() if kind == QUEEN and coin not in outside), None)
+    return seen if is_small_rack(_places_mm(coins), queen_mm, radius_mm) else None
+
+
+def _places_mm(coins: Iterable[Coin]) -> Array:
+    return np.reshape([coin.at_mm for coin in coins], (-1, 2))
+
+
 def missing_from_rosette(kinds: dict[Coin, int]) -> list[int]:
     """A rosette has the whole set in it, seen or not."""
     return list((Counter(FULL_SET.tolist()) - Counter(kinds.values())).elements())
@@ -98,7 +125,9 @@ def is_new(coin: Coin, others: Iterable[Coin]) -> bool:
     return all(np.hypot(*(coin.at_mm - other.at_mm)) > 12 for other in others)
 
 
-def census(kinds: dict[Coin, int], in_rosette: bool, sure: bool, last_left: dict[Coin, int]) -> Census:
+def census(
+    kinds: dict[Coin, int], in_rosette: bool, sure: bool, last_left: dict[Coin, int], radius_mm: float
+) -> Census:
     if in_rosette:
         return Census(9, 9, 1, racked=True, sure=True)
 
@@ -110,6 +139,7 @@ def census(kinds: dict[Coin, int], in_rosette: bool, sure: bool, last_left: dict
     gained = [only_in(kinds, last_left, kind) - only_in(last_left, kinds, kind) for kind in (WHITE, BLACK, QUEEN)]
     faint = sum(coin.reality < PLAIN for coin in kinds)
     centred = frozenset(
-        KINDS[kind] for coin, kind in kinds.items() if np.hypot(*coin.at_mm) < CENTRE_MM and is_new(coin, last_left)
+        KINDS[kind] for coin, kind in kinds.items() if near_centre_spot(coin, radius_mm) and is_new(coin, last_left)
     )
-    return Census(white, black, queen, False, sure, faint, (gained[0], gained[1], gained[2]), centred)
+    came, clustered = (gained[0], gained[1], gained[2]), has_cluster(_places_mm(kinds), radius_mm)
+    return Census(white, black, queen, False, sure, faint, came, centred, clustered=clustered)

@@ -1,4 +1,4 @@
-"""Keeps count of the coins between strokes: a set has nine, nine and one, and untouched coins stay put."""
+"""Keeps count of the coins between strokes: a set has at most 9 + 9 + 1, and untouched coins stay put."""
 
 from collections import deque
 from dataclasses import replace
@@ -6,7 +6,17 @@ from math import hypot
 
 import numpy as np
 
-from vision.census import CENTRE_MM, COUNTED_SURENESS, PLAIN, Coin, census, lying, name_coins, outside_rosette, racked
+from vision.census import (
+    COUNTED_SURENESS,
+    PLAIN,
+    Coin,
+    census,
+    lying,
+    name_coins,
+    near_centre_spot,
+    outside_rosette,
+    racked,
+)
 from vision.compare import same_place, unexplained_change
 from vision.cover import CELLS_MM, Cover, cell_of
 from vision.eye import Eye
@@ -56,7 +66,7 @@ class Ledger:
         """The coins when, since it last forgot, they were last all at rest with no hand over the bed."""
         coins = [track for track in tracker.tracks if track.visible and track.sureness > 0.4 and not track.is_striker]
         if coins and all(track.still for track in coins) and eye.cover.clearance_map_mm[_INNER_BED].min() > 0:
-            self._recount = census(name_coins(lying(coins, eye.view)), False, True, {})
+            self._recount = census(name_coins(lying(coins, eye.view)), False, True, {}, tracker.coin_radius_mm)
         return self._recount
 
     def note(self, time_s: float, eye: Eye, tracker: Tracker, calm: bool) -> None:
@@ -70,7 +80,8 @@ class Ledger:
         coins = lying([track for track in proven if not track.is_striker], eye.view)
         if calm and time_s - self._learnt_s > LEARN_S:
             self._learnt_s = time_s
-            self._count_in(coins, eye, queen_by_place=tracker.grey and self._queen_may_return(coins))
+            centred = [coin for coin in coins if near_centre_spot(coin, tracker.coin_radius_mm)]
+            self._count_in(centred, eye, queen_by_place=tracker.grey and self._queen_may_return(coins))
             coins = self._weeded(coins + self._put_back(coins, eye, tracker), eye, tracker)
             tracker.hold_against_set([coin.track for coin in coins if coin.track.still], eye.view)
             tracker.learn_bed(eye, [coin.at_mm for coin in self.last.coins] if self.last else [])
@@ -80,8 +91,8 @@ class Ledger:
         left, in_rosette = self.last.coins if self.last else {}, self._racked(coins, tracker)
         if in_rosette and tracker.grey:
             _name_queen(coins)
-        view = eye.view.copy()
-        self.moments.append(Moment(time_s, view, eye.cover, coins, at_hand, left, in_rosette, sure, after_gap))
+        view, struck = eye.view.copy(), bool(self.last and self.last.contact)
+        self.moments.append(Moment(time_s, view, eye.cover, coins, at_hand, left, in_rosette, sure, after_gap, struck))
 
     def _unseen(self, eye: Eye, tracker: Tracker) -> list[Coin]:
         """The last stroke's coins that have no track, but whose places are hidden or unchanged."""
@@ -117,7 +128,7 @@ class Ledger:
         for coin in coins:
             track = coin.track
             plain = track.visible and track.still and track.sureness > 0.4 and track.steps[-1].gap_mm > AT_HAND_MM
-            if plain and track.known_kind is None and hypot(*coin.at_mm) < CENTRE_MM and self._has_come(coin, eye):
+            if plain and track.known_kind is None and self._has_come(coin, eye):
                 track.kind = QUEEN if queen_by_place and hypot(*coin.at_mm) < track.radius_mm else track.kind
                 track.known_kind, track.best_sureness = track.kind, max(track.best_sureness, COUNTED_SURENESS)
 
@@ -127,7 +138,9 @@ class Ledger:
         outside = outside_rosette(clear, tracker.coin_radius_mm)
         extra = set(outside) if len(clear) - len(outside) >= 19 else set(clear) - set(name_coins(clear))
         weeds = [coin for coin in clear if coin in extra and not coin.track.travelled]
-        weeds = [coin for coin in weeds if hypot(*coin.at_mm) > CENTRE_MM or not self._has_come(coin, eye)]
+        weeds = [
+            coin for coin in weeds if not (near_centre_spot(coin, tracker.coin_radius_mm) and self._has_come(coin, eye))
+        ]
         for coin in weeds:
             tracker.disown(coin.track, eye)
         return [coin for coin in coins if coin not in weeds]
@@ -138,7 +151,7 @@ class Ledger:
             return []
         view, cover = self._left_as
         clear = np.minimum(cover.clearance_map_mm, eye.cover.clearance_map_mm) > 60
-        centre = np.linalg.norm(CELLS_MM, axis=2) < 25
+        centre = np.linalg.norm(CELLS_MM, axis=2) < 1.6 * tracker.coin_radius_mm
         known = [*(coin.at_mm for coin in self.last.coins), *(t.at_mm for t in tracker.tracks if t.sureness > 0.3)]
         known += [striker.at_mm] if (striker := self.last.striker_at_rest) else []
         at_mm = unexplained_change(eye.view, view, clear & centre, known, tracker.coin_radius_mm)

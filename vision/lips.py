@@ -37,7 +37,7 @@ class Lips:
         self._hanging: dict[Coin, _Hanging] = {}
 
     def watch(self, coin: Coin, eye: Eye, bare: Array | None) -> None:
-        if nearest_pocket(coin.at_mm)[1] < eye.layout.pocket_radius_mm + LIP_MM:
+        if nearest_pocket(coin.at_mm)[1] < eye.layout.pocket_radius_mm + max(LIP_MM, coin.track.radius_mm):
             self._hanging[coin] = _Hanging(eye.view.copy(), bare, coin.time_s)
 
     def fallen(self, time_s: float, eye: Eye) -> tuple[Coin, Break] | None:
@@ -64,14 +64,15 @@ def _hangs_still(coin: Coin, hanging: _Hanging, eye: Eye) -> bool:
     pocket_mm = POCKETS_MM[nearest_pocket(coin.at_mm)[0]]
     out_mm = hypot(*(coin.at_mm - pocket_mm))
     at_mm = pocket_mm + (coin.at_mm - pocket_mm) * max(eye.layout.pocket_radius_mm + PATCH_MM + 2, out_mm) / out_mm
-    change = _change(eye.view, hanging.view, at_mm)
-    return change < (PLAIN_CHANGE / 2 if hanging.bare is None else _change(eye.view, hanging.bare, at_mm))
+    change = _change(eye, hanging.view, at_mm)
+    return change < (PLAIN_CHANGE / 2 if hanging.bare is None else _change(eye, hanging.bare, at_mm))
 
 
-def _change(view: Array, other: Array, at_mm: Array) -> float:
+def _change(eye: Eye, other: Array, at_mm: Array) -> float:
     """In the log of a patch's colour, beyond the change of light on the bed a little further in."""
-    places_mm = np.vstack([at_mm, at_mm - np.sign(at_mm) * _WAYS_IN * 45])
-    now, was = (face_colours(v, places_mm, np.full(len(places_mm), PATCH_MM)) + 15 for v in (view, other))
+    clear_mm = max(45, 1.3 * eye.layout.pocket_radius_mm)  # Off the coin: large pockets come with large coins.
+    places_mm = np.vstack([at_mm, at_mm - np.sign(at_mm) * _WAYS_IN * clear_mm])
+    now, was = (face_colours(v, places_mm, np.full(len(places_mm), PATCH_MM)) + 15 for v in (eye.view, other))
     changes = np.log(now / was)
     return float(np.abs(changes[0] - np.median(changes[1:], axis=0)).max())
 
@@ -88,8 +89,9 @@ def newly_hanging(
     bare = np.median(was, axis=0)
     shares = []  # How far each spot has gone from the bed's colour to the coin's.
     for spot_mm, its_now, its_was in zip(spots_mm, now, was, strict=True):
-        free = all(hypot(*(spot_mm - at_mm)) > 30 for at_mm in known_mm) and np.abs(its_was - bare).max() < 0.25
-        changed = free and _change(eye.view, before.view, spot_mm) > PLAIN_CHANGE
+        free = all(hypot(*(spot_mm - at_mm)) > max(30, edge_mm) for at_mm in known_mm)
+        free = free and np.abs(its_was - bare).max() < 0.25
+        changed = free and _change(eye, before.view, spot_mm) > PLAIN_CHANGE
         nearer = (1 - np.linalg.norm(its_now - colour) / np.linalg.norm(its_was - colour) for colour in colours)
         shares.append(max(nearer) if changed else 0)
     return pocket_mm + ways[np.argmax(shares)] * (edge_mm + 3) if max(shares) > 0.55 else None

@@ -40,3 +40,4 @@ class Moment:
     racked: bool
     sure: bool  # The whole bed has been seen since the last stroke.
     after_gap: bool  # Play may have gone on unseen since then.
+    last_struck: bool  # The last stroke moved a coin.

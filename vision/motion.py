@@ -31,12 +31,18 @@ def stirs(track: Track, time_s: float) -> bool:
 
 class Motion:
     def __init__(
-        self, start_s: float, frame_s: float, moments: list[Moment], darted: Track | None, pose: Array
+        self,
+        start_s: float,
+        frame_s: float,
+        moments: list[Moment],
+        darted: Track | None,
+        pose: Array,
+        coin_radius_mm: float,
     ) -> None:
         """`darted` is the striker, if it was seen to leave a base line."""
         self.start_s = self.sliding_s = start_s
         self.frame_s, self.moments, self.darted, self.pose = frame_s, moments, darted, pose
-        self.traces = Traces()
+        self.traces = Traces(coin_radius_mm)
         self.movers: dict[int, Track] = {}  # Everything that moved or vanished, by id.
         self.fliers: list[Track] = []  # Those that slid clear of the hands, the first first.
         self.hidden_pockets: set[int] = set()  # Those that a hand was over at any time.
@@ -84,7 +90,8 @@ class Motion:
         """Whether anything else slid by a piece when it vanished. Steps are long, and cut a bounce's corner."""
         others = (track for track in self.fliers if track is not end.track)
         steps = (step for track in others for step in track.steps_since(end.step.time_s - 4 * self.frame_s)[:9])
-        return any(hypot(*(step.at_mm - end.step.at_mm)) < 60 + 2500 * self.frame_s for step in steps)
+        near_mm = max(60, 2.8 * end.track.radius_mm) + 2500 * self.frame_s
+        return any(hypot(*(step.at_mm - end.step.at_mm)) < near_mm for step in steps)
 
     def watch(self, frame: Frame, eye: Eye, tracker: Tracker) -> bool:
         """Follow the pieces; true while they may still be moving."""

@@ -60,7 +60,7 @@ class Plate:
         enough = np.count_nonzero(open_cells) > 6
         return unexplained_change(view, self._view, open_cells, known_mm, radius_mm) if enough else None
 
-    def weigh(self, seen: Sightings, view: Array, cover: Cover) -> Sightings:
+    def weigh(self, seen: Sightings, view: Array, cover: Cover, coin_radius_mm: float) -> Sightings:
         """Drop doubtful sightings where the bed is as bare as ever, and believe those where it plainly is not.
 
         The verdict on a place holds for as long as its colour, and the net's sureness of it, stay about the same.
@@ -74,7 +74,7 @@ class Plate:
             cell = cell_of(at_mm)
             if self._known[cell] and cover.clearance_map_mm[cell] > 10:
                 key = (*cell, int(10 * sureness[row]), *_rough_colour(view, cell))
-                radius_mm = min(float(seen.radius_mm[row]), 18)
+                radius_mm = min(float(seen.radius_mm[row]), max(18, coin_radius_mm))
                 verdict = self._verdicts.get(key) or difference(view, self._view, at_mm, radius_mm)
                 self._verdicts[key] = verdict
                 if verdict < 1:

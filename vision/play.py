@@ -10,7 +10,7 @@ import numpy as np
 
 from scoring.words import Kind
 from vision.aftermath import NUDGE_MM, Aftermath
-from vision.census import PLAIN, Coin, census, is_new, missing_from_rosette, name_coins, reality
+from vision.census import PLAIN, Coin, census, is_new, missing_from_rosette, name_coins, rack_of, reality
 from vision.colours import SetColours
 from vision.exits import Exits
 from vision.eye import Eye
@@ -39,10 +39,14 @@ class Play:
         """`glances` are those around the flick."""
         self._motion, self._flick, self._glances, self._before = motion, flick, glances, motion.moments[-1]
         set_track = flick.seen.track if flick.seen else None
-        last_left, time_s = self._before.last_left, tracker.time_s
-        coins = [coin for coin in self._before.coins if not _may_be_striker(coin, flick, last_left)]
+        last_left, time_s, self._coin_radius_mm = self._before.last_left, tracker.time_s, tracker.coin_radius_mm
+        coins = [
+            coin for coin in self._before.coins if not _may_be_striker(coin, flick, last_left, self._coin_radius_mm)
+        ]
         coins = [replace(c, reality=min(c.reality, 0.5)) if self._may_be_a_finger(c) else c for c in coins]
         self.before = name_coins(coins, last_left.values())
+        struck = last_left if self._before.last_struck else {}
+        self._rack = rack_of(self.before, self._before.racked, struck, self._coin_radius_mm)
         known = {coin.track for coin in self.before}
         first = next((track for track in motion.fliers if track not in known), set_track)
         if first and flick.seen and flick.seen.striker_chance > 0.6 and normalised(first.kind_logs)[STRIKER] < -5:
@@ -70,7 +74,9 @@ class Play:
     def _may_be_a_finger(self, coin: Coin) -> bool:
         """It has come since the last stroke, at a hand, and not to the centre where coins go back."""
         left, near_hand = self._before.last_left, self._before.cover.clearance_mm(coin.at_mm) < 60
-        return bool(left) and near_hand and hypot(*coin.at_mm) > 150 and is_new(coin, left)
+        return (
+            bool(left) and near_hand and hypot(*coin.at_mm) > max(150, 6 * self._coin_radius_mm) and is_new(coin, left)
+        )
 
     @property
     def all_seen(self) -> bool:
@@ -196,7 +202,8 @@ class Play:
                 coin.track.known_kind = None
             elif coin not in after.left:
                 coin.track.known_kind = coin.track.kind = kind
-        if after.all_seen and self._before.sure and counted.readings[0].chance > DOUBTFUL_BELOW:
+        size_unknown = self._rack and not self._before.racked  # A coin too many may have lain unseen in a small rack.
+        if after.all_seen and self._before.sure and counted.readings[0].chance > DOUBTFUL_BELOW and not size_unknown:
             for stray in [coin for coin in after.arrived if coin not in counted.kinds and reality(coin.track) < 6]:
                 tracker.disown(stray.track, eye)
 
@@ -250,7 +257,8 @@ class Play:
     def told(self, number: int, eye: Eye, tracker: Tracker) -> SeenStroke:
         flick, motion = self._flick, self._motion
         stayed = not self._tally.readings[0].exits and len(self._path) > 1
-        before = census(self.before, self._before.racked, self._before.sure, self._before.last_left)
+        moment = self._before
+        before = census(self.before, moment.racked, moment.sure, moment.last_left, self._coin_radius_mm)
         x, y = flick.at_mm.tolist()
         return SeenStroke(
             number=number,
@@ -264,7 +272,7 @@ class Play:
             lines_left=lines_left(flick, self._path, self._radius_mm, eye.layout) if stayed else 2,
             off_baseline=bool(off_baseline(flick, self._radius_mm, eye.layout)),
             oversize_striker=bool(self._radius_mm > OVERSIZE * tracker.coin_radius_mm),
-            before=replace(before, after_gap=self._before.after_gap),
+            before=replace(before, after_gap=moment.after_gap, rack=self._rack),
             doubts=self._doubts(eye),
             paths=self._paths,
             scene=self._scene,
@@ -276,6 +284,7 @@ def _went_far(coin: Coin) -> bool:
     return hypot(*(coin.at_mm - coin.track.at_mm)) > SHORT_MM
 
 
-def _may_be_striker(coin: Coin, flick: Flick, last_left: Iterable[Coin]) -> bool:
+def _may_be_striker(coin: Coin, flick: Flick, last_left: Iterable[Coin], coin_radius_mm: float) -> bool:
     """It lay where the flick came from, and the last stroke did not leave it there."""
-    return hypot(*(coin.at_mm - flick.at_mm)) < 36 and (coin.track.known_kind is None or is_new(coin, last_left))
+    near = hypot(*(coin.at_mm - flick.at_mm)) < max(36, 2 * coin_radius_mm)
+    return near and (coin.track.known_kind is None or is_new(coin, last_left))

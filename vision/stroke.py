@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scoring.words import Kind, Seat
+from scoring.words import Coins, Kind, Seat
 from vision.layout import BaseLine
 
 DOUBTFUL_BELOW = 0.8  # Higher asks a person more often, and is silently wrong less often.
@@ -40,12 +40,14 @@ class Census:
     white: int
     black: int
     queen: int
-    racked: bool  # They lie together in the centre, as a board opens.
+    racked: bool  # A full set, or nearly, lies in the centre as a board opens. The counts are then a full set's.
     sure: bool  # The whole bed has been seen since the stroke before.
     faint: int = 0  # How many of them may be print.
     gained: tuple[int, int, int] = (0, 0, 0)  # White, black and queen that plainly came, less went, since that stroke.
     centred: frozenset[Kind] = frozenset()  # The kinds that have come to lie on or beside the centre spot since then.
     after_gap: bool = False  # The camera has not watched all the time since then.
+    rack: Coins | None = None  # The coins that were really seen, if they lie as a rack of any size.
+    clustered: bool = False  # Some lie so close together that another may be among them unseen.
 
 
 @dataclass(frozen=True)

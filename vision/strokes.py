@@ -115,7 +115,8 @@ class StrokeFinder:
             earlier = [
                 moment for moment in self._ledger.moments if moment.time_s < now_s - 1.5 * self._frame_s * (not darted)
             ]
-            self._motion = Motion(now_s, self._frame_s, earlier, darted, eye.pose) if earlier else None
+            radius_mm = tracker.coin_radius_mm
+            self._motion = Motion(now_s, self._frame_s, earlier, darted, eye.pose, radius_mm) if earlier else None
 
     def _settle(self, now_s: float, eye: Eye, tracker: Tracker) -> list[SeenStroke]:
         motion, self._motion = self._motion, None

@@ -35,7 +35,8 @@ class Flash(NamedTuple):
 class Traces:
     """The board and its surroundings during one stroke, in small pictures."""
 
-    def __init__(self) -> None:
+    def __init__(self, coin_radius_mm: float) -> None:
+        self._arm_px = max(ARM_PX, 1.4 * coin_radius_mm * WIDE[0, 0])  # A small board's striker is as wide as that.
         self._stirs: deque[tuple[float, list[float]]] = deque(maxlen=LONGEST_FRAMES)
         self._times_s: list[float] = []
         self._pictures: list[tuple[Array, float]] = []  # Each with the gain that evens out the light.
@@ -97,7 +98,7 @@ class Traces:
         flash = cv2.blur(np.maximum(passing - 0.8 * moving - 0.1 * edges, 0), (3, 3)) / _SCALE
         flash[cushion_mm + 18 > _OUT_MM] = 0
         if flash.max() > FAINTEST_FLASH:
-            flash[_arms(cv2.max(came, goes) - 0.15 * edges > 0.08 * _SCALE)] = 0
+            flash[_arms(cv2.max(came, goes) - 0.15 * edges > 0.08 * _SCALE, self._arm_px)] = 0
         rows, columns = np.nonzero((flash > FAINTEST_FLASH) & (flash >= cv2.dilate(flash, _AROUND[9])))
         places_mm, strengths = _PLACES_MM[rows, columns], flash[rows, columns]
         # Fingers flash side by side, and a bump or a change of light flashes everywhere.
@@ -110,11 +111,11 @@ class Traces:
         return np.asarray(picture * np.float32(gain))
 
 
-def _arms(changed: Array) -> Array:
+def _arms(changed: Array, arm_px: float) -> Array:
     """Whatever is joined to a change too thick for a piece."""
     solid = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, _AROUND[5])
     labels = cv2.connectedComponents(solid)[1]
-    return np.isin(labels, np.unique(labels[cv2.distanceTransform(solid, cv2.DIST_L2, 3) > ARM_PX]))
+    return np.isin(labels, np.unique(labels[cv2.distanceTransform(solid, cv2.DIST_L2, 3) > arm_px]))
 
 
 def _apart(a: Array, b: Array) -> Array:

@@ -23,6 +23,7 @@ BIRTH_COST = 13.0  # Higher joins broken tracks more often, and unrelated ones t
 GRACE_S = 0.3  # A piece that is neither seen nor hidden for this long has gone.
 GAP_S = 1.0  # After a longer gap in the picture, nobody can say which piece went where.
 FASTEST_MM_PER_S = 7000.0
+MOST_STRIKERS = 4  # One for each player. More than that are a small board's coins, which are large for its bed.
 
 
 class Tracker:
@@ -53,7 +54,8 @@ class Tracker:
     def update(self, time_s: float, eye: Eye) -> None:
         seen, cover, layout = eye.sightings, eye.cover, eye.layout
         self._catch_up()
-        seen = self._with_sizes(self._plate.weigh(seen.where(layout.on_bed(seen.at_mm)), eye.view, cover))
+        seen = self._plate.weigh(seen.where(layout.on_bed(seen.at_mm)), eye.view, cover, self.coin_radius_mm)
+        seen = self._with_sizes(seen)
         seen = unsure_of_queen(seen) if self.grey else seen
         pairs = self._match(time_s, seen, eye)
         if glimpsed := self._glimpse(time_s, seen, pairs, eye):
@@ -153,7 +155,9 @@ class Tracker:
 
     def _with_sizes(self, seen: Sightings) -> Sightings:
         """A white striker passes for a white coin, until it is held against this set's coins."""
-        radii = sorted(t.radius_mm for t in self.tracks if t.visible and t.still and not t.is_striker)
+        resting = [track for track in self.tracks if track.visible and track.still]
+        large_coins = sum(track.is_striker for track in resting) > MOST_STRIKERS
+        radii = sorted(track.radius_mm for track in resting if large_coins or not track.is_striker)
         if len(radii) >= (8 if self._sized else 3):
             self.coin_radius_mm, self._sized = radii[len(radii) // 2], True
         if not self._sized:

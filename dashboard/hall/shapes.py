@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from dashboard.table import CameraStatus
 from scoring.ruling import Place
-from scoring.words import Flag, Kind, Queen, Seat, Side
+from scoring.words import COINS_PER_COLOUR, Flag, Kind, Queen, Seat, Side
 
 Text = Annotated[str, Field(max_length=5000)]
 Count = Annotated[int, Field(ge=0, lt=10**12)]
@@ -42,6 +42,7 @@ class State(Shape):
     turn: Side
     white: Side | None
     on_board: Coins
+    coin_set: Coins = Coins(white=COINS_PER_COLOUR, black=COINS_PER_COLOUR)
     queen: Queen
     owed: Tally
     seat: Seat | None
@@ -76,6 +77,7 @@ class SideRow(Shape):
     status: Text | None
     colour: Kind | None
     coins: int | None
+    of: Annotated[int, Field(ge=0, le=100)] = COINS_PER_COLOUR  # A table of the first release does not say.
     dues: Text | None
 
 

@@ -16,7 +16,7 @@ from scoring.sheet import Row, Sheet
 from scoring.statistics import PlayerStatistics, covers_queen, is_foul, scored, statistics_of
 from scoring.trails import Trail, trails_by_id
 from scoring.wording import counted, describe, describe_marks
-from scoring.words import COINS_PER_COLOUR, Kind, Queen, Side
+from scoring.words import Kind, Queen, Side
 
 
 def story_json(showing: Showing) -> dict[str, Any]:
@@ -54,6 +54,7 @@ def summary_json(sheet: Sheet) -> dict[str, Any]:
             for side in Side
         ],
         "boards": _boards(sheet),
+        "most_coins": max((max(row.after.board.coin_set) for row in sheet.rows), default=max(state.board.coin_set)),
         "doubts": sum(row.doubtful for row in sheet.rows),
         "players": [
             {"name": player_name(names, number, state.doubles), "side": player.side}
@@ -124,9 +125,9 @@ def _coins_down(row: Row) -> list[int]:
     """For each side, on this play's own board."""
     board = row.after.board
     if not (row.ruling and row.ruling.board_result):
-        return [COINS_PER_COLOUR - board.coins_of(side) for side in Side]
+        return [board.down_of(side) for side in Side]
     board, pocketed = row.before.board, row.play.pocketed if isinstance(row.play, Stroke) else ()
-    return [COINS_PER_COLOUR - board.coins_of(side) + pocketed.count(board.colour_of(side)) for side in Side]
+    return [board.down_of(side) + pocketed.count(board.colour_of(side)) for side in Side]
 
 
 def _figures(players: list[PlayerStatistics]) -> list[dict[str, Any]]:

@@ -36,6 +36,7 @@ def control_json(view: TableView) -> dict[str, Any]:
         "colour": board.colour_of(board.turn) if board.white_side else None,
         "broken": board.broken,
         "on_bed": {"white": board.white, "black": board.black, "queen": int(board.queen is Queen.ON_BOARD)},
+        "coin_set": board.coin_set._asdict(),
         "doubts": [] if desk.practice else doubts_json(view),
         "warnings": warnings_json(view),
         "calls": _calls(state, Names.of(desk.sheet.set_up)),

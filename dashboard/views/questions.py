@@ -13,7 +13,7 @@ from scoring.errors import ImpossiblePlayError
 from scoring.evidence import evidence_of
 from scoring.names import Names
 from scoring.notation.lines import write_play
-from scoring.plays import Forfeit, Play, Resync, Stroke, TechnicalFoul
+from scoring.plays import CoinSet, Forfeit, Play, Resync, Stroke, TechnicalFoul
 from scoring.rules.umpire import rule
 from scoring.sheet import Row
 from scoring.state import State
@@ -56,6 +56,10 @@ def why_doubtful(row: Row) -> str:
     if isinstance(count := row.play, Resync):
         queen = "the queen" if count.queen else "no queen"
         return f"The camera counts {count.white} white, {count.black} black and {queen} on the bed."
+    if isinstance(coins := row.play, CoinSet):
+        return (
+            f"The camera counts {coins.white} white and {coins.black} black coins in this set, pocketed ones included."
+        )
     reasons = list(evidence_of(row.entry).get("doubts", []))
     if row.ruling and row.ruling.empty_seat:
         reasons.append("It came from a seat where nobody sits.")

@@ -112,6 +112,7 @@ def _side(state: State, side: Side, names: Names) -> dict[str, Any]:
         "status": status,
         "colour": board.colour_of(side) if playing and board.white_side else None,
         "coins": board.coins_of(side) if playing else None,
+        "of": board.coins_of(side) + board.down_of(side),
         "dues": f"Owes {owed}" if owed else None,
     }
 

@@ -6,7 +6,7 @@ from dataclasses import astuple, fields
 from typing import Any
 
 from scoring.errors import NotationError, did_you_mean, quoted
-from scoring.plays import PLAYS, Demand, Play, Resync, Seated, SideCall, Stroke
+from scoring.plays import PLAYS, CoinSet, Demand, Play, Resync, Seated, SideCall, Stroke
 from scoring.settings import TRUTH
 from scoring.words import Flag, Kind, Seat, Side
 
@@ -114,13 +114,15 @@ def _read_call(name: str, words: list[str]) -> Play:
     values: dict[str, Any]
     if call is Demand:
         values, wanted = _NUMBERS, "a number of points"
+    elif call is CoinSet:
+        values, wanted = _NUMBERS, "the numbers of white and of black coins, like: coin_set 8 9"
     elif call is Seated:
         values, wanted = {seat.value: seat for seat in Seat}, "a seat: bottom, right, top or left"
     elif issubclass(call, SideCall):
         values, wanted = _SIDES, "a side: A or B"
     else:
         values, wanted = {}, "nothing"
-    if len(words) != bool(values) or any(word not in values for word in words):
+    if len(words) != len(fields(call)) or any(word not in values for word in words):
         raise NotationError(f"After '{name}', write {wanted}.")
     play: Play = call(*(values[word] for word in words))
     return play

@@ -5,11 +5,11 @@ from scoring.errors import ImpossiblePlayError
 from scoring.rules.books import BOOKS
 from scoring.rules.dues import dues_to_place, pay_dues
 from scoring.rules.progress import close_board, close_game, rack, with_breaker
-from scoring.rules.resync import resynchronise
+from scoring.rules.resync import resynchronise, with_set
 from scoring.rules.shot import queen_points
 from scoring.ruling import Reason, Ruling
 from scoring.state import BoardResult, State
-from scoring.words import Queen, Side
+from scoring.words import Coins, Queen, Side
 
 
 def rule_call(state: State, call: plays.Call) -> tuple[State, Ruling]:
@@ -17,14 +17,16 @@ def rule_call(state: State, call: plays.Call) -> tuple[State, Ruling]:
     match call:
         case plays.Resync():
             return resynchronise(state, call)
+        case plays.CoinSet(white, black):
+            return with_set(state, Coins(white, black))
         case plays.Demand(points):
             return _demand(state, points)
         case plays.Seated(seat):
             return state.seating_player_on_turn(seat), Ruling(Reason.SEATED, board.turn)
         case plays.Replay():
-            return state._replace(board=rack(state.rules, board.breaker)), Ruling(Reason.REPLAYED, board.turn)
+            return state._replace(board=rack(state, board.breaker)), Ruling(Reason.REPLAYED, board.turn)
         case plays.Void():
-            racked = rack(state.rules, board.breaker)._replace(anyone_may_break=True)
+            racked = rack(state, board.breaker)._replace(anyone_may_break=True)
             return state._replace(board=racked), Ruling(Reason.VOID, board.turn)
         case plays.TimeUp():
             return state._replace(time_up=True), Ruling(Reason.TIME_UP, board.turn)

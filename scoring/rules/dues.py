@@ -4,7 +4,7 @@ from scoring.rules.books import BOOKS
 from scoring.ruling import PutBack
 from scoring.settings import Rules
 from scoring.state import Board, Tally
-from scoring.words import COINS_PER_COLOUR, Side
+from scoring.words import Side
 
 NOTHING = Tally()
 
@@ -13,7 +13,7 @@ def pay_dues(rules: Rules, board: Board) -> Board:
     """Each side puts back as many owed coins as it has pocketed. `just_paid` says how many that was."""
     if board.owed == board.just_paid == NOTHING:
         return board
-    paid = Tally(*(min(board.owed.of(side), COINS_PER_COLOUR - board.coins_of(side)) for side in Side))
+    paid = Tally(*(min(board.owed.of(side), board.down_of(side)) for side in Side))
     owed = Tally(board.owed.A - paid.A, board.owed.B - paid.B) if rules.dues_carry else NOTHING
     white, black = paid if board.white_side is Side.A else reversed(paid)
     return board._replace(white=board.white + white, black=board.black + black, owed=owed, just_paid=paid)

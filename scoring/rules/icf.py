@@ -24,7 +24,7 @@ def ending(shot: Shot) -> Ending | None:
 
 def penalty(shot: Shot) -> Verdict:
     if shot.queen and not shot.foul:  # [95, 98, 99]
-        shoots_again = not (shot.owing or shot.all_nine_were_up or shot.spoilt)
+        shoots_again = not (shot.owing or shot.none_was_down or shot.spoilt)
         return Verdict(Reason.STRIKER, shoots_again, returns=shot.own, owes=1)
     verdict = club.penalty(shot)  # [64, 73-76, 98-101]
     if shot.queen_at_stake or shot.rules.edition == 1:
@@ -35,7 +35,7 @@ def penalty(shot: Shot) -> Verdict:
 def queen_exception(shot: Shot) -> Verdict | None:
     if shot.owing:  # [95]
         return Verdict(Reason.QUEEN_WHILE_OWING)
-    if shot.own == 1 and shot.all_nine_were_up and not shot.spoilt:  # [97] The first coin only earns the right to her.
+    if shot.own == 1 and shot.none_was_down and not shot.spoilt:  # [97] The first coin only earns the right to her.
         return Verdict(Reason.QUEEN_PENDING, turn_kept=True, queen=Queen.PENDING)
     return None
 

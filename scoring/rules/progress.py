@@ -4,21 +4,27 @@ from scoring.rules.books import BOOKS
 from scoring.ruling import Ruling
 from scoring.settings import Rules
 from scoring.state import Board, BoardResult, OpenDemand, State, Tally, Winner, side_of
-from scoring.words import COINS_PER_COLOUR
+from scoring.words import Coins
 
 
 def opening(rules: Rules, doubles: bool) -> State:
     """A match before its first stroke."""
-    return State(rules, doubles, rack(rules, breaker=0))
+    return State(rules, doubles, _racked(rules, 0, Coins(rules.white_coins, rules.black_coins)))
 
 
-def rack(rules: Rules, breaker: int) -> Board:
-    return Board(breaker, breaker, side_of(breaker) if BOOKS[rules.name].breaker_has_white else None)
+def rack(state: State, breaker: int) -> Board:
+    """A new board with the same set."""
+    return _racked(state.rules, breaker, state.board.coin_set)
+
+
+def _racked(rules: Rules, breaker: int, coins: Coins) -> Board:
+    white_side = side_of(breaker) if BOOKS[rules.name].breaker_has_white else None
+    return Board(breaker, breaker, white_side, coins.white, coins.black, coin_set=coins)
 
 
 def with_breaker(state: State, breaker: int) -> State:
     """Give an untouched board to another breaker. Dues from a technical foul stay."""
-    board = rack(state.rules, breaker)._replace(owed=state.board.owed)
+    board = rack(state, breaker)._replace(owed=state.board.owed)
     return state._replace(board=board, opener=state.opener if state.boards or state.games_played else breaker)
 
 
@@ -26,12 +32,13 @@ def close_board(state: State, ruling: Ruling, result: BoardResult, may_demand: i
     """Score a finished board, and open the next."""
     rules = state.rules
     if BOOKS[rules.name].board_points_capped:
-        most = COINS_PER_COLOUR + rules.queen_points
+        loser = result.winner.opponent
+        most = state.board.coins_of(loser) + state.board.down_of(loser) + rules.queen_points
         result = result._replace(points=min(result.points, most))
         may_demand = min(may_demand, most - result.points)
     ruling = ruling._replace(board_result=result)
     after = state._replace(
-        board=rack(rules, state.player_after(state.board.breaker)),
+        board=rack(state, state.player_after(state.board.breaker)),
         score=state.score.plus(result.winner, result.points),
         boards=(*state.boards, result),
         boards_in_game=state.boards_in_game + 1,
@@ -54,7 +61,7 @@ def close_game(state: State, ruling: Ruling, winner: Winner) -> tuple[State, Rul
     if to_play == 0 or abs(games.A - games.B) > to_play:
         return state._replace(winner=games.leader), ruling
     breaker = state.player_after(state.opener) if played % 2 else state.opener
-    state = state._replace(board=rack(state.rules, breaker), score=Tally(), boards_in_game=0)
+    state = state._replace(board=rack(state, breaker), score=Tally(), boards_in_game=0)
     return _change_sides(state, ruling)
 
 

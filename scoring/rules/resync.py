@@ -6,7 +6,7 @@ from scoring.rules.dues import NOTHING
 from scoring.rules.strokes import rule_stroke
 from scoring.ruling import Reason, Ruling
 from scoring.state import Board, State
-from scoring.words import COINS_PER_COLOUR, Kind, Queen
+from scoring.words import COINS_PER_COLOUR, Coins, Kind, Queen
 
 
 def on_the_bed(board: Board) -> Resync:
@@ -23,8 +23,7 @@ def room_for(stroke: Stroke, board: Board) -> Resync:
 
 def leaves_colours_unknown(count: Resync, board: Board) -> bool:
     """Somebody has a colour, and neither the count nor the board says who."""
-    coins_are_down = count.white + count.black < 2 * COINS_PER_COLOUR
-    return count.white_side is None and (count.mid_board if board.white_side else coins_are_down)
+    return count.white_side is None and (count.mid_board if board.white_side else bool(_colours_down(count, board)))
 
 
 def resynchronise(state: State, count: Resync) -> tuple[State, Ruling]:
@@ -40,11 +39,28 @@ def resynchronise(state: State, count: Resync) -> tuple[State, Ruling]:
     return state, Ruling(Reason.JOINED_MID_BOARD if count.mid_board else Reason.RESYNCHRONISED, state.board.turn)
 
 
+def with_set(state: State, coins: Coins) -> tuple[State, Ruling]:
+    """The coins that a set gains or loses are taken to be on the bed: the book never saw them drop."""
+    board = state.board
+    if not 1 <= min(coins) <= max(coins) <= COINS_PER_COLOUR:
+        raise ImpossiblePlayError(f"A set has from 1 to {COINS_PER_COLOUR} coins of each colour: count again.")
+    white, black = board.white + coins.white - board.coin_set.white, board.black + coins.black - board.coin_set.black
+    if min(white, black) < 1:
+        raise ImpossiblePlayError("That would leave a colour no coin on the bed: enter it before the last one dropped.")
+    board = board._replace(white=white, black=black, coin_set=coins)
+    return state._replace(board=board), Ruling(Reason.SET_COUNTED, board.turn)
+
+
+def _colours_down(count: Resync, board: Board) -> set[Kind]:
+    short = {Kind.WHITE: count.white < board.coin_set.white, Kind.BLACK: count.black < board.coin_set.black}
+    return {kind for kind, is_short in short.items() if is_short}
+
+
 def _counted_board(state: State, count: Resync) -> Board:
     board = state.board
     player = state.next_player_of(count.turn) if count.turn else board.player
     still_pending = board.queen is Queen.PENDING and player == board.player and not count.covered_by
-    down = {kind for kind, left in ((Kind.WHITE, count.white), (Kind.BLACK, count.black)) if left < COINS_PER_COLOUR}
+    down = _colours_down(count, board)
     broken = board.broken or count.mid_board or bool(down) or not count.queen
     return board._replace(
         player=player,
@@ -57,6 +73,7 @@ def _counted_board(state: State, count: Resync) -> Board:
         had=board.had | down,
         begun=board.begun or broken,
         broken=broken,
+        coin_set=Coins(max(board.coin_set.white, count.white), max(board.coin_set.black, count.black)),
     )
 
 

@@ -6,7 +6,7 @@ from scoring.plays import Stroke
 from scoring.ruling import Reason
 from scoring.settings import Rules
 from scoring.state import Board, State, Tally
-from scoring.words import COINS_PER_COLOUR, Kind, Queen, Side
+from scoring.words import Kind, Queen, Side
 
 FLAT_POINTS = 3  # The price of a wrong last coin. It is not the queen's value, and does not follow that setting.
 
@@ -68,8 +68,9 @@ class Shot(NamedTuple):
         return self.board.colour_of(self.side) in self.board.had
 
     @property
-    def all_nine_were_up(self) -> bool:
-        return self.own + self.own_left == COINS_PER_COLOUR
+    def none_was_down(self) -> bool:
+        """The laws say that "all nine" were on the board."""
+        return self.board.down_of(self.side) == 0
 
     @property
     def spoilt(self) -> bool:

@@ -118,6 +118,7 @@ def _board_after(state: State, shot: Shot, verdict: Verdict) -> Board:
         had=had,
         begun=True,
         broken=True,
+        coin_set=board.coin_set,
     )
 
 

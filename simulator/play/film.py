@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -53,13 +54,13 @@ class Film:
         pieces = Set(looks, shape, board.bed_colour, self._view, script.plain)
         people = {seat: Person(looks, plain=script.plain) for seat in Seat}
         bed = Bed(shape, rng.uniform(550, 900), rng.uniform(0.5, 0.9))
-        table = Table(rng, bed, pieces, people, "deep pockets" in set_up)
+        table = Table(rng, bed, pieces, people, "deep pockets" in set_up, script.coin_set)
         for kind in (Kind.WHITE, Kind.BLACK, Kind.QUEEN) if "spare coins" in set_up else ():
             key = Key(0, table.frame_spot(list(Seat)[rng.integers(4)]), shape.frame_height_mm)
             table.spares.append(Piece([key], pieces.coin(kind), "frame"))
         self._camera = Camera(room, script, self._pose, self._view.lamp_mm if "lamp" in set_up else None)
-        rules, own_strikers = RULE_SETS[script.rules], "own strikers" in set_up
-        self.game = Game(table, rules, script.doubles, own_strikers, script.skill, pick(rng, seats))
+        rules = replace(RULE_SETS[script.rules], white_coins=script.coin_set.white, black_coins=script.coin_set.black)
+        self.game = Game(table, rules, script.doubles, "own strikers" in set_up, script.skill, pick(rng, seats))
         self._arms: dict[Arm, tuple[tuple[complex, complex], Drawn]] = {}  # As each was last drawn.
         self._play()
 
@@ -68,7 +69,7 @@ class Film:
         owed: list[str] = []  # Hardships that a position did not allow, and that the next plain stroke may.
         for asked in self.script.strokes or ("",) * 200:
             hardship = asked or (owed.pop(0) if owed else "")
-            if game.match.state.boards and not game.match.state.board.begun and len(table.on_bed()) < 19:
+            if game.match.state.boards and not game.match.state.board.begun and table.on_bed() != table.coins:
                 if not self.script.strokes or game.match.state.winner:
                     break
                 game.rack()

@@ -48,7 +48,8 @@ class Game:
         """Gather the coins into a new rosette, two hands at a time."""
         table, seat = self.table, self._seat()
         waiting = sorted(table.coins, key=lambda coin: coin.place != "bed")
-        for number, (kind, at) in enumerate(rosette(table.shape.coin_radius_mm, self._rng.uniform(0, 7))):
+        layout = rosette(table.shape.coin_radius_mm, self._rng.uniform(0, 7), self.match.state.board.coin_set)
+        for number, (kind, at) in enumerate(layout):
             coin = next(coin for coin in waiting if coin.look.kind is kind)
             waiting.remove(coin)
             arm = (table.hands, table.other_hands)[number % 2][seat if number % 4 < 2 else _opposite(seat)]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from scoring.words import FULL_SET, Coins
+
 
 @dataclass(frozen=True)
 class Script:
@@ -15,4 +17,5 @@ class Script:
     skill: float = 0.7  # How often a player means to pocket a coin.
     quality: int = 23  # H.264's CRF.
     preset: str = "veryfast"
+    coin_set: Coins = FULL_SET
     plain: bool = False  # A club's table in good light. Otherwise everything may look like anything.

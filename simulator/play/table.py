@@ -4,7 +4,7 @@ from cmath import rect
 
 import numpy as np
 
-from scoring.words import Kind, Seat
+from scoring.words import Coins, Kind, Seat
 from simulator.draw.chance import Rng, pick
 from simulator.draw.people import Person, random_grip
 from simulator.draw.pieces import Set
@@ -16,10 +16,12 @@ from simulator.rosette import rosette
 class Table:
     """`now_s` moves on as things are done."""
 
-    def __init__(self, rng: Rng, bed: Bed, pieces: Set, people: dict[Seat, Person], deep_pockets: bool) -> None:
+    def __init__(
+        self, rng: Rng, bed: Bed, pieces: Set, people: dict[Seat, Person], deep_pockets: bool, coin_set: Coins
+    ) -> None:
         self.rng, self.bed, self.shape, self.now_s = rng, bed, bed.shape, 0.0
         self._people, self._deep_pockets = people, deep_pockets
-        layout = rosette(self.shape.coin_radius_mm, rng.uniform(0, 7))
+        layout = rosette(self.shape.coin_radius_mm, rng.uniform(0, 7), coin_set)
         self.coins = [Piece([Key(0, complex(*at))], pieces.coin(kind)) for kind, at in layout]
         self.strikers = [Piece([Key(0, 0j, OUT_OF_SIGHT)], pieces.striker(), "away") for _ in range(2)]
         self.spares: list[Piece] = []

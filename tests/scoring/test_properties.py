@@ -26,6 +26,8 @@ def some_rules(name, rng):
             return rng.random() < 0.5
         if NUMBERS[key].may_be_none and rng.random() < 0.3:
             return None
+        if key.endswith("_coins"):
+            return rng.randint(5, 9)
         return rng.randint(NUMBERS[key].lowest, 30 if key in ("target_points", "queen_cutoff") else 6)
 
     return with_settings(RULE_SETS[name], {key: some_value(key) for key in SETTINGS if rng.random() < 0.6})
@@ -45,6 +47,8 @@ def some_play(rng):
     call = rng.choice([call for call in plays.PLAYS.values() if call not in (plays.Stroke, plays.ConcedeMatch)])
     if call is plays.Resync:
         return call(rng.randint(0, 9), rng.randint(0, 9), rng.random() < 0.5, rng.random() < 0.3)
+    if call is plays.CoinSet:
+        return call(rng.randint(0, 10), rng.randint(0, 10))
     if issubclass(call, plays.SideCall):
         return call(rng.choice(list(Side)))
     return call(*{plays.Demand: [1], plays.Seated: [rng.choice(list(Seat))]}.get(call, []))
@@ -87,10 +91,10 @@ def test_pieces_are_conserved(name, seed):
 def test_every_state_can_be_played_on_and_put_into_words(name, seed):
     for match, _, _ in steps(name, seed):
         board = match.state.board
-        assert 1 <= board.white <= 9
-        assert 1 <= board.black <= 9
+        assert 1 <= board.white <= board.coin_set.white <= 9
+        assert 1 <= board.black <= board.coin_set.black <= 9
         assert min(board.owed) >= 0
-        assert board.white_side or board.white == board.black == 9
+        assert board.white_side or (board.white, board.black) == board.coin_set
         assert board.covered_by is None or board.queen is Queen.COVERED
     assert all(describe(row).endswith(".") for row in match.sheet.rows)
     assert json.loads(json.dumps(match.sheet.to_json())) == match.sheet.to_json()

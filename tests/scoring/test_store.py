@@ -10,7 +10,7 @@ from scoring import schema
 from scoring.codec import ACTIONS
 from scoring.errors import StoreError
 from scoring.events import Amend, Pause, Undo
-from scoring.plays import Stroke
+from scoring.plays import CoinSet, Stroke
 from scoring.settings import ICF, with_settings
 from scoring.store import FILE_NAME, Store
 from scoring.words import Flag, Kind, Seat, Source
@@ -54,7 +54,7 @@ def test_the_users_data_folder_is_the_default(tmp_path, monkeypatch):
 def test_the_first_format_is_still_read(old_store):
     with Store(old_store.parent) as store:
         match = store.latest_match()
-        assert {type(event.action) for event in match.events} == set(ACTIONS.values()) - {Pause}
+        assert {type(event.action) for event in match.events} == set(ACTIONS.values()) - {Pause, CoinSet}
         assert match.state.boards == (("B", 4), ("B", 12))
         assert (match.state.winner, match.state.rules.target_points) == ("A", 29)
         assert not any(row.problem for row in match.sheet.rows)

@@ -13,7 +13,7 @@ CUSHION_MM = 369
 
 
 def flashes(draw):
-    traces = Traces()
+    traces = Traces(15.5)
     for number in range(20):
         picture = np.full((620, 620, 3), (90, 120, 150), np.uint8)
         draw(picture, 400 + 25 * (number - 5))

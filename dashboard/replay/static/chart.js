@@ -3,9 +3,9 @@ import { byId, figure } from "./making.js";
 
 const [CHART_LEFT, CHART_RIGHT, CHART_HEIGHT] = [34, 40, 340];
 const POINTS = { title: "Points", key: "score", top: 30, height: 120 };
-const RACE = { title: "Coins down on each board", key: "coins_down", top: 204, height: 108, most: 9, afresh: true };
+const RACE = { title: "Coins down on each board", key: "coins_down", top: 204, height: 108, afresh: true };
 
-export function showChart({ plays, sides }, choose) {
+export function showChart({ plays, sides, most_coins: coins }, choose) {
   const [svg, width] = [byId("chart"), byId("chart").clientWidth];
   const x = (index) => CHART_LEFT + ((width - CHART_LEFT - CHART_RIGHT) * index) / Math.max(plays.length, 1);
   const openings = [...plays.keys()].filter((index) => plays[index].board !== plays[index - 1]?.board);
@@ -17,7 +17,7 @@ export function showChart({ plays, sides }, choose) {
       figure("text", { class: "middle", x: x(index) + wide / 2, y: CHART_HEIGHT - 8 }, wide > 7 * name.length ? name : wide > 18 ? number + 1 : ""));
   });
   // Points only come as a board ends, so a single board has no course but its race.
-  const bands = openings.length > 1 ? [POINTS, RACE] : [{ ...RACE, top: 30, height: 282 }];
+  const bands = openings.length > 1 ? [POINTS, { ...RACE, most: coins }] : [{ ...RACE, most: coins, top: 30, height: 282 }];
   svg.setAttribute("viewBox", `0 0 ${width} ${CHART_HEIGHT}`);
   svg.replaceChildren(...boards, ...bands.map((band) => chartBand(band, plays, sides, openings, x)));
   svg.onclick = ({ clientX }) => {
@@ -27,7 +27,7 @@ export function showChart({ plays, sides }, choose) {
 }
 
 function chartBand({ title, key, top, height, most, afresh = false }, plays, sides, openings, x) {
-  const highest = most ?? Math.ceil(Math.max(1, ...plays.flatMap((play) => play[key])) / 3) * 3;
+  const highest = Math.ceil((most ?? Math.max(1, ...plays.flatMap((play) => play[key]))) / 3) * 3;
   const y = (value) => top + height * (1 - value / highest);
   const grid = [0, 1, 2, 3].map((step) => (step * highest) / 3).map((value) =>
     figure("g", {}, figure("path", { class: "rule", d: `M${x(0)} ${y(value)}H${x(plays.length)}` }),

@@ -1,4 +1,4 @@
-// The calls that only a person can make, and a recount of the bed.
+// The calls that only a person can make, and a recount of the bed or of the set.
 
 import { element } from "../dom.js";
 import { button, choices, field, sheet } from "./parts.js";
@@ -21,6 +21,18 @@ export function askForCount({ on_bed: bed, version }, sides) {
   );
 }
 
+function askForSet({ coin_set: coins, version }) {
+  const numbers = Array.from({ length: 9 }, (_, n) => [n + 1, String(n + 1)]);
+  const [white, black] = ["white", "black"].map((kind) => choices(`${kind} coins in the set`, numbers, coins[kind]));
+  sheet(
+    "Count the set",
+    element("p", "Count the pocketed coins too, but not the queen."),
+    field("White coins", white),
+    field("Black coins", black),
+    button("Save the set", () => record("current", { do: "play", play: `coin_set ${white.value} ${black.value}`, after: version }), "primary"),
+  );
+}
+
 export function showCalls(control, sides) {
   const group = ({ title, hint, answers }) =>
     element(
@@ -30,5 +42,10 @@ export function showCalls(control, sides) {
       element("p.quiet", hint),
       element("div.row", answers.map(({ label, change }) => button(label, () => record("current", { ...change, after: control.version })))),
     );
-  sheet("Umpire's calls", button("Wrong count, or wrong player on turn", () => askForCount(control, sides)), control.calls.map(group));
+  sheet(
+    "Umpire's calls",
+    button("Wrong count, or wrong player on turn", () => askForCount(control, sides)),
+    button("The set has more or fewer coins", () => askForSet(control)),
+    control.calls.map(group),
+  );
 }

@@ -12,6 +12,8 @@ const SETTINGS = {
   queen_cutoff: "She is worth nothing from a score of",
   time_limit_minutes: "Minutes for a game",
   shot_clock_seconds: "Seconds on the shot clock",
+  white_coins: "White coins in the set",
+  black_coins: "Black coins in the set",
   draw_when_level: "A level game is drawn",
   both_colours_keep_turn: "Own and opposing coins together keep the turn",
   queen_covered_at_once: "A coin in the same stroke covers the queen",

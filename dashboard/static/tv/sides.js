@@ -2,8 +2,6 @@
 
 import { disc, element, fill, find, name, write } from "../dom.js";
 
-const COINS = 9;
-
 const discs = (count, kind, of) => Array.from({ length: of }, (_, n) => disc(n < count ? kind : "down"));
 
 function namesOf({ name: whole, players }) {
@@ -15,7 +13,7 @@ function namesOf({ name: whole, players }) {
 function matchRow(side) {
   const left = side.coins === null ? null : side.colour ? `${side.coins} ${side.colour}` : "Colours open";
   const games = side.games === null ? null : `Games ${side.games}`;
-  return { ...side, names: namesOf(side), discs: side.colour ? discs(side.coins, side.colour, COINS) : [], left, games };
+  return { ...side, names: namesOf(side), discs: side.colour ? discs(side.coins, side.colour, side.of) : [], left, games };
 }
 
 function practiceRows({ player, strokes, left, of, best }) {

@@ -1,0 +1,40 @@
+"""A small set's rack, and what only looks like one."""
+
+import numpy as np
+import pytest
+
+from scoring.words import FULL_SET, Coins
+from simulator.rosette import rosette
+from vision.rack import has_cluster, is_small_rack
+
+CENTRE_MM = np.zeros(2)
+
+
+def coins_mm(coins, radius_mm=15.5):
+    return np.array([at for _, at in rosette(radius_mm, 0.4, coins)[1:]])
+
+
+@pytest.mark.parametrize("radius_mm", [15.5, 31])
+@pytest.mark.parametrize("coins", [Coins(4, 4), Coins(5, 5), Coins(6, 6), Coins(6, 7), Coins(7, 7)])
+def test_a_loose_rack_is_known_on_a_board_of_any_size(coins, radius_mm):
+    loose_mm = 1.1 * coins_mm(coins, radius_mm) + np.random.default_rng(0).normal(0, 0.08 * radius_mm, (sum(coins), 2))
+    assert is_small_rack(loose_mm, CENTRE_MM, radius_mm)
+
+
+def test_an_unseen_queen_must_have_a_gap_to_lie_in():
+    assert is_small_rack(coins_mm(Coins(6, 6)), None, 15.5)
+    assert not is_small_rack(np.vstack([coins_mm(Coins(6, 6)), CENTRE_MM]), None, 15.5)
+
+
+def test_what_play_leaves_in_the_middle_is_no_rack():
+    rack_mm, full_mm = coins_mm(Coins(6, 6)), coins_mm(FULL_SET)
+    assert not is_small_rack(coins_mm(Coins(3, 3)), CENTRE_MM, 15.5), "too few"
+    assert not is_small_rack(rack_mm + 40, CENTRE_MM + 40, 15.5), "off the centre"
+    assert not is_small_rack(rack_mm * 1.7, CENTRE_MM, 15.5), "apart"
+    assert not is_small_rack(full_mm[[0, 3, *range(6, 18)][:-3]], CENTRE_MM, 15.5), "hollow"
+
+
+def test_a_cluster_is_more_than_a_row_of_touching_coins():
+    assert has_cluster(coins_mm(Coins(6, 6)), 15.5)
+    assert not has_cluster(np.array([(31.0 * n, 0) for n in range(5)]), 15.5)
+    assert not has_cluster(np.empty((0, 2)), 15.5)
