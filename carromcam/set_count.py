@@ -9,7 +9,7 @@ from collections import deque
 from scoring.plays import CoinSet, Stroke
 from scoring.sheet import Row, Sheet
 from scoring.state import Board
-from scoring.words import COINS_PER_COLOUR, FULL_SET, Coins, Kind, Source
+from scoring.words import COINS_PER_COLOUR, FULL_SET, Coins, Kind, Queen, Source
 from vision.stroke import Census
 
 UNSEEN_IN_A_RACK = 2  # A rack that is no more coins off the set in use is taken for that set.
@@ -90,6 +90,20 @@ def set_if_not_cleared(bed: Census, sheet: Sheet) -> Coins | None:
     fits = all(0 < extra <= UNSEEN_IN_A_RACK if not kept else not extra for kept, extra in zip(left, more, strict=True))
     plain = sum(more) > bed.faint and not any(bed.gained)
     return coins if fits and plain and max(coins) <= COINS_PER_COLOUR else None
+
+
+def set_if_cleared(bed: Census, sheet: Sheet) -> Coins | None:
+    """The coins were racked again just as the book had a colour down to those that this rack lacks."""
+    board, stroke = sheet.state.board, sheet.rows[-1].play
+    if not isinstance(stroke, Stroke) or bed.rack is None or bed.after_gap or board.queen is not Queen.COVERED:
+        return None
+    known = board.coin_set
+    lacking = min(sum(known) - sum(bed.rack), UNSEEN_IN_A_RACK)
+    if Kind.WHITE in stroke.pocketed and board.white <= lacking:
+        return Coins(known.white - board.white, known.black)
+    if Kind.BLACK in stroke.pocketed and board.black <= lacking:
+        return Coins(known.white, known.black - board.black)
+    return None
 
 
 def _evened(seen: Coins) -> Coins:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from carromcam.hindsight import Hindsight, Surplus, borne_out, out_of_turn, surplus_of
 from carromcam.mirror import better_set_up
 from carromcam.readings import as_evidence, stroke_of
-from carromcam.set_count import SetCount, opens_a_board, set_if_not_cleared
+from carromcam.set_count import SetCount, opens_a_board, set_if_cleared, set_if_not_cleared
 from scoring.events import Amend, Insert
 from scoring.match import Match
 from scoring.plays import CoinSet, Resync, Void
@@ -57,7 +57,7 @@ class Umpire:
             if not (racked or playing):
                 return None
             return match or self._new_match()
-        if playing and not racked and (coins := set_if_not_cleared(before, match.sheet)):
+        if (racked or playing) and (coins := (set_if_cleared if racked else set_if_not_cleared)(before, match.sheet)):
             last = match.sheet.rows[-1]
             match.record(Insert(last.id, CoinSet(*coins)), source=Source.CAMERA, video_s=last.entry.event.video_s)
         if match.state.board.begun and not match.state.winner:

@@ -46,7 +46,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         )""",
         "CREATE TABLE kept (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ),
-    (),  # A set-up names its rules' edition. A program that passed over that would score the match wrongly.
+    (),  # A set-up names its rules' edition and its coins. A program that passed over them would score wrongly.
 ]
 FORMAT = Format(APPLICATION_ID, MIGRATIONS)
 

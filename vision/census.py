@@ -16,6 +16,7 @@ from vision.stroke import Census
 from vision.track import Track
 
 PLAIN = 4.5  # A coin at least this real is not one that the net finds and loses by turns.
+NO_GAP = 3.0  # Less real than this, a coin in a rosette may be the gap that a lost one leaves.
 EXPECTED = 2.5  # In log odds: how much likelier a coin is to be one that was there than one that has come.
 COUNTED_SURENESS = 0.55  # A counted coin that was ever this sure stays in the count, however faint it grows.
 CENTRE_RADII = 3.2  # A coin that goes back on the centre spot lies this near it, even if the spot is taken.
@@ -101,14 +102,18 @@ def rack_of(kinds: dict[Coin, int], moment_racked: bool, last_left: Iterable[Coi
     """
     outside = outside_rosette(list(kinds), radius_mm)
     coins = [coin for coin, kind in kinds.items() if kind != QUEEN and coin not in outside]
-    seen = Coins(*(sum(kinds[coin] == kind for coin in coins) for kind in (WHITE, BLACK)))
     if moment_racked:
-        return seen
+        return _by_colour([kinds[coin] for coin in coins if coin.reality > NO_GAP])
     stayed = sum(any(np.hypot(*(was.at_mm - coin.at_mm)) < 4 for coin in coins) for was in last_left)
     if any(coin.reality > PLAIN or coin.track.travelled for coin in outside) or stayed > len(coins) / 2:
         return None
     queen_mm = next((coin.at_mm for coin, kind in kinds.items() if kind == QUEEN and coin not in outside), None)
-    return seen if is_small_rack(_places_mm(coins), queen_mm, radius_mm) else None
+    packed = is_small_rack(_places_mm(coins), queen_mm, radius_mm)
+    return _by_colour([kinds[coin] for coin in coins]) if packed else None
+
+
+def _by_colour(kinds: list[int]) -> Coins:
+    return Coins(kinds.count(WHITE), kinds.count(BLACK))
 
 
 def _places_mm(coins: Iterable[Coin]) -> Array:
@@ -116,7 +121,7 @@ def _places_mm(coins: Iterable[Coin]) -> Array:
 
 
 def missing_from_rosette(kinds: dict[Coin, int]) -> list[int]:
-    """A rosette has the whole set in it, seen or not."""
+    """What a full set has beyond the coins that were seen."""
     return list((Counter(FULL_SET.tolist()) - Counter(kinds.values())).elements())
 
 

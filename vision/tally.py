@@ -8,17 +8,18 @@ from math import exp, hypot, inf, prod
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from vision.census import PLAIN, Coin, followed
+from vision.census import NO_GAP, PLAIN, Coin, followed
 from vision.colours import colour_distance
 from vision.exits import Vanishing
 from vision.geometry import POCKET_NAMES, Array
-from vision.sightings import KINDS, STRIKER, WHITE, normalised
+from vision.sightings import BLACK, KINDS, STRIKER, WHITE, normalised
 from vision.stroke import Exit, Reading
 
 UNSEEN_ODDS = 0.018  # That a coin lies in plain view, and both the net and the search miss it.
 TRACELESS_ODDS = 0.005  # That a coin jumped and left no sign. Pockets nearly always show one.
 PLAINLY = 1.0  # Odds of a track that ran into a pocket, which then stirred.
 SECOND_JUMP = 0.15  # Two pieces seldom jump in one stroke, but two tracks often claim one piece's flashes.
+LOST_COST = 0.7  # Minus the log of the chance that a coin unseen in the rosette is not in the set at all.
 _NEVER = 99.0
 
 
@@ -65,18 +66,21 @@ def tally(
 ) -> Tally:
     """`left` are the coins that left their places, with their kinds; `arrived` those that lie in new ones.
 
-    None in `left` is a coin that must have been in the rosette, but was not seen there.
+    None in `left` is a coin that a full rosette has, but that was not seen there. The set may have lost it.
 
     `all_seen` is true once every part of the bed has been in view since the pieces stopped. `overlooked` are the
     kinds of which fewer were seen before this stroke than the last one left.
     """
     movers = [*left, (striker, STRIKER)]
     stay = np.array([[_stay_odds(was, kind, end, all_seen) for end in [*ends, None]] for was, kind in movers])
+    maybe_lost = np.array([[_may_be_lost(was, kind)] for was, kind in movers])
+    nowhere = np.where(maybe_lost, LOST_COST, 3 - np.log(stay[:, -1:] + 0.002))
     costs = np.hstack(
         [
-            _arrival_costs(movers, arrived, overlooked),
-            _vanishing_costs(movers, ends, arrived, stay[:, :-1]),
-            np.where(np.eye(len(movers)), 3 - np.log(stay[:, -1:] + 0.002), _NEVER),
+            _arrival_costs(movers, arrived, overlooked) + NO_GAP * maybe_lost,
+            # That one which may be lost has dropped needs the plainer signs that `_uncounted` asks for.
+            np.where(maybe_lost, _NEVER, _vanishing_costs(movers, ends, arrived, stay[:, :-1])),
+            np.where(np.eye(len(movers)), nowhere, _NEVER),
         ]
     )
 
@@ -87,7 +91,7 @@ def tally(
         for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
             if column < len(arrived):
                 kinds[arrived[column]] = movers[row][1]
-            else:
+            elif not maybe_lost[row, 0]:
                 end = min(column - len(arrived), len(ends))
                 gone.append(Gone(movers[row][1], _with_rivals([*ends, None][end], spare), float(stay[row, end])))
         return float(costs[rows, columns].sum()), gone + _uncounted(ends, gone, overlooked, kinds), kinds
@@ -105,6 +109,10 @@ def tally(
     ways_out = [piece.vanishing for piece in best_gone]
     unaccounted = any(end is None or end.pocket_odds + end.jump_odds < 3 * PLAINLY for end in ways_out)
     return Tally(readings, kinds, max(stays, default=0), unaccounted)
+
+
+def _may_be_lost(was: Coin | None, kind: int) -> bool:
+    return was is None and kind in (WHITE, BLACK)
 
 
 def _with_rivals(end: Vanishing | None, spare: list[Vanishing]) -> Vanishing | None:

@@ -85,6 +85,14 @@ def test_a_cluster_does_not_keep_a_board_with_a_lost_coin_from_ending():
     assert heard(seen(rack(8, 9), "queen", *["white"] * 4), *strokes).match.state.boards == (("A", 9 + 3),)
 
 
+@pytest.mark.parametrize(("coins", "void"), [((8, 9), False), ((9, 9), True)])
+def test_a_short_rack_shows_that_the_last_board_was_cleared(coins, void):
+    umpire = heard(seen(rack(9, 9), "queen", *["white"] * 8), seen(rack(*coins), seat="top"))
+    assert (Void in plays(umpire), set_of(umpire)) == (void, coins)
+    assert umpire.match.state.boards == (() if void else (("A", 9 + 3),))
+    assert umpire.match.sheet.rows[1].doubtful
+
+
 def test_a_person_has_the_last_word_on_a_lost_coin():
     strokes = misses(*[bed(8, 9)] * 7)
     for correct in (lambda rows: Delete(rows[3].id), lambda _: CoinSet(9, 9)):

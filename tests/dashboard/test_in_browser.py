@@ -150,6 +150,7 @@ def test_every_sheet_of_the_phone_does_its_job(pub, visit, address):
     through("Enter: 3 black", says="6 black")
     through("Every stroke", "Change stroke 1", "It never happened", says=f"Stroke 1 · {ONE}")
     through("Umpire's calls", "Wrong count, or wrong player on turn", "Save the count", says="follows the board")
+    through("Umpire's calls", "The set has more or fewer coins", "Save the set", says="has 9 white and 9 black coins")
     button(phone, "Names and rules").click()
     phone.get_by_role("textbox", name="Side B").fill(THREE)
     through("Save", says=THREE)

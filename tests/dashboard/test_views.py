@@ -37,6 +37,11 @@ def test_turn_colour_seat_dues_and_queen(pub):
     assert (shown["queen"]["status"], shown["last"]["title"], shown["last"]["by"]) == ("pending", "Stroke 4", THREE)
 
 
+def test_the_coin_counters_are_as_long_as_the_set(pub):
+    shown = pub.start(ONE, TWO).play("coin_set 6 7", "white").view()
+    assert [(side["coins"], side["of"]) for side in shown["sides"]] == [(5, 6), (7, 7)]
+
+
 def test_what_must_go_back_is_apart_from_the_ruling(pub):
     last = pub.start(ONE, TWO).play("white", "striker").view()["last"]
     assert (last["call"], last["sequel"]) == ("Striker pocketed.", f"{TWO} to play black.")

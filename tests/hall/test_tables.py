@@ -52,6 +52,7 @@ def test_the_full_view_is_the_tables_own_in_every_phase(evening):
     pub.start(*AWKWARD, rules=with_settings(ICF, {"time_limit_minutes": 30})).show(health=WATCHING, bed=BED)
     pub.play("white from_bottom", evidence=EVIDENCE), compare()
     pub.play("queen", "white black striker foul jumped_black off_baseline").show(reminders=(MOVED,)), compare()
+    pub.play("coin_set 8 7"), compare()
     pub.play("concede_match A"), compare()
     pub.client().post("/api/practice", json={"do": "start"}), compare()
     assert hall.notices == []
