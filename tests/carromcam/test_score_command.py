@@ -31,6 +31,7 @@ def test_json_has_a_line_for_each_file_in_order(score):
             "turn": "A",
             "white": "A",
             "on_board": {"white": 7, "black": 9},
+            "coin_set": {"white": 9, "black": 9},
             "queen": "covered",
             "owed": {"A": 0, "B": 0},
             "seat": None,
