@@ -9,7 +9,8 @@ from scoring.plays import CoinSet, Resync, Stroke, Void
 from scoring.settings import CLUB
 from scoring.words import FULL_SET, Coins
 from simulator.grading import grade_strokes
-from simulator.play.film import Film, Script
+from simulator.play.film import Film
+from simulator.play.script import Script
 from tests.carromcam.test_pipeline import filmed, watch
 from tests.carromcam.test_umpire import RACKED, bed, heard, plays, seen
 
