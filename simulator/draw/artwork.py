@@ -88,7 +88,7 @@ def _base_circles(rng: Rng, pen: Pen, shape: Shape, black: Array, red: Array, th
 
 
 def _arrows(rng: Rng, pen: Pen, shape: Shape, black: Array, thin_mm: float) -> None:
-    ends_mm, head_mm = (rng.uniform(85, 150), rng.uniform(shape.outer_line_mm, 320)), rng.uniform(4, 11)
+    ends_mm, head_mm = (rng.uniform(85, 150), shape.outer_line_mm + rng.uniform(0, 50)), rng.uniform(4, 11)
     curl = (rng.uniform(20, 40), rng.uniform(0.3, 1.3)) if rng.random() < 0.85 else None
     for side in range(4):
         _arrow(pen, side, black, thin_mm, ends_mm, curl, head_mm)

@@ -22,7 +22,7 @@ def main() -> None:
         "--seed", type=int, default=1, help="of the stills; take another when going on from a checkpoint"
     )
     parser.add_argument("--minutes", type=float, default=600, help="with 0, the checkpoints are only exported")
-    parser.add_argument("--stills", type=int, default=3000, help="how many are kept in memory, at 1.5 MB each")
+    parser.add_argument("--stills", type=int, default=3000, help="how many to draw; each takes 1.6 MB of memory")
     parser.add_argument("--folder", type=Path, default=Path(".cache/training"), help="for the checkpoints")
     args = parser.parse_args()
     if args.seed == VALIDATION_SEED:

@@ -1,4 +1,4 @@
-"""Keeps the newest lessons, and deals them out turned and recoloured.
+"""Keeps the lessons, and deals them out turned and recoloured.
 
 Nothing here reads a value back or changes a shape, so that a whole training step can be recorded as one CUDA graph.
 """
@@ -7,85 +7,89 @@ import torch
 from torch import Tensor
 from torch.nn.functional import interpolate
 
-from simulator.training.lessons import Lessons, PieceTruth
-from vision.geometry import VIEW_PX, Array
+from simulator.training.lessons import CELLS, Lessons, PieceTruth
+from vision.geometry import Array
 from vision.nets import BED_LEVEL, CELL_PX, PLACES
 
 Batch = tuple[Tensor, Tensor]  # A net's input, and the truth.
-TILE_PX = 112
+ANYWHERE = 0.0015  # The weight of an empty cell when a crop is chosen. A piece's cells weigh about 4 in all.
 
 
 class Store:
-    """A ring of pictures with their maps."""
+    """Pictures with their maps."""
 
     def __init__(self, pictures: Array, maps: Array, room: int, device: str) -> None:
         self.pictures, self.maps = (
             torch.empty((room, *like.shape[1:]), dtype=torch.from_numpy(like).dtype, device=device)
             for like in (pictures, maps)
         )
-        self.added, self._filled = 0, torch.zeros((), device=device)
+        self.added, self._added = 0, torch.zeros((), device=device)
 
     def add(self, pictures: Array, maps: Array) -> None:
-        for picture, truth in zip(pictures, maps, strict=True):
-            place = self.added % len(self.maps)
-            self.pictures[place].copy_(torch.from_numpy(picture))
-            self.maps[place].copy_(torch.from_numpy(truth))
-            self.added += 1
-        self._filled.fill_(min(self.added, len(self.maps)))
+        rows = slice(self.added, self.added + len(maps))
+        self.pictures[rows].copy_(torch.from_numpy(pictures))
+        self.maps[rows].copy_(torch.from_numpy(maps))
+        self.added = rows.stop
+        self._added.fill_(self.added)
 
     def take(self, rows: Tensor | slice) -> Batch:
         return self.pictures[rows].permute(0, 3, 1, 2).float(), self.maps[rows].float()
 
-    def sample(self, count: int) -> Batch:
-        return self.take((torch.rand(count, device=self.maps.device) * (self._filled - 0.01)).long())
+    def any_rows(self, count: int) -> Tensor:
+        return (torch.rand(count, device=self.maps.device) * (self._added - 0.05)).long()
 
 
 class Dealer:
-    def __init__(self, example: Lessons, room: int, device: str) -> None:
-        self.flat = Store(example.flat, example.piece_maps, room, device)
-        self.wide = Store(example.wide, example.board_maps, room * len(example.wide), device)
+    def __init__(self, example: Lessons, stills: int, device: str) -> None:
+        self.flat = Store(example.flat, example.piece_maps, stills, device)
+        self.wide = Store(example.wide, example.board_maps, stills * len(example.wide), device)
         self._places = torch.from_numpy(PLACES).to(device)
 
     def add(self, lessons: Lessons) -> None:
         self.flat.add(lessons.flat, lessons.piece_maps)
         self.wide.add(lessons.wide, lessons.board_maps)
 
-    def piece_batch(self, count: int) -> Batch:
-        pictures, maps = _turned(*self.flat.sample(count), offsets=(PieceTruth.DX, PieceTruth.MARK_DX))
-        return self.piece_input(_recoloured(pictures, 0.018), _each(pictures, 0.1).exp()), maps
+    def piece_batch(self, count: int, size_px: int) -> Batch:
+        """Crops of flat views. Most are near a piece, but never centred on it: a patch's edge may cut anything."""
+        rows, cells = self.flat.any_rows(count), size_px // CELL_PX
+        wanted = self.flat.maps[rows, PieceTruth.PIECE_WEIGHT].float().flatten(1) + ANYWHERE
+        middle = (wanted / torch.empty_like(wanted).exponential_()).argmax(dim=1)
+        corner = (
+            torch.stack([middle // CELLS, middle % CELLS]) - (torch.rand(2, count, device=rows.device) * cells).long()
+        )
+        top, left = corner.clamp(0, CELLS - cells).view(2, count, 1, 1)
+        steps = torch.arange(size_px, device=rows.device)
+        y, x, each = top * CELL_PX + steps[:, None], left * CELL_PX + steps, rows.view(count, 1, 1)
+        pictures = _recoloured(self.flat.pictures[each, y, x].permute(0, 3, 1, 2).float(), 0.018)
+        planes = pictures * (self._bed_gains(rows) * _each(pictures, 0.12).exp() / 64) - 2
+        maps = self.flat.maps[each, :, top + steps[:cells, None], left + steps[:cells]].permute(0, 3, 1, 2).float()
+        inputs = torch.cat([planes, self._places[:, y, x].transpose(0, 1)], dim=1)
+        return _turned(inputs, maps, offsets=(PieceTruth.DX, PieceTruth.MARK_DX))
 
-    def piece_input(self, pictures: Tensor, gain: Tensor | float = 1.0) -> Tensor:
-        """As `vision.nets.view_maps` prepares it."""
-        bed = pictures[:, :, 52:-48:22, 52:-48:22].flatten(2).sort(dim=2).values
-        level = bed[:, :, bed.shape[2] // 2].amax(dim=1).clamp(min=12).view(-1, 1, 1, 1)
-        planes = pictures * (gain * BED_LEVEL / 64 / level) - 2
-        return torch.cat([planes, self._places.expand(len(planes), -1, -1, -1)], dim=1)
+    def whole_views(self, rows: slice) -> Batch:
+        """As `vision.nets.view_maps` prepares them."""
+        pictures, maps = self.flat.take(rows)
+        planes = pictures * (self._bed_gains(rows) / 64) - 2
+        return torch.cat([planes, self._places.expand(len(planes), -1, -1, -1)], dim=1), maps
+
+    def _bed_gains(self, rows: Tensor | slice) -> Tensor:
+        bed = self.flat.pictures[:, 52:-48:22, 52:-48:22][rows].flatten(1, 2).float().sort(dim=1).values
+        return BED_LEVEL / bed[:, bed.shape[1] // 2].amax(dim=1).clamp(min=12).view(-1, 1, 1, 1)
 
     def board_batch(self, count: int) -> Batch:
-        pictures, maps = _turned(*self.wide.sample(count), offsets=())
-        return board_input(_recoloured(pictures, 0.05), _each(pictures, 0.2).exp()), maps
+        pictures, maps = _turned(*self.wide.take(self.wide.any_rows(count)), offsets=())
+        return _board_input(_recoloured(pictures, 0.05), _each(pictures, 0.2).exp()), maps
+
+    def wide_views(self, rows: slice) -> Batch:
+        pictures, maps = self.wide.take(rows)
+        return _board_input(pictures), maps
 
 
-def board_input(pictures: Tensor, gain: Tensor | float = 1.0) -> Tensor:
+def _board_input(pictures: Tensor, gain: Tensor | float = 1.0) -> Tensor:
     """As `vision.nets.board_maps` prepares it."""
     levels = pictures[:, :, ::4, ::4].amax(dim=1).flatten(1).sort(dim=1).values
     level = levels[:, int(0.92 * levels.shape[1])].clamp(min=1).view(-1, 1, 1, 1)
     return pictures * ((185 / level).clamp(1, 4) * gain / 64) - 2
-
-
-def tiled(inputs: Tensor, maps: Tensor) -> Batch:
-    """Cut up along a random grid, as the small net is shown patches whose edges may cut anything."""
-    shifts = (torch.rand(2, device=maps.device) * (TILE_PX // CELL_PX)).long()
-
-    def cut(layers: Tensor, step: int) -> Tensor:
-        size, count = layers.shape[2], VIEW_PX // TILE_PX
-        rows, columns = ((torch.arange(size, device=maps.device) + shift * step) % size for shift in shifts)
-        tiles = (
-            layers.index_select(2, rows).index_select(3, columns).unflatten(3, (count, -1)).unflatten(2, (count, -1))
-        )
-        return tiles.permute(0, 2, 4, 1, 3, 5).flatten(0, 2)
-
-    return cut(inputs, CELL_PX), cut(maps, 1)
 
 
 def _each(pictures: Tensor, spread: float) -> Tensor:
@@ -101,8 +105,8 @@ def _recoloured(pictures: Tensor, hue_spread: float) -> Tensor:
     mix = torch.eye(3, device=device) * saturation + (1 - saturation) / 3
     mix = mix + torch.randn_like(mix) * hue_spread * coloured
     pictures = (mix @ pictures.flatten(2)).view(count, 3, *pictures.shape[2:])
-    light = interpolate(torch.randn(count, 1, 5, 5, device=device) * 0.05, pictures.shape[2:], mode="bilinear").exp()
-    pictures = (pictures * light / 255).clamp(0, 1) ** _each(pictures, 0.16).exp() * 255
+    light = interpolate(torch.randn(count, 1, 4, 4, device=device) * 0.045, pictures.shape[2:], mode="bilinear").exp()
+    pictures = (pictures * light / 255).clamp(0, 1) ** _each(pictures, 0.15).exp() * 255
     return pictures + torch.randn_like(pictures[:, :1]) * _each(pictures, 1)
 
 

@@ -5,39 +5,41 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import count
+from itertools import count, islice
 
 import torch
 
-from simulator.training.batches import Batch, Dealer, board_input, tiled
+from simulator.training.batches import Batch, Dealer
 from simulator.training.fit import Pupil
 from simulator.training.lessons import draw_lessons
+from vision.geometry import VIEW_PX
 from vision.nets import BOARD_NET, LARGE_PIECE_NET
 
 VALIDATION_SEED, VALIDATION_STILLS = 0, 224  # No run may train on this seed.
 VALIDATIONS = 16
 WARM_UP_STEPS = 150
+PATCH_PX = 96  # The small net is shown patches. The large one sees all the other pieces.
 
 
-def train(pupils: list[Pupil], drawers: ProcessPoolExecutor, seed: int, seconds: float, room: int, device: str) -> None:
-    """`room` is how many stills' lessons are kept, at 1.5 MB each."""
+def train(
+    pupils: list[Pupil], drawers: ProcessPoolExecutor, seed: int, seconds: float, stills: int, device: str
+) -> None:
     started_s = time.monotonic()
     held_out = [drawers.submit(draw_lessons, VALIDATION_SEED, number) for number in range(VALIDATION_STILLS)]
-    fresh = (drawers.submit(draw_lessons, seed, number) for number in count())
-    waiting = deque(next(fresh) for _ in range(256))
+    fresh = (drawers.submit(draw_lessons, seed, number) for number in range(stills))
+    waiting = deque(islice(fresh, 512))
     example = held_out[0].result()
-    validation, dealer = Dealer(example, VALIDATION_STILLS, device), Dealer(example, room, device)
+    validation, dealer = Dealer(example, VALIDATION_STILLS, device), Dealer(example, stills, device)
     for lessons in held_out:
         validation.add(lessons.result())
 
     def take_lessons(least: int = 0) -> None:
-        while waiting[0].done() or dealer.flat.added < least:
+        while waiting and (waiting[0].done() or dealer.flat.added < least):
             dealer.add(waiting.popleft().result())
-            waiting.append(next(fresh))
+            waiting.extend(islice(fresh, 1))
 
     take_lessons(least=64)
-    views = 32 if device == "cuda" else 2
-    step, validated = _stepper(pupils, dealer, views, device), 0
+    step, validated = _stepper(pupils, dealer, device), 0
     for number in count(1):
         done = min((time.monotonic() - started_s) / seconds, 1)
         for pupil in pupils:
@@ -47,20 +49,22 @@ def train(pupils: list[Pupil], drawers: ProcessPoolExecutor, seed: int, seconds:
         if int(done * VALIDATIONS) > validated:
             validated = int(done * VALIDATIONS)
             losses = "\n  ".join(pupil.validate(_batches(validation, pupil.name)) for pupil in pupils)
-            sys.stderr.write(
-                f"{done:.0%}: {number} steps of {views} views, from {dealer.flat.added} stills\n  {losses}\n"
-            )
+            sys.stderr.write(f"{done:.0%}: {number} steps, {dealer.flat.added} flat views\n  {losses}\n")
         if done == 1:
             return
 
 
-def _stepper(pupils: list[Pupil], dealer: Dealer, views: int, device: str) -> Callable[[], None]:
+def _stepper(pupils: list[Pupil], dealer: Dealer, device: str) -> Callable[[], None]:
+    wides, views, patches = (64, 32, 384) if device == "cuda" else (8, 4, 24)
+
     def step() -> None:
-        whole = dealer.piece_batch(views)
-        batches = {BOARD_NET: dealer.board_batch(2 * views), LARGE_PIECE_NET: whole}
-        tiles = tiled(*whole)
         for pupil in pupils:
-            pupil.step(batches.get(pupil.name, tiles))
+            if pupil.name == BOARD_NET:
+                pupil.step(dealer.board_batch(wides))
+            elif pupil.name == LARGE_PIECE_NET:
+                pupil.step(dealer.piece_batch(views, VIEW_PX))
+            else:
+                pupil.step(dealer.piece_batch(patches, PATCH_PX))
 
     if device != "cuda":
         return step
@@ -82,7 +86,5 @@ def _stepper(pupils: list[Pupil], dealer: Dealer, views: int, device: str) -> Ca
 
 
 def _batches(dealer: Dealer, name: str) -> Iterator[Batch]:
-    store, prepare = (dealer.wide, board_input) if name == BOARD_NET else (dealer.flat, dealer.piece_input)
-    for start in range(0, store.added - 15, 16):
-        pictures, maps = store.take(slice(start, start + 16))
-        yield prepare(pictures), maps
+    store, views = (dealer.wide, dealer.wide_views) if name == BOARD_NET else (dealer.flat, dealer.whole_views)
+    return (views(slice(start, start + 8)) for start in range(0, store.added - 7, 8))
