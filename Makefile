@@ -6,7 +6,7 @@ EXPORT := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-vers
 AXE := .venv/node_modules/axe-core/axe.min.js
 
 .PHONY: demo screenshot test test-system test-kill lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
-.PHONY: hall-demo bench-hall bench-live bench-report test-streams train samples requirements
+.PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train samples requirements
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -43,6 +43,14 @@ bench: .venv/.runtime
 # 600 strokes with every hardship. The first run renders them, which takes 20 minutes of CPU.
 bench-accuracy: .venv/.runtime
 	$(BIN)/python -m benchmarks.accuracy $(ARGS)
+
+# 400 strokes from a tripod at 45 to 60 degrees. The first run renders them, which takes 20 minutes of CPU.
+bench-tripod: .venv/.runtime
+	$(BIN)/python -m benchmarks.accuracy --tripod --seed 2 --films 20 $(ARGS)
+
+# 300 stills from a low camera, and 200 with no carrom board. About ten minutes.
+bench-stills: .venv/.runtime
+	$(BIN)/python -m benchmarks.stills $(ARGS)
 
 # Retrains both nets from seed 1 into vision/weights: about 90 minutes of CPU, 6 GB of memory and 6 GB of disk.
 train: .venv-train/.ready

@@ -8,15 +8,15 @@ from simulator.play.film import Film
 from simulator.play.script import Script
 
 FOLDER = Path(__file__).parent.parent / "sample_videos"
-_KEPT = Script(0, size_px=(960, 720), quality=27, preset="medium")
+_KEPT = Script(0, size_px=(960, 720), quality=27, preset="medium", plain=True)
 SAMPLES = {
-    "whole-board": replace(_KEPT, seed=16, skill=0.9),
+    "whole-board": replace(_KEPT, seed=6, skill=0.9),
     "fouls": replace(
         _KEPT,
-        seed=16,
+        seed=1,
         strokes=("no contact", "", "", "striker pocketed", "short", "", "off the base line", "out of turn"),
     ),
-    "jumps": replace(_KEPT, seed=14, strokes=("", "coin jumps", "", "striker jumps", "arm on the bed"), rules="icf"),
+    "jumps": replace(_KEPT, seed=3, strokes=("", "coin jumps", "", "striker jumps", "arm on the bed"), rules="icf"),
 }
 
 if __name__ == "__main__":

@@ -2,10 +2,10 @@
 
 from collections import deque
 
+import cv2
 import numpy as np
 
-from vision.geometry import Array
-from vision.nets import bed_colour
+from vision.geometry import VIEW, Array, project
 from vision.sightings import BLACK, QUEEN, STRIKER, WHITE, face_colours
 from vision.track import Track
 
@@ -13,16 +13,20 @@ HUE_SPREAD = 0.05  # In logs of BGR. Hue hardly changes across a bed,
 SHADE_SPREAD = 0.25  # but shade does.
 UNLIKE = 3.0  # In spreads. Further than this from every coin, a piece is more likely a striker.
 MOST_SAY = 3.0  # In log odds. The net is right more often, so it keeps the last word where it is sure.
+_FIRST_PX, _STEP_PX = 44, 18  # Where the bed is sampled. Nine steps span more than a rosette, or an arm.
 
 
 def colours_of(tracks: list[Track], view: Array) -> Array:
-    """The log of each one's BGR over the bed's, (n, 3)."""
+    """The log of each one's BGR over that of the bed beside it, (n, 3)."""
     at_mm, radius_mm = np.array([t.at_mm for t in tracks]).reshape(-1, 2), np.array([t.radius_mm for t in tracks])
-    return over_bed(face_colours(view, at_mm, radius_mm), view)
+    return over_bed(view, at_mm, radius_mm)
 
 
-def over_bed(colours: Array, view: Array) -> Array:
-    return np.asarray(np.log((colours + 15) / (bed_colour(view) + 15)))
+def over_bed(view: Array, at_mm: Array, radius_mm: Array) -> Array:
+    """Under a lamp, a black coin on the centre is as bright as a white one in a corner; but so is the bed there."""
+    beds = cv2.medianBlur(view[_FIRST_PX:-_FIRST_PX:_STEP_PX, _FIRST_PX:-_FIRST_PX:_STEP_PX], 9)
+    x, y = np.clip(np.rint((project(VIEW, at_mm) - _FIRST_PX) / _STEP_PX), 0, len(beds) - 1).astype(int).T
+    return np.asarray(np.log((face_colours(view, at_mm, radius_mm) + 15) / (beds[y, x] + 15.0)))
 
 
 def colour_distance(a: Array, b: Array) -> Array:

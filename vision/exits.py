@@ -162,7 +162,8 @@ class Exits:
         speed, limit_mm = hypot(*end.velocity), self._layout.cushion_mm - end.track.radius_mm
         heading = end.velocity / speed if speed > MOVING_MM_PER_S else None
         reach_mm = 30 + speed * self._motion.frame_s * 1.7  # How far it could get unseen.
-        fit = _pocket_fit(end.step.at_mm, heading, reach_mm, POCKETS_MM[pocket], limit_mm, self._layout)
+        foot_mm = self._layout.foot_mm(end.step.at_mm)
+        fit = _pocket_fit(foot_mm, heading, reach_mm, POCKETS_MM[pocket], limit_mm, self._layout)
         stir = self._motion.traces.stir(pocket, end.step.time_s, end.step.time_s + 0.35)[0] / STIR
         stir = 1.2 if pocket in self._motion.hidden_pockets else stir  # A hand stirs it, or hides the stir.
         filled, showed = self._filled[pocket], self._pockets.showed

@@ -2,7 +2,7 @@
 
 The board net looks at the whole picture, small, and says of each cell where on a board it lies. It reads that from the
 printed lines as much as from the pockets, so any part of the bed gives a pose. The board is flattened and shown to the
-net again until it holds still; then the pockets and base circles that the piece net sees make the pose exact.
+net again until it holds still; then the lines, pockets and base circles make the pose exact.
 """
 
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ import numpy as np
 from vision.geometry import (
     POCKET_MM,
     POCKETS_MM,
+    VIEW,
     Array,
     clockwise,
     flatten,
@@ -21,8 +22,22 @@ from vision.geometry import (
     zoom,
 )
 from vision.layout import marks
-from vision.nets import BOARD_CELL_PX, BOARD_NET, LOOK, LOOK_PX, BoardMap, Net, PieceMap, board_maps, chance, view_maps
+from vision.lines import pockets_by_lines
+from vision.nets import (
+    BOARD_CELL_PX,
+    BOARD_NET,
+    CELL_PX,
+    LOOK,
+    LOOK_PX,
+    BoardMap,
+    Net,
+    PieceMap,
+    board_maps,
+    chance,
+    view_maps,
+)
 from vision.places import Places, fitted_pose, starting_poses
+from vision.sightings import read_sightings
 from vision.symmetry import pockets_by_symmetry
 
 SMALLEST_BOARD_PX = 200
@@ -71,9 +86,9 @@ class BoardFinder:
                 break
         if best is None:
             raise NoBoardError("No carrom board found: most of its bed must be in view.")
-        for _ in range(3):
+        for _ in range(5):
             rough, best = best, self._sharpen(picture, best)
-            if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 6:
+            if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 4:
                 break
         return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
 
@@ -96,8 +111,10 @@ class BoardFinder:
     def _settle(self, picture: Array, pose: Array) -> tuple[Array, float]:
         """The pose after a few looks at the flattened board, and the share of a whole bed that speaks for it."""
         score = 0.0
-        for _ in range(4):
-            maps = board_maps(self._net, flatten(picture, pose, LOOK, (LOOK_PX, LOOK_PX)))
+        for _ in range(3):
+            look = flatten(picture, pose, LOOK, (LOOK_PX, LOOK_PX))
+            turns = (np.rot90(board_maps(self._net, np.rot90(look, turn)), -turn, (1, 2)) for turn in range(4))
+            maps = np.mean(list(turns), axis=0)
             cells = maps[BoardMap.BED] > 0
             if np.count_nonzero(cells) < 40:
                 return pose, 0.0
@@ -108,14 +125,20 @@ class BoardFinder:
                 return pose, 0.0
             bed_cells = cv2.contourArea(project(seen, POCKETS_MM * 1.06).astype(np.float32)) / BOARD_CELL_PX**2
             score = float(chance(maps[BoardMap.BED][cells]) @ (places.errors_mm(seen) < AGREES_MM)) / bed_cells
-            if np.abs(project(np.linalg.inv(LOOK) @ seen, POCKETS_MM) - POCKETS_MM).max() < 8:
-                return pose, score
-        return pose, 0.7 * score
+            if np.abs(project(np.linalg.inv(LOOK) @ seen, POCKETS_MM) - POCKETS_MM).max() < 12:
+                break
+        return pose, score
 
     def _sharpen(self, picture: Array, pose: Array) -> Array:
-        maps = view_maps(self._piece_net, flatten(picture, pose))
-        circles, pockets = marks(maps, PieceMap.CIRCLE_HEAT, 0.25), marks(maps, PieceMap.POCKET_HEAT, 0.2)
-        return pose_from_pockets(project(pose, pockets_by_symmetry(circles.at_mm, pockets.at_mm, pockets.sureness)))
+        view = flatten(picture, pose)
+        maps = view_maps(self._piece_net, view)
+        in_look = chance(board_maps(self._net, flatten(picture, pose, LOOK, (LOOK_PX, LOOK_PX)))[BoardMap.BED])
+        to_cells = zoom(1 / CELL_PX) @ VIEW @ np.linalg.inv(zoom(1 / BOARD_CELL_PX) @ LOOK)
+        bed = cv2.warpPerspective(in_look, to_cells, maps.shape[1:]) > 0.6
+        clear = cv2.dilate(maps[PieceMap.COVER], np.ones((3, 3), np.uint8)) < 0
+        bare = bed & clear & (read_sightings(maps, 0.3).clearance_map_mm(1.5) > 0)
+        circles, pockets = marks(maps, PieceMap.CIRCLE_HEAT, 0.25), marks(maps, PieceMap.POCKET_HEAT, 0.12)
+        return pose_from_pockets(project(pose, pockets_by_symmetry(circles, pockets, pockets_by_lines(view, bare))))
 
 
 def _beds(maps: Array) -> Iterator[Array]:

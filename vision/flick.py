@@ -129,7 +129,7 @@ def _traced_back(flight: list[Step], seat: Seat, layout: Layout) -> Array | None
 
 def off_baseline(flick: Flick, radius_mm: float, layout: Layout) -> bool:
     """The striker must touch both lines, between the end circles. Lines that cannot be seen accuse nobody."""
-    line, local = layout.base_lines[flick.seat], FACING[flick.seat] @ flick.at_mm
+    line, local = layout.base_lines[flick.seat], FACING[flick.seat] @ layout.foot_mm(flick.at_mm)
     seen = flick.seen
     if not (seen and seen.steady and seen.rested and seen.striker_chance > 0.6 and line.printed):
         return False
@@ -139,6 +139,6 @@ def off_baseline(flick: Flick, radius_mm: float, layout: Layout) -> bool:
 
 def lines_left(flick: Flick, path: list[Step], radius_mm: float, layout: Layout) -> int:
     """How many of its two base lines the striker was clear of, at its furthest."""
-    line = layout.base_lines[flick.seat]
-    furthest = max((abs(line.outward_mm(FACING[flick.seat] @ step.at_mm)) for step in path), default=0.0)
+    line, facing = layout.base_lines[flick.seat], FACING[flick.seat]
+    furthest = max((abs(line.outward_mm(facing @ layout.foot_mm(step.at_mm))) for step in path), default=0.0)
     return int(furthest > radius_mm - line.half_gap_mm) + int(furthest > radius_mm + line.half_gap_mm)

@@ -85,7 +85,7 @@ def newly_hanging(
         return None
     ways, edge_mm = _WAYS_IN * -np.sign(pocket_mm), eye.layout.pocket_radius_mm
     spots_mm = pocket_mm + ways * (edge_mm + PATCH_MM + 3)
-    now, was = (over_bed(face_colours(v, spots_mm, np.full(len(ways), PATCH_MM)), v) for v in (eye.view, before.view))
+    now, was = (over_bed(v, spots_mm, np.full(len(ways), PATCH_MM)) for v in (eye.view, before.view))
     bare = np.median(was, axis=0)
     shares = []  # How far each spot has gone from the bed's colour to the coin's.
     for spot_mm, its_now, its_was in zip(spots_mm, now, was, strict=True):

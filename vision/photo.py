@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.words import Kind
-from vision.cover import Cover
+from vision.cover import CELLS_MM, Cover
 from vision.finder import BoardFinder, pose_from_given
 from vision.geometry import POCKETS_MM, Array, flatten, project
 from vision.layout import Layout, measure_layout
 from vision.nets import LARGE_PIECE_NET, Net, PieceMap, view_maps
+from vision.sets import judge_as_a_set
 from vision.sight import covered_pockets
-from vision.sightings import KINDS, QUEEN, STRIKER, Sightings, read_sightings, striker_by_size
+from vision.sightings import KINDS, QUEEN, STRIKER, Sightings, read_sightings
 
 EXPECTED_SURENESS = 0.37
 PIECE_SURENESS = 0.55  # Lower finds pieces half under a hand, and glints and logos too.
@@ -54,9 +55,12 @@ class PhotoReader:
         layout = measure_layout(view, maps, pose)
         found = read_sightings(maps, EXPECTED_SURENESS)
         found = _believed(found.where(layout.on_bed(found.at_mm)))
-        rows = zip(_kinds(found), found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)
+        cover = Cover(maps[PieceMap.COVER])
+        bare = layout.open_bed & (layout.behind_frame_mm(CELLS_MM) < 0) & (cover.clearance_map_mm > 10)
+        kinds = judge_as_a_set(found, view, bare).argmax(axis=1)
+        rows = zip(kinds, found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)
         pieces = tuple(Piece(i, KINDS[k], (x, y), r) for i, (k, (x, y), r) in enumerate(rows, 1))
-        return Board(pose, layout, pieces, covered_pockets(Cover(maps[PieceMap.COVER])))
+        return Board(pose, layout, pieces, covered_pockets(cover))
 
     def _steady_maps(self, view: Array) -> Array:
         """The mean of the net's answers for the view and its mirror images: a photograph has time for four looks."""
@@ -75,12 +79,3 @@ def _believed(found: Sightings) -> Sightings:
     for kind in (QUEEN, STRIKER) if believed.sum() >= 3 else ():
         believed[np.flatnonzero(kinds == kind)[:1]] = True
     return found.where(believed)
-
-
-def _kinds(found: Sightings) -> Array:
-    """The net sees one piece at a time; here the other coins say how large a coin is."""
-    logs = found.kind_logs.copy()
-    coins = logs.argmax(axis=1) != STRIKER
-    if coins.sum() >= 3:
-        logs[:, STRIKER] += striker_by_size(found.radius_mm, float(np.median(found.radius_mm[coins])))
-    return np.asarray(logs.argmax(axis=1))

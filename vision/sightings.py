@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from scoring.words import Kind
+from vision.cover import CELLS_MM
 from vision.geometry import VIEW, VIEW_PX, VIEW_PX_PER_MM, Array, project
 from vision.nets import PieceMap, chance, peak_px, peaks
 
@@ -33,6 +34,11 @@ class Sightings:
 
     def __add__(self, other: "Sightings") -> "Sightings":
         return Sightings(*map(np.concatenate, zip(astuple(self), astuple(other), strict=True)))
+
+    def clearance_map_mm(self, radii: float) -> Array:
+        """For each cell, how far it is beyond this many radii of the nearest piece."""
+        apart_mm = np.linalg.norm(CELLS_MM[:, :, None] - self.at_mm, axis=3) - radii * self.radius_mm
+        return np.asarray(apart_mm.min(axis=2, initial=np.inf))
 
     def where(self, chosen: Array) -> "Sightings":
         return Sightings(self.at_mm[chosen], self.radius_mm[chosen], self.sureness[chosen], self.kind_logs[chosen])

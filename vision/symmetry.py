@@ -4,34 +4,49 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from vision.geometry import POCKETS_MM, Array, pose_from_pockets, project
+from vision.layout import Marks
 
-PRINT_ERROR_MM = 2.0
-POCKET_ERROR_MM = 1.2  # Of one that the net is sure of.
-ROUGH_ERROR_MM = 12.0
-POCKET_REACH_MM = 45.0  # Further than this from where the rough pose has a pocket, it is something else.
+# How far off each is likely to be, if the net is sure of it. Print can be askew, so a plain pocket has the last word.
+CIRCLE_ERROR_MM, POCKET_ERROR_MM = 2.5, 0.8
+LINES_ERROR_MM, ROUGH_ERROR_MM = 2.5, 14.0
+SIZE_ERROR = 0.05  # Of a rough pose.
+POCKET_REACH_MM = 60.0  # Further than this from where the rough pose has a pocket, it is something else.
 
 
-def pockets_by_symmetry(circles_mm: Array, pockets_mm: Array, sureness: Array) -> Array:
-    """Where the four pockets must be, in the coordinates of a rough pose, given the circles and pockets seen in it."""
-    near, far = np.sort(np.abs(circles_mm), axis=1).T
-    circles_mm = circles_mm[(near > 120) & (far < 330) & (far - near < 110)]
-    apart_mm = np.linalg.norm(pockets_mm[:, None] - POCKETS_MM, axis=2)
-    seen = apart_mm.min(axis=1) < POCKET_REACH_MM
-    which, pockets_mm, sureness = apart_mm.argmin(axis=1)[seen], pockets_mm[seen], sureness[seen, None]
+def pockets_by_symmetry(circles: Marks, pockets: Marks, by_lines_mm: Array | None = None) -> Array:
+    """Where the four pockets must be, in the coordinates of a rough pose, given the marks seen in it.
+
+    `by_lines_mm` is where the printed lines put them, but for the board's size.
+    """
+    start_mm, start_error_mm = (POCKETS_MM, ROUGH_ERROR_MM) if by_lines_mm is None else (by_lines_mm, LINES_ERROR_MM)
+    start = pose_from_pockets(start_mm)
+    near, far = np.sort(np.abs(circles.at_mm), axis=1).T
+    eighths = np.arctan2(*circles.at_mm.T) // (np.pi / 4)
+    circles = _surest(circles, eighths, (near > 120) & (far < 330) & (far - near < 110))
+    apart_mm = np.linalg.norm(pockets.at_mm[:, None] - start_mm, axis=2)
+    pockets = _surest(pockets, apart_mm.argmin(axis=1), apart_mm.min(axis=1) < POCKET_REACH_MM)
+    which = np.linalg.norm(pockets.at_mm[:, None] - start_mm, axis=2).argmin(axis=1)
 
     def misfits(guess: Array) -> Array:
-        """In likely errors. The last two of the guess are the circles' place, the same in every eighth."""
+        """In likely errors. The guess is the four pockets, the circles' place in every eighth, and the board's size."""
         corners_mm = guess[:8].reshape(4, 2)
-        folded = np.sort(np.abs(project(np.linalg.inv(pose_from_pockets(corners_mm)), circles_mm)), axis=1)
+        folded = np.sort(np.abs(project(np.linalg.inv(pose_from_pockets(corners_mm)), circles.at_mm)), axis=1)
         parts = (
-            (folded - guess[8:]) / PRINT_ERROR_MM,
-            (corners_mm[which] - pockets_mm) * sureness / POCKET_ERROR_MM,
-            (corners_mm - POCKETS_MM) / ROUGH_ERROR_MM,
+            (folded - guess[8:10]) * circles.sureness[:, None] ** 3 / CIRCLE_ERROR_MM,
+            (corners_mm[which] - pockets.at_mm) * pockets.sureness[:, None] ** 2 / POCKET_ERROR_MM,
+            (corners_mm - project(start, POCKETS_MM * guess[10])) / start_error_mm,
         )
-        return np.concatenate(parts).ravel()
+        return np.append(np.concatenate(parts), (guess[10] - 1) / SIZE_ERROR)
 
-    usual = np.median(np.sort(np.abs(circles_mm), axis=1), axis=0) if len(circles_mm) else np.ones(2)
-    guess = np.concatenate([POCKETS_MM.ravel(), usual])
+    usual = np.median(np.sort(np.abs(circles.at_mm), axis=1), axis=0) if len(circles.at_mm) else np.ones(2)
+    guess = np.concatenate([start_mm.ravel(), usual, [1]])
     for loss in ("soft_l1", "cauchy"):  # The first finds its way from afar; the second ignores what does not fit.
-        guess = least_squares(misfits, guess, loss=loss, f_scale=1.5, diff_step=np.full(10, 1e-3), max_nfev=20).x
+        guess = least_squares(misfits, guess, loss=loss, x_scale="jac", diff_step=np.full(11, 1e-3), max_nfev=25).x
     return np.asarray(guess[:8].reshape(4, 2))
+
+
+def _surest(marks: Marks, groups: Array, possible: Array) -> Marks:
+    """Of those that are possible, the surest in each group."""
+    ranked = np.flatnonzero(possible)[np.argsort(-marks.sureness[possible])]
+    chosen = ranked[np.unique(groups[ranked], return_index=True)[1]]
+    return Marks(*(values[chosen] for values in marks))

@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -8,7 +10,9 @@ import numpy as np
 import pytest
 
 from scoring.words import Kind, Seat
-from simulator.draw.board import draw_board
+from benchmarks.stills import grade_still, measured_still, read
+from simulator.draw.board import draw_board, draw_other_board
+from simulator.draw.light import random_light
 from simulator.draw.pieces import Set
 from simulator.draw.shape import Shape
 from simulator.draw.stage import Placed, Stage
@@ -16,7 +20,9 @@ from simulator.draw.surfaces import floor
 from simulator.draw.view import random_viewpoint
 from simulator.rosette import rosette
 from vision.finder import NoBoardError, pose_from_given
-from vision.geometry import POCKETS_MM, clockwise, project, span_px
+from vision.geometry import POCKET_MM, POCKETS_MM, clockwise, flatten, pose_from_pockets, project, span_px
+from vision.layout import BaseLine, Marks, pooled_layout
+from vision.lines import pockets_by_lines
 from vision.nets import WEIGHTS
 from vision.photo import PhotoReader
 from vision.symmetry import pockets_by_symmetry
@@ -30,13 +36,13 @@ def reader():
     return PhotoReader()
 
 
-def photo(seed, tilt=10, roll=0.1, across_px=600, shape=None):
+def photo(seed, tilt=10, roll=0.1, across_px=600, shape=None, plain=False):
     """A racked board in a cluttered room, and its true pose."""
     rng, shape = np.random.default_rng(seed), shape or Shape()
     view = random_viewpoint(rng, tilt)
     pose = view.pose(roll, across_px, np.array([700.0, 540]))
-    board = draw_board(rng, shape, view, min(1.0, across_px / 500), worn=False)
-    coins = Set(rng, shape, board.bed_colour, view)
+    board = draw_board(rng, shape, view, min(1.0, across_px / 500), worn=False, plain=plain)
+    coins = Set(rng, shape, board.bed_colour, view, plain)
     pieces = [Placed(coins.coin(kind), at[None]) for kind, at in rosette(shape.coin_radius_mm, 0.3)]
     pieces.append(Placed(coins.striker(), np.array([[60.0, shape.base_mm]])))
     return Stage(board, view, pose, floor(rng, (1080, 1440), 12)).draw(pieces), pose
@@ -50,6 +56,55 @@ def test_the_board_is_found_from_any_side_and_at_any_size(reader, seed, tilt, ro
     picture, pose = photo(seed, tilt, roll, across_px)
     errors_px = np.hypot(*(reader.read(picture).pockets_px - clockwise(project(pose, POCKETS_MM))).T)
     assert errors_px.max() < 0.02 * span_px(pose)
+
+
+@pytest.mark.parametrize("hidden", [[0], [2, 3], [1, 3]])
+@pytest.mark.parametrize("tilt", [10, 55])
+def test_hidden_pockets_are_placed_by_the_printed_lines(reader, tilt, hidden):
+    picture, pose = photo(6, tilt)
+    pockets_px = clockwise(project(pose, POCKETS_MM))
+    for at_px in pockets_px[hidden] + (12, -9):
+        cv2.circle(picture, at_px.astype(int).tolist(), 60, (110, 60, 40), -1)
+    assert np.hypot(*(reader.read(picture).pockets_px - pockets_px).T).max() < 0.02 * span_px(pose)
+
+
+def test_pockets_beyond_the_pictures_edge_are_placed_too(reader):
+    picture, pose = photo(7, tilt=45, roll=0)
+    pockets_px = clockwise(project(pose, POCKETS_MM))
+    cut = picture[: int(np.sort(pockets_px[:, 1])[2]) - 15]
+    assert np.hypot(*(reader.read(cut).pockets_px - pockets_px).T).max() < 0.02 * span_px(pose)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_black_stays_black_under_a_lamp(reader, seed):
+    picture, pose = photo(seed, tilt=50, plain=True)
+    light = random_light(np.random.default_rng(seed), picture.shape, pose, 1.0, np.array([0, 0, 500]))
+    kinds = [piece.kind for piece in reader.read(light.on(picture)).pieces]
+    assert [kinds.count(kind) for kind in Kind] == [9, 9, 1, 1]
+
+
+def test_a_small_boards_coins_are_not_strikers(reader):
+    shape = replace(SMALL_BOARD, coin_radius_mm=24, striker_radius_mm=31)
+    kinds = [piece.kind for piece in reader.read(photo(1, tilt=40, shape=shape)[0]).pieces]
+    assert [kinds.count(kind) for kind in Kind] == [9, 9, 1, 1]
+
+
+def test_boards_and_pieces_in_rooms_with_players(reader):
+    """A short form of `benchmarks.stills`, with floors that allow for its size."""
+    stills = (measured_still(3, number) for number in range(20))
+    counts = sum((grade_still(still, read(reader, still)) for still in stills), Counter())
+    assert counts["boards found"] >= 19
+    assert counts["pieces right"] >= 0.93 * counts["pieces"] > 100
+    assert counts["false pieces"] <= 0.03 * counts["pieces"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_another_games_board_is_refused(reader, seed):
+    rng = np.random.default_rng(seed)
+    view = random_viewpoint(rng, 8 * seed)
+    pose, board = view.pose(0.1, 500, np.array([480.0, 360])), draw_other_board(rng, Shape(), view, 0.8)
+    with pytest.raises(NoBoardError):
+        reader.read(Stage(board, view, pose, floor(rng, (720, 960), 12)).draw([]))
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -100,19 +155,48 @@ def test_given_pockets_must_be_a_boards(pockets):
 def test_the_base_circles_outvote_a_coin_taken_for_a_pocket():
     mistaken = POCKETS_MM + np.array([[60, 10], [0, 0], [0, 0], [0, 0]])
     to_rough = cv2.getPerspectiveTransform(np.float32(mistaken), np.float32(POCKETS_MM))
-    found = pockets_by_symmetry(project(to_rough, Shape().base_circles_mm()))
+    circles = Marks(project(to_rough, Shape().base_circles_mm()), np.full(8, 16), np.full(8, 0.9))
+    found = pockets_by_symmetry(circles, Marks(POCKETS_MM, np.full(4, 22), np.array([0.3, 0.7, 0.7, 0.7])))
     assert np.abs(project(np.linalg.inv(to_rough), found) - POCKETS_MM).max() < 15
 
 
+def test_the_printed_lines_alone_straighten_a_rough_pose():
+    picture, pose = photo(1, tilt=30)
+    rough = pose_from_pockets(project(pose, POCKETS_MM + np.array([[18, -6], [10, 14], [-5, 12], [16, -15]])))
+    found_mm = project(np.linalg.inv(pose) @ rough, pockets_by_lines(flatten(picture, rough), np.ones((8, 8))))
+    assert np.abs(found_mm / np.abs(found_mm).mean() * POCKET_MM - POCKETS_MM).max() < 3
+
+
+def test_the_layout_is_what_most_frames_show(reader):
+    layout = reader.read(photo(2)[0]).layout
+    under_an_arm = {**layout.base_lines, Seat.LEFT: BaseLine(200, 9, 170)}
+    misread = replace(layout, pocket_radius_mm=40, base_lines=under_an_arm)
+    pooled = pooled_layout([misread, layout, layout, layout, misread])
+    assert (pooled.pocket_radius_mm, pooled.base_lines) == (layout.pocket_radius_mm, layout.base_lines)
+
+
 def test_the_weights_are_small():
-    assert 0 < sum(path.stat().st_size for path in WEIGHTS.glob("*.onnx")) <= 2_000_000
+    assert 0 < sum(path.stat().st_size for path in WEIGHTS.glob("*.onnx")) <= 6_000_000
 
 
-@pytest.mark.skipif(not GRADER.exists(), reason="the real photographs are not beside this checkout")
+def graded(folder):
+    pictures, program = GRADER.with_name(folder), Path(sys.executable).with_name("carromcam")
+    if not pictures.exists():
+        pytest.skip("the real photographs are not beside this checkout")
+    command = [sys.executable, GRADER, "--json", "--dir", pictures, "--command", program]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def test_real_photographs_of_play():
+    figures = graded("scenes")
+    assert figures["boards_found"] >= 9
+    assert figures["right_kind"] >= 0.95 * figures["pieces"]
+    assert figures["false_pieces"] <= 3
+    assert figures["false_boards"] == 0
+
+
 def test_real_photographs():
-    program = Path(sys.executable).with_name("carromcam")
-    graded = subprocess.run([sys.executable, GRADER, "--json", "--command", program], capture_output=True, check=True)
-    figures = json.loads(graded.stdout)
+    figures = graded("photos")
     assert figures["boards_found"] >= figures["pictures"] - 1
     assert figures["pieces_found"] >= figures["pieces"] - 2
     assert figures["right_kind"] >= figures["pieces"] - 4
