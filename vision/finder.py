@@ -46,6 +46,7 @@ LARGEST_SEARCH_PX = 1300
 AGREES_MM = 16.0  # A cell this near its place under a pose speaks for that pose.
 SURE = 0.6  # A pose that this share of a bed speaks for ends the search.
 ENOUGH = 0.3  # Lower finds boards that are mostly hidden, and boards where there are none.
+OTHER_SIZES = (0.86, 0.93, 1.08)
 
 
 class NoBoardError(Exception):
@@ -86,7 +87,8 @@ class BoardFinder:
                 break
         if best is None:
             raise NoBoardError("No carrom board found: most of its bed must be in view.")
-        for _ in range(5):
+        best = self._resized(picture, self._sharpen(picture, best))
+        for _ in range(4):
             rough, best = best, self._sharpen(picture, best)
             if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 4:
                 break
@@ -128,6 +130,20 @@ class BoardFinder:
             if np.abs(project(np.linalg.inv(LOOK) @ seen, POCKETS_MM) - POCKETS_MM).max() < 12:
                 break
         return pose, score
+
+    def _resized(self, picture: Array, pose: Array) -> Array:
+        """A pale frame can pass for more bed. The piece net knows a pocket only near a corner, so try other sizes."""
+
+        def pockets_seen(pose: Array) -> float:
+            pockets = marks(view_maps(self._piece_net, flatten(picture, pose)), PieceMap.POCKET_HEAT, 0.1)
+            near = np.linalg.norm(pockets.at_mm[:, None] - POCKETS_MM, axis=2) < 40
+            return float((near * pockets.sureness[:, None] ** 2).max(axis=0, initial=0).sum())
+
+        best, most = pose, pockets_seen(pose) + 0.15
+        for size in OTHER_SIZES if most < 1.5 else ():
+            if (seen := pockets_seen(other := pose @ np.diag([size, size, 1]))) > most:
+                best, most = other, seen
+        return best
 
     def _sharpen(self, picture: Array, pose: Array) -> Array:
         view = flatten(picture, pose)

@@ -13,7 +13,7 @@ import numpy as np
 from vision.geometry import POCKET_MM, VIEW_PX, Array, square_view
 
 WEIGHTS = Path(__file__).parent / "weights"
-BOARD_NET, SMALL_PIECE_NET, LARGE_PIECE_NET = "board", "pieces-small", "pieces-large"
+BOARD_NET, SMALL_PIECE_NET, LARGE_PIECE_NET, SET_NET = "board", "pieces-small", "pieces-large", "set"
 CELL_PX = 4
 BOARD_CELL_PX = 8
 LOOK_PX = 256

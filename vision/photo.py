@@ -5,17 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.words import Kind
-from vision.cover import CELLS_MM, Cover
+from vision.cover import Cover
 from vision.finder import BoardFinder, pose_from_given
 from vision.geometry import POCKETS_MM, Array, flatten, project
 from vision.layout import Layout, measure_layout
-from vision.nets import LARGE_PIECE_NET, Net, PieceMap, view_maps
-from vision.sets import judge_as_a_set
+from vision.nets import LARGE_PIECE_NET, SET_NET, Net, PieceMap, view_maps
+from vision.sets import CANDIDATE_SURENESS, MOST_CANDIDATES, judge_as_a_set
 from vision.sight import covered_pockets
-from vision.sightings import KINDS, QUEEN, STRIKER, Sightings, read_sightings
+from vision.sightings import KINDS, read_sightings
 
-EXPECTED_SURENESS = 0.37
-PIECE_SURENESS = 0.55  # Lower finds pieces half under a hand, and glints and logos too.
+PIECE_SURENESS = 0.6  # Lower finds pieces half under a hand, and glints and logos too.
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Board:
 
 class PhotoReader:
     def __init__(self) -> None:
-        self._net = Net(LARGE_PIECE_NET)
+        self._net, self._set_net = Net(LARGE_PIECE_NET), Net(SET_NET)
         self._finder = BoardFinder(self._net)
 
     def read(self, picture: Array, pockets_px: Array | None = None) -> Board:
@@ -53,11 +52,11 @@ class PhotoReader:
         view = flatten(picture, pose)
         maps = self._steady_maps(view)
         layout = measure_layout(view, maps, pose)
-        found = read_sightings(maps, EXPECTED_SURENESS)
-        found = _believed(found.where(layout.on_bed(found.at_mm)))
-        cover = Cover(maps[PieceMap.COVER])
-        bare = layout.open_bed & (layout.behind_frame_mm(CELLS_MM) < 0) & (cover.clearance_map_mm > 10)
-        kinds = judge_as_a_set(found, view, bare).argmax(axis=1)
+        found, cover = read_sightings(maps, CANDIDATE_SURENESS), Cover(maps[PieceMap.COVER])
+        found = found.where(np.flatnonzero(layout.on_bed(found.at_mm))[:MOST_CANDIDATES])
+        found = judge_as_a_set(self._set_net, found, view, cover)
+        found = found.where(found.sureness > PIECE_SURENESS)
+        kinds = found.kind_logs.argmax(axis=1)
         rows = zip(kinds, found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)
         pieces = tuple(Piece(i, KINDS[k], (x, y), r) for i, (k, (x, y), r) in enumerate(rows, 1))
         return Board(pose, layout, pieces, covered_pockets(cover))
@@ -71,11 +70,3 @@ class PhotoReader:
                 maps[[PieceMap.DY - axis, PieceMap.MARK_DY - axis]] *= -1
             answers.append(maps)
         return np.asarray(np.mean(answers, axis=0))
-
-
-def _believed(found: Sightings) -> Sightings:
-    """A bed with coins on it most likely has a queen and a striker too, though either may lie on its printed double."""
-    kinds, believed = found.kind_logs.argmax(axis=1), found.sureness >= PIECE_SURENESS
-    for kind in (QUEEN, STRIKER) if believed.sum() >= 3 else ():
-        believed[np.flatnonzero(kinds == kind)[:1]] = True
-    return found.where(believed)
