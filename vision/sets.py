@@ -11,7 +11,7 @@ from vision.geometry import POCKET_MM, Array
 from vision.nets import Net, bed_colour
 from vision.sightings import KINDS, Sightings, face_colours, normalised
 
-CANDIDATE_SURENESS = 0.2
+CANDIDATE_SURENESS = 0.3
 MOST_CANDIDATES = 96  # Five sets. The work grows with the square.
 NO_PIECE = len(KINDS)  # The set net's last answer, after the kinds.
 OWN_MEASURES, PAIR_MEASURES = 19, 7

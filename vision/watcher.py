@@ -10,7 +10,7 @@ from vision.eye import Eye
 from vision.finder import BoardFinder, NoBoardError, pose_from_given
 from vision.geometry import Array
 from vision.handwork import Handwork, piece_of
-from vision.nets import LARGE_PIECE_NET, SMALL_PIECE_NET, Net
+from vision.nets import PIECE_NET, Net
 from vision.notices import NEWS_SHOWN_S, TURNED
 from vision.photo import Board
 from vision.stroke import Census, SeenStroke
@@ -29,8 +29,8 @@ class Watcher:
     def __init__(self, pockets_px: Array | None = None) -> None:
         """Pockets, if given, are those of the first frame; the pose follows the board from there."""
         self._pockets_px = pockets_px
-        self._net = Net(SMALL_PIECE_NET)
-        self._finder = BoardFinder(Net(LARGE_PIECE_NET))
+        self._net = Net(PIECE_NET)
+        self._finder = BoardFinder(self._net)
         self._eye: Eye | None = None
         self._tracker, self._strokes = Tracker(), StrokeFinder()
         self._turns = Turns()

@@ -3,26 +3,30 @@
 import argparse
 import os
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
+import numpy as np
 import torch
 
 from simulator.training.fit import Pupil, export
-from simulator.training.loop import VALIDATION_SEED, train
+from simulator.training.loop import VALIDATION_SEED, VALIDATION_STILLS, train
 from simulator.training.models import DESIGNS
-from vision.nets import WEIGHTS
+from simulator.training.sets import draw_set_lessons, train_set_net
+from vision.nets import SET_NET, WEIGHTS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--nets", nargs="+", choices=list(DESIGNS), default=list(DESIGNS))
+    parser.add_argument("--nets", nargs="+", choices=[*DESIGNS, SET_NET], default=[*DESIGNS, SET_NET])
     parser.add_argument(
         "--seed", type=int, default=1, help="of the stills; take another when going on from a checkpoint"
     )
-    parser.add_argument("--minutes", type=float, default=600, help="with 0, the checkpoints are only exported")
-    parser.add_argument("--stills", type=int, default=3000, help="how many to draw; each takes 1.6 MB of memory")
+    parser.add_argument("--minutes", type=float, default=240, help="with 0, the checkpoints are only exported")
+    parser.add_argument("--stills", type=int, default=4500, help="how many to draw; each takes 1.6 MB of memory")
     parser.add_argument("--folder", type=Path, default=Path(".cache/training"), help="for the checkpoints")
     args = parser.parse_args()
     if args.seed == VALIDATION_SEED:
@@ -35,16 +39,23 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.set_float32_matmul_precision("high")
     torch.backends.cudnn.benchmark = True
-    if args.minutes:
-        os.environ["OPENBLAS_NUM_THREADS"] = "1"
-        drawers = ProcessPoolExecutor(workers, get_context("spawn"), initializer=cv2.setNumThreads, initargs=(0,))
-        pupils = [Pupil(name, args.folder, device) for name in args.nets]
-        try:
+    names = [name for name in args.nets if name != SET_NET]
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    drawers = ProcessPoolExecutor(workers, get_context("spawn"), initializer=cv2.setNumThreads, initargs=(0,))
+    try:
+        if args.minutes and names:
+            pupils = [Pupil(name, args.folder, device) for name in names]
             train(pupils, drawers, args.seed, 60 * args.minutes, args.stills, device)
-        finally:
-            drawers.shutdown(cancel_futures=True)
-    for name in args.nets:
-        export(name, args.folder, WEIGHTS / f"{name}.onnx")
+        for name in names:
+            export(name, args.folder, WEIGHTS / f"{name}.onnx")
+        if SET_NET in args.nets:  # Last, as it learns from the piece net that was just exported.
+            lessons, held_out = (
+                list(chain(*drawers.map(partial(draw_set_lessons, seed), range(count))))
+                for seed, count in ((args.seed, args.stills), (VALIDATION_SEED, VALIDATION_STILLS))
+            )
+            train_set_net(np.random.default_rng(args.seed), lessons, held_out, WEIGHTS / f"{SET_NET}.onnx")
+    finally:
+        drawers.shutdown(cancel_futures=True)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,4 @@
-"""Keeps the lessons, and deals them out turned and recoloured.
-
-Nothing here reads a value back or changes a shape, so that a whole training step can be recorded as one CUDA graph.
-"""
+"""Keeps the lessons, and deals them out turned and recoloured."""
 
 import torch
 from torch import Tensor

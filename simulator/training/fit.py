@@ -15,7 +15,7 @@ from simulator.training.models import DESIGNS
 from simulator.training.muon import Muon
 from vision.nets import BOARD_NET
 
-MUON_RATE, ADAM_RATE = 0.009, 0.003
+MUON_RATE, ADAM_RATE = 0.006, 0.002
 
 
 class Pupil:
@@ -30,7 +30,7 @@ class Pupil:
         kernels = [p for name, p in self._net.named_parameters() if p.dim() == 4 and not name.startswith("head")]
         others = [p for p in self._net.parameters() if not any(p is kernel for kernel in kernels)]
         self._rates = [torch.zeros((), device=device) for _ in range(2)]
-        adam = torch.optim.AdamW(others, self._rates[1], (0.9, 0.98), weight_decay=0, fused=True, capturable=self._gpu)
+        adam = torch.optim.AdamW(others, self._rates[1], (0.9, 0.98), weight_decay=0, fused=True)
         self._optimisers = [Muon(kernels, self._rates[0]), adam]
 
     def set_pace(self, share: float) -> None:
@@ -56,7 +56,7 @@ class Pupil:
         return f"{self.name} {parts.sum():.3f}{'*' * int(best)} {parts.round(3)}"
 
     def _losses(self, inputs: Tensor, true: Tensor) -> Tensor:
-        with torch.autocast("cuda", torch.bfloat16, enabled=self._gpu, cache_enabled=False):
+        with torch.autocast("cuda", torch.bfloat16, enabled=self._gpu):
             features = self._net.features(inputs.contiguous(memory_format=torch.channels_last))
         return self._loss(self._net.head(features.float()).contiguous(), true)
 

@@ -3,22 +3,20 @@
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count, islice
-
-import torch
 
 from simulator.training.batches import Batch, Dealer
 from simulator.training.fit import Pupil
 from simulator.training.lessons import draw_lessons
-from vision.geometry import VIEW_PX
-from vision.nets import BOARD_NET, LARGE_PIECE_NET
+from vision.nets import BOARD_NET
 
 VALIDATION_SEED, VALIDATION_STILLS = 0, 224  # No run may train on this seed.
 VALIDATIONS = 16
 WARM_UP_STEPS = 150
-PATCH_PX = 96  # The small net is shown patches. The large one sees all the other pieces.
+PATCH_PX = 96
+BATCHES = {"cpu": (8, 32), "cuda": (128, 768)}  # Pictures for the board net, and patches for the piece net.
 
 
 def train(
@@ -39,12 +37,12 @@ def train(
             waiting.extend(islice(fresh, 1))
 
     take_lessons(least=64)
-    step, validated = _stepper(pupils, dealer, device), 0
+    (wides, patches), validated = BATCHES[device], 0
     for number in count(1):
         done = min((time.monotonic() - started_s) / seconds, 1)
         for pupil in pupils:
-            pupil.set_pace(min(number / WARM_UP_STEPS, 1, 1.4 * (1 - done)))
-        step()
+            pupil.set_pace(min(number / WARM_UP_STEPS, 1, 1.1 * (1 - done)))
+            pupil.step(dealer.board_batch(wides) if pupil.name == BOARD_NET else dealer.piece_batch(patches, PATCH_PX))
         take_lessons()
         if int(done * VALIDATIONS) > validated:
             validated = int(done * VALIDATIONS)
@@ -52,37 +50,6 @@ def train(
             sys.stderr.write(f"{done:.0%}: {number} steps, {dealer.flat.added} flat views\n  {losses}\n")
         if done == 1:
             return
-
-
-def _stepper(pupils: list[Pupil], dealer: Dealer, device: str) -> Callable[[], None]:
-    wides, views, patches = (64, 32, 384) if device == "cuda" else (8, 4, 24)
-
-    def step() -> None:
-        for pupil in pupils:
-            if pupil.name == BOARD_NET:
-                pupil.step(dealer.board_batch(wides))
-            elif pupil.name == LARGE_PIECE_NET:
-                pupil.step(dealer.piece_batch(views, VIEW_PX))
-            else:
-                pupil.step(dealer.piece_batch(patches, PATCH_PX))
-
-    if device != "cuda":
-        return step
-    # The nets are so small that a GPU would spend its time waiting for Python. A graph is launched in one call.
-    torch.cuda.synchronize()
-    with torch.cuda.stream(torch.cuda.Stream()):
-        for _ in range(3):
-            step()
-    torch.cuda.synchronize()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        step()
-
-    def replay() -> None:
-        graph.replay()
-        torch.cuda.synchronize()
-
-    return replay
 
 
 def _batches(dealer: Dealer, name: str) -> Iterator[Batch]:

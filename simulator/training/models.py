@@ -6,7 +6,7 @@ from itertools import pairwise
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from vision.nets import BOARD_NET, LARGE_PIECE_NET, SMALL_PIECE_NET, BoardMap, PieceMap
+from vision.nets import BOARD_NET, PIECE_NET, BoardMap, PieceMap
 
 Level = tuple[int, int]  # Its width, and how many residual layers it has.
 
@@ -65,8 +65,5 @@ def _piece_net(stem: int, levels: list[Level]) -> Pyramid:
 
 DESIGNS: dict[str, Callable[[], Pyramid]] = {
     BOARD_NET: lambda: Pyramid(3, 16, [(32, 1), (64, 1), (96, 2), (112, 4)], len(BoardMap), finest=1),
-    SMALL_PIECE_NET: lambda: _piece_net(16, [(32, 0), (64, 1), (80, 2)]),
-    LARGE_PIECE_NET: lambda: _piece_net(32, [(64, 2), (96, 3), (128, 2), (128, 2)]),
-    "pieces-a": lambda: _piece_net(16, [(32, 1), (48, 1), (64, 2)]),
-    "pieces-b": lambda: _piece_net(16, [(24, 1), (48, 2), (96, 2)]),
+    PIECE_NET: lambda: _piece_net(16, [(32, 1), (48, 1), (64, 2)]),
 }

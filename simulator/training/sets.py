@@ -14,15 +14,15 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, relu
 
 from simulator.draw.chance import Rng
-from simulator.training.lessons import PieceTruth
+from simulator.training.lessons import PieceTruth, draw_lessons
 from vision.cover import Cover, cell_of
 from vision.geometry import VIEW, VIEW_PX, Array, project
-from vision.nets import LARGE_PIECE_NET, Net, PieceMap, peak_px, view_maps
+from vision.nets import PIECE_NET, Net, PieceMap, peak_px, view_maps
 from vision.sets import CANDIDATE_SURENESS, NO_PIECE, OWN_MEASURES, PAIR_MEASURES, measures, pairs_of
 from vision.sightings import read_sightings
 
-WIDTH, ROUNDS = 48, 3
-STEPS, BATCH = 6000, 24
+WIDTH, ROUNDS = 32, 3
+STEPS, BATCH = 5000, 16
 UNKNOWN = -100  # What `cross_entropy` leaves out.
 _KIND_LOGS = slice(6, 10)  # Among the measures.
 
@@ -50,14 +50,20 @@ class SetNet(nn.Module):
         state, pairs = self.start(x[:, :OWN_MEASURES, :, :1]), x[:, OWN_MEASURES:]
         for own, other, pair, heard, back in zip(self.own, self.other, self.pair, self.heard, self.back, strict=True):
             told = relu(own(state) + other(state).transpose(2, 3) + pair(pairs))
-            pooled = torch.cat([state, told.mean(dim=3, keepdim=True), told.amax(dim=3, keepdim=True)], dim=1)
+            pooled = torch.cat([state, told.mean(dim=3, keepdim=True), told.max(dim=3, keepdim=True).values], dim=1)
             state = state + back(relu(heard(pooled)))
         return self.head(state)
 
 
 @cache
 def _piece_net() -> Net:
-    return Net(LARGE_PIECE_NET)
+    return Net(PIECE_NET)
+
+
+def draw_set_lessons(seed: int, number: int) -> list[SetLesson]:
+    """One, or none if that still has no carrom board."""
+    drawn, rng = draw_lessons(seed, number), np.random.default_rng([seed, number, 1])
+    return [set_lesson(rng, view, true.astype(np.float32)) for view, true in zip(*drawn[:2], strict=True)]
 
 
 def set_lesson(rng: Rng, view: Array, true: Array) -> SetLesson:
