@@ -1,8 +1,7 @@
 """Reads simulated photographs from a low camera, and pictures with no carrom board, and prints how the product did.
 
 A board is found when its pockets are within 2% of a side, or 5% where one cannot be seen. A piece is right when an
-answer of its kind lies within three quarters of its radius. Pieces count if at least half shows. Some of those are
-burnt out or lost in the dark, and change the picture by under 5 levels of 255; they are counted, and also set apart.
+answer of its kind lies within three quarters of its radius.
 """
 
 import argparse
@@ -41,7 +40,6 @@ def grade_still(still: Still, board: Board | None) -> Counter[str]:
     on_bed = [index for index, piece in enumerate(still.pieces) if 0 <= piece.lift_mm < still.shape.frame_height_mm]
     counted = {index for index in on_bed if still.in_view[index] >= 0.5}
     counts = Counter({"boards": 1, "with a hidden pocket": int(hidden.any()), "pieces": len(counted)})
-    counts["pieces that show"] = sum(not still.faint[index] for index in counted)
     if board is None:
         return counts
     errors_px = np.linalg.norm(pockets[:, None] - board.pockets_px, axis=2).min(axis=1)
@@ -54,9 +52,7 @@ def grade_still(still: Still, board: Board | None) -> Counter[str]:
     counts["false pieces"] += len(board.pieces) - len(pairs)
     for i, j in pairs:
         counts["pieces found"] += on_bed[i] in counted
-        right = on_bed[i] in counted and true[i].look.kind is board.pieces[j].kind
-        counts["pieces right"] += right
-        counts["showing and right"] += right and not still.faint[on_bed[i]]
+        counts["pieces right"] += on_bed[i] in counted and true[i].look.kind is board.pieces[j].kind
     return counts
 
 
@@ -75,7 +71,6 @@ def main() -> None:
         ("with a hidden pocket", "boards"),
         ("pieces found", "pieces"),
         ("pieces right", "pieces"),
-        ("showing and right", "pieces that show"),
         ("false pieces", "pieces"),
     ):
         print(f"{part}: {counts[part]} of {counts[whole]} {whole} ({counts[part] / max(counts[whole], 1):.1%})")

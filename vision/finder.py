@@ -34,6 +34,7 @@ from vision.nets import (
     PieceMap,
     board_maps,
     chance,
+    steady_view_maps,
     view_maps,
 )
 from vision.places import Places, fitted_pose, starting_poses
@@ -87,9 +88,9 @@ class BoardFinder:
                 break
         if best is None:
             raise NoBoardError("No carrom board found: most of its bed must be in view.")
-        best = self._resized(picture, self._sharpen(picture, best))
+        best = self._sharpen(picture, best)
         for _ in range(4):
-            rough, best = best, self._sharpen(picture, best)
+            rough, best = best, self._sharpen(picture, self._resized(picture, best))
             if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 4:
                 break
         return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
@@ -147,7 +148,7 @@ class BoardFinder:
 
     def _sharpen(self, picture: Array, pose: Array) -> Array:
         view = flatten(picture, pose)
-        maps = view_maps(self._piece_net, view)
+        maps = steady_view_maps(self._piece_net, view)
         in_look = chance(board_maps(self._net, flatten(picture, pose, LOOK, (LOOK_PX, LOOK_PX)))[BoardMap.BED])
         to_cells = zoom(1 / CELL_PX) @ VIEW @ np.linalg.inv(zoom(1 / BOARD_CELL_PX) @ LOOK)
         bed = cv2.warpPerspective(in_look, to_cells, maps.shape[1:]) > 0.6

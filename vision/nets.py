@@ -108,3 +108,14 @@ def board_maps(board_net: Net, picture: Array) -> Array:
 def view_maps(piece_net: Net, view: Array) -> Array:
     """The piece net's maps for a whole flat view."""
     return piece_net(np.concatenate([planes(view, bed_gain(view)), PLACES]))
+
+
+def steady_view_maps(piece_net: Net, view: Array) -> Array:
+    """The mean of the net's answers for the view and its mirror images, for when there is time for four looks."""
+    answers = []
+    for axes in ((), (0,), (1,), (0, 1)):
+        maps = np.flip(view_maps(piece_net, np.flip(view, axes)), tuple(axis + 1 for axis in axes))
+        for axis in axes:
+            maps[[PieceMap.DY - axis, PieceMap.MARK_DY - axis]] *= -1
+        answers.append(maps)
+    return np.asarray(np.mean(answers, axis=0))

@@ -9,12 +9,12 @@ from vision.cover import Cover
 from vision.finder import BoardFinder, pose_from_given
 from vision.geometry import POCKETS_MM, Array, flatten, project
 from vision.layout import Layout, measure_layout
-from vision.nets import PIECE_NET, SET_NET, Net, PieceMap, view_maps
+from vision.nets import PIECE_NET, SET_NET, Net, PieceMap, steady_view_maps
 from vision.sets import CANDIDATE_SURENESS, MOST_CANDIDATES, judge_as_a_set
 from vision.sight import covered_pockets
 from vision.sightings import KINDS, read_sightings
 
-PIECE_SURENESS = 0.6  # Lower finds pieces half under a hand, and glints and logos too.
+PIECE_SURENESS = 0.7  # Lower finds pieces half under a hand, and glints and logos too.
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class PhotoReader:
         """Raises NoBoardError."""
         pose = self._finder.find(picture) if pockets_px is None else pose_from_given(pockets_px, picture)
         view = flatten(picture, pose)
-        maps = self._steady_maps(view)
+        maps = steady_view_maps(self._net, view)
         layout = measure_layout(view, maps, pose)
         found, cover = read_sightings(maps, CANDIDATE_SURENESS), Cover(maps[PieceMap.COVER])
         found = found.where(np.flatnonzero(layout.on_bed(found.at_mm))[:MOST_CANDIDATES])
@@ -60,13 +60,3 @@ class PhotoReader:
         rows = zip(kinds, found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)
         pieces = tuple(Piece(i, KINDS[k], (x, y), r) for i, (k, (x, y), r) in enumerate(rows, 1))
         return Board(pose, layout, pieces, covered_pockets(cover))
-
-    def _steady_maps(self, view: Array) -> Array:
-        """The mean of the net's answers for the view and its mirror images: a photograph has time for four looks."""
-        answers = []
-        for axes in ((), (0,), (1,), (0, 1)):
-            maps = np.flip(view_maps(self._net, np.flip(view, axes)), tuple(axis + 1 for axis in axes))
-            for axis in axes:
-                maps[[PieceMap.DY - axis, PieceMap.MARK_DY - axis]] *= -1
-            answers.append(maps)
-        return np.asarray(np.mean(answers, axis=0))

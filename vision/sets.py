@@ -5,14 +5,16 @@ The set net holds each sighting against every other. It is given measurements, a
 
 import cv2
 import numpy as np
+from scipy.special import logit
 
 from vision.cover import CELLS_MM, Cover
 from vision.geometry import POCKET_MM, Array
-from vision.nets import Net, bed_colour
+from vision.nets import Net, bed_colour, chance
 from vision.sightings import KINDS, Sightings, face_colours, normalised
 
 CANDIDATE_SURENESS = 0.3
 MOST_CANDIDATES = 96  # Five sets. The work grows with the square.
+OWN_SAY = 1.5  # The weight of the piece net's log odds that a sighting is a piece at all.
 NO_PIECE = len(KINDS)  # The set net's last answer, after the kinds.
 OWN_MEASURES, PAIR_MEASURES = 19, 7
 _BED = np.abs(CELLS_MM).max(axis=2) < POCKET_MM - 15
@@ -23,19 +25,24 @@ def judge_as_a_set(set_net: Net, found: Sightings, view: Array, cover: Cover) ->
     if not len(found):
         return found
     logs = normalised(set_net(pairs_of(measures(found, view, cover)))[:, :, 0].T)
-    return Sightings(found.at_mm, found.radius_mm, 1 - np.exp(logs[:, NO_PIECE]), normalised(logs[:, :NO_PIECE]))
+    # The set net alone would drop a plain piece that is unlike any it has met, such as an outsize striker.
+    odds = (np.logaddexp.reduce(logs[:, :NO_PIECE], axis=1) - logs[:, NO_PIECE]) / 2 + OWN_SAY * _odds(found)
+    return Sightings(found.at_mm, found.radius_mm, chance(odds), normalised(logs[:, :NO_PIECE]))
+
+
+def _odds(found: Sightings) -> Array:
+    return np.asarray(logit(found.sureness.clip(0.01, 0.99)))
 
 
 def measures(found: Sightings, view: Array, cover: Cover) -> Array:
     """(n, 2 + OWN_MEASURES): each one's place; its colour over the bed's, and radius; the rest. All are about 1."""
     face, bed = np.log(face_colours(view, found.at_mm, found.radius_mm) + 15), _bed_beside(found, view, cover)
-    sureness = found.sureness.clip(0.01, 0.99)
     parts = (
         found.at_mm / POCKET_MM,
         2 * (face - bed),
         4 * np.log(found.radius_mm / 18),
         np.maximum(found.kind_logs, -8) / 3,
-        np.log(sureness / (1 - sureness)),
+        _odds(found),
         2 * (bed - np.log(bed_colour(view) + 15)),
         2 * (bed - 5),
         np.sort(np.abs(found.at_mm), axis=1) / POCKET_MM,

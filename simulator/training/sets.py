@@ -22,7 +22,7 @@ from vision.sets import CANDIDATE_SURENESS, NO_PIECE, OWN_MEASURES, PAIR_MEASURE
 from vision.sightings import read_sightings
 
 WIDTH, ROUNDS = 32, 3
-STEPS, BATCH = 5000, 16
+STEPS, BATCH = 8000, 16
 UNKNOWN = -100  # What `cross_entropy` leaves out.
 _KIND_LOGS = slice(6, 10)  # Among the measures.
 

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 import pytest
 
-from scoring.words import Kind, Seat
 from benchmarks.stills import grade_still, measured_still, read
+from scoring.words import Kind, Seat
 from simulator.draw.board import draw_board, draw_other_board
 from simulator.draw.light import random_light
 from simulator.draw.pieces import Set
