@@ -113,8 +113,12 @@ class Play:
             return False
         way_mm = np.array([self._flick.at_mm, *(step.at_mm for step in self._path), stopped.at_mm])
         gaps_mm = np.linalg.norm(way_mm[:, None] - [coin.at_mm for coin in self.before], axis=2).min(axis=1)
-        steps_mm = np.linalg.norm(np.diff(way_mm, axis=0), axis=1)  # Between two frames it may stray about so far.
-        return bool((np.minimum(gaps_mm[:-1], gaps_mm[1:]) > TOUCHING_MM + steps_mm).all())
+        steps = np.diff(way_mm, axis=0) @ (1, 1j)
+        bends = np.pad(np.abs(np.angle(steps[1:] * steps[:-1].conj())), 1)
+        # Between two frames it comes a little nearer; and where its course bends, it may stray by a whole step.
+        stray_mm = np.abs(steps) * np.minimum(np.maximum(bends[:-1], bends[1:]), 1)
+        nearest_mm = np.minimum(gaps_mm[:-1], gaps_mm[1:])
+        return bool((nearest_mm > np.hypot(TOUCHING_MM, np.abs(steps) / 2) + stray_mm).all())
 
     @property
     def _struck_a_coin(self) -> bool:

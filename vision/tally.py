@@ -151,7 +151,8 @@ def _same_drop(end: Vanishing, other: Vanishing | None, its_kind: int) -> bool:
     if other is None or abs(end.time_s - other.time_s) > 0.4:
         return False
     one_pocket = end.pocket == other.pocket and other.pocket_odds > 0.1 * other.jump_odds
-    return end.track is other.track or (one_pocket and bool(end.kind_chances[its_kind] > 0.06))
+    one_jump = all(it.jump_odds > max(it.pocket_odds, PLAINLY) for it in (end, other))
+    return end.track is other.track or one_jump or (one_pocket and bool(end.kind_chances[its_kind] > 0.06))
 
 
 def _signature(gone: list[Gone]) -> tuple[int, ...]:
@@ -198,6 +199,8 @@ def _vanishing_costs(
     costs = np.empty((len(movers), len(ends)))
     for (row, (was, kind)), (column, end) in product(enumerate(movers), enumerate(ends)):
         strayed = end.kind_chances[kind] < 0.1 and any(coin.track is end.track for coin in arrived)
+        # A striker's track that never left the finger says nothing of where the striker went.
+        strayed |= kind == STRIKER and end.at_hand and end.track is not None and not end.track.travelled
         own = was is not None and was.track is end.track and not strayed
         odds = min(end.pocket_odds + end.jump_odds + stay[row, column] * (0.1, 1)[own], 6)
         # Its own track counts for little where that leads nowhere, or to a hand while a beam felt a drop elsewhere.

@@ -38,15 +38,15 @@ def test_given_pockets_are_used_and_printed_as_they_are_typed(carromcam):
     assert (result.exit_code, result.stdout) == (0, "wall.png: no pieces; pockets at 60,20,260,20,260,220,60,220\n")
 
 
-def test_pockets_outside_the_photo_are_named(carromcam):
-    whole, cut = (
-        carromcam("detect", "wall.png", "--json", "--pockets", f"{left},20,260,20,260,220,{left},220")
-        for left in (9, -9)
-    )
+def test_pockets_outside_the_photo_are_named(carromcam, tmp_path, rosette, sample_truth):
+    left_px = round(max(sample_truth["pockets"][0][0], sample_truth["pockets"][3][0])) + 9
+    write_picture(tmp_path / "cut.png", rosette[:, left_px:].copy())
+    whole = carromcam("detect", "board.png", "--json")
+    cut = carromcam("detect", "cut.png", "--json")
     assert (json.loads(whole.stdout)["out_of_view"], whole.stderr) == ([], "")
     hidden = [{"pocket": name, "reason": "outside"} for name in ("top-left", "bottom-left")]
     assert (cut.exit_code, json.loads(cut.stdout)["out_of_view"]) == (0, hidden)
-    assert cut.stderr.startswith("wall.png: The top-left and bottom-left pockets are outside the picture: move")
+    assert cut.stderr.startswith("cut.png: The top-left and bottom-left pockets are outside the picture: move")
 
 
 @pytest.mark.parametrize("typed", ["1,2,3", "a,b,c,d,e,f,g,h", "nan,2,3,4,5,6,7,8", ""])

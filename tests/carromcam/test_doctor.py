@@ -84,10 +84,11 @@ def test_flicker_is_told_from_a_passing_arm_and_from_a_frozen_picture():
 
 
 def test_a_view_that_is_cut_small_or_steep(board, rosette):
-    left_px = project(board.pose, POCKETS_MM)[3, 0]
+    leaning = np.array([[1, 0.1, 0], [0, 1, 0], [0, 0, 1]]) @ board.pose  # So that one pocket is plainly leftmost.
+    left_px = project(leaning, POCKETS_MM)[0, 0]
     for margin_px, verdict in ((5, FAIR), (-5, BAD)):
-        found = checkup.view_of_pockets(replace(board, pose=shift(margin_px - left_px, 0) @ board.pose), rosette.shape)
-        assert (found.verdict, found.seen.endswith(": bottom-left.")) == (verdict, True)
+        found = checkup.view_of_pockets(replace(board, pose=shift(margin_px - left_px, 0) @ leaning), rosette.shape)
+        assert (found.verdict, found.seen.endswith(": top-left.")) == (verdict, True)
     sizes = [checkup.coin_size(replace(board, pose=zoom(px / 31.8))) for px in (20, 10, 6)]
     assert [(size.verdict, int(size.seen.split()[0])) for size in sizes] == [(GOOD, 20), (FAIR, 10), (BAD, 6)]
     for degrees, verdict in ((60, GOOD), (65, FAIR), (70, BAD)):

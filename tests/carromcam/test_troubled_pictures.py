@@ -186,10 +186,10 @@ def test_much_movement_and_no_stroke_is_said(carromcam, tmp_path, short_video):
 
 
 def cut_at(pocket):
-    """What cuts this pocket off a picture, and where the pockets then are."""
-    x, _ = project(pose_from_pockets(POCKETS_PX), POCKETS_MM[POCKET_NAMES.index(pocket)] * 0.8).astype(int)
-    left, right = (x, None) if "left" in pocket else (0, x)
-    return lambda picture: picture[:, left:right], POCKETS_PX - (left, 0)
+    """What cuts this pocket off a picture, along a side where nobody sits, and where the pockets then are."""
+    _, y = project(pose_from_pockets(POCKETS_PX), POCKETS_MM[POCKET_NAMES.index(pocket)] * 0.8).astype(int)
+    top, bottom = (y, None) if "top" in pocket else (0, y)
+    return lambda picture: picture[top:bottom], POCKETS_PX - (0, top)
 
 
 def test_a_pocket_outside_the_picture_is_named_and_no_hand_is_blamed():
