@@ -39,6 +39,7 @@ class Vanishing:
     slow: bool = False
     unstruck: bool = False  # It lay at rest, and nothing came near it.
     last_seen: bool = False  # It was followed here, and never seen again.
+    flew: bool = False  # Its track slid clear of the hands in this stroke.
     felt: bool = False  # By the pocket's beam.
 
 
@@ -155,6 +156,7 @@ class Exits:
             at_hand=at_hand,
             slow=speed < 150,
             unstruck=unstruck,
+            flew=end.track in self._motion.fliers,
             last_seen=end.track.travelled and end.track.seen_s <= last.time_s,
         )
 

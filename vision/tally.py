@@ -200,7 +200,7 @@ def _vanishing_costs(
     for (row, (was, kind)), (column, end) in product(enumerate(movers), enumerate(ends)):
         strayed = end.kind_chances[kind] < 0.1 and any(coin.track is end.track for coin in arrived)
         # A striker's track that never left the finger says nothing of where the striker went.
-        strayed |= kind == STRIKER and end.at_hand and end.track is not None and not end.track.travelled
+        strayed |= kind == STRIKER and end.at_hand and not end.flew
         own = was is not None and was.track is end.track and not strayed
         odds = min(end.pocket_odds + end.jump_odds + stay[row, column] * (0.1, 1)[own], 6)
         # Its own track counts for little where that leads nowhere, or to a hand while a beam felt a drop elsewhere.
