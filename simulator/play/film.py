@@ -124,7 +124,7 @@ class Film:
             "r": round(radius_px, 1),
             "visible": bool(hidden < 0.1),
             "moving": abs(piece.at(time_s + 0.01).at - piece.at(time_s - 0.01).at) > 0.1,
-            "touches": sum(touched_s <= time_s + 0.02 for touched_s in piece.touched_s),
+            "touches": sum(touched_s <= time_s + 0.01 for touched_s in piece.touched_s),
         }
 
     def truth(self) -> dict[str, Any]:
