@@ -14,7 +14,7 @@ from vision.sets import CANDIDATE_SURENESS, MOST_CANDIDATES, judge_as_a_set
 from vision.sight import covered_pockets
 from vision.sightings import KINDS, read_sightings
 
-PIECE_SURENESS = 0.7  # Lower finds pieces half under a hand, and glints and logos too.
+PIECE_SURENESS = 0.6  # Lower finds pieces half under a hand, and glints and logos too.
 
 
 @dataclass(frozen=True)

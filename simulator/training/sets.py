@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -19,12 +20,12 @@ from vision.cover import Cover, cell_of
 from vision.geometry import VIEW, VIEW_PX, Array, project
 from vision.nets import PIECE_NET, Net, PieceMap, peak_px, view_maps
 from vision.sets import CANDIDATE_SURENESS, NO_PIECE, OWN_MEASURES, PAIR_MEASURES, measures, pairs_of
-from vision.sightings import read_sightings
+from vision.sightings import BLACK, WHITE, read_sightings
 
 WIDTH, ROUNDS = 32, 3
 STEPS, BATCH = 8000, 16
 UNKNOWN = -100  # What `cross_entropy` leaves out.
-_KIND_LOGS = slice(6, 10)  # Among the measures.
+_KIND_LOGS, _COUNT = slice(6, 10), -1  # Among the measures.
 
 
 class SetLesson(NamedTuple):
@@ -97,8 +98,8 @@ def train_set_net(rng: Rng, lessons: Sequence[SetLesson], held_out: Sequence[Set
     net, best, least_loss = SetNet(), SetNet(), np.inf
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.1)
     rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.004, total_steps=STEPS, pct_start=0.1)
-    lessons = [lesson for lesson in lessons if len(lesson.answers)]
-    by_size = sorted(lessons, key=lambda lesson: len(lesson.answers))
+    lessons = [*lessons, *(_without(lesson, (WHITE, BLACK)[n % 2]) for n, lesson in enumerate(lessons[::3]))]
+    by_size = sorted((lesson for lesson in lessons if len(lesson.answers)), key=lambda lesson: len(lesson.answers))
     for step in range(1, STEPS + 1):
         first = int(rng.integers(len(by_size) - BATCH))
         size = len(by_size[first].answers)  # Larger ones lose a sighting or two, so that a batch needs no padding.
@@ -111,7 +112,7 @@ def train_set_net(rng: Rng, lessons: Sequence[SetLesson], held_out: Sequence[Set
         rates.step()
         if step % (STEPS // 10) == 0:
             with torch.no_grad():
-                loss = np.mean([float(_loss(net, [lesson])) for lesson in held_out if len(lesson.answers)])
+                loss = fmean(float(_loss(net, [lesson])) for lesson in held_out if len(lesson.answers))
             sys.stderr.write(f"set net: {step} steps, {loss:.3f}\n")
             best, least_loss = (deepcopy(net), loss) if loss < least_loss else (best, least_loss)
     example = torch.zeros(1, OWN_MEASURES + PAIR_MEASURES, 8, 8)
@@ -120,11 +121,19 @@ def train_set_net(rng: Rng, lessons: Sequence[SetLesson], held_out: Sequence[Set
     torch.onnx.export(best.eval(), (example,), path, dynamo=False, opset_version=17, dynamic_axes=free, **names)
 
 
+def _without(lesson: SetLesson, colour: int) -> SetLesson:
+    """When a board ends only one colour is left, and its darker coins are not the other."""
+    measured, answers = (values[lesson.answers != colour] for values in lesson)
+    measured[:, _COUNT] += np.log(max(len(answers), 1) / max(len(lesson.answers), 1))
+    return SetLesson(measured, answers)
+
+
 def _shaken(rng: Rng, lesson: SetLesson, size: int) -> SetLesson:
-    """On a set unlike any that was drawn, the piece net leans the same wrong way for every piece."""
+    """On a set unlike any that was drawn, the piece net is unsure, and leans the same wrong way for every piece."""
     kept = rng.permutation(len(lesson.answers))[:size]
     measured = lesson.measured[kept] + rng.normal(0, 0.04, (size, 2 + OWN_MEASURES)) * (np.arange(2 + OWN_MEASURES) > 1)
-    logs = measured[:, _KIND_LOGS] + (rng.normal(0, 0.4, 4) + rng.normal(0, 0.2, (size, 4))) * rng.random()
+    trust = rng.uniform(0, 0.5) if rng.random() < 0.3 else 1
+    logs = trust * measured[:, _KIND_LOGS] + (rng.normal(0, 0.4, 4) + rng.normal(0, 0.2, (size, 4))) * rng.random()
     measured[:, _KIND_LOGS] = logs - np.log(np.exp(3 * logs).sum(axis=1, keepdims=True)) / 3
     return SetLesson(measured, lesson.answers[kept])
 
