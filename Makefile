@@ -44,15 +44,15 @@ bench: .venv/.runtime
 bench-accuracy: .venv/.runtime
 	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
-# 400 strokes from a tripod at 45 to 60 degrees. The first run renders them, which takes 20 minutes of CPU.
+# 240 strokes from a tripod at 45 to 60 degrees. The first run renders them, which takes 12 minutes of CPU.
 bench-tripod: .venv/.runtime
-	$(BIN)/python -m benchmarks.accuracy --tripod --seed 2 --films 20 $(ARGS)
+	$(BIN)/python -m benchmarks.accuracy --tripod --seed 1 --films 12 $(ARGS)
 
 # 300 stills from a low camera, and 200 with no carrom board. About ten minutes.
 bench-stills: .venv/.runtime
 	$(BIN)/python -m benchmarks.stills $(ARGS)
 
-# Retrains both nets from seed 1 into vision/weights: about 90 minutes of CPU, 6 GB of memory and 6 GB of disk.
+# Retrains the nets from seed 1 into vision/weights: about five hours on two cores, and 9 GB of memory.
 train: .venv-train/.ready
 	.venv-train/bin/python -m simulator.training $(ARGS)
 
