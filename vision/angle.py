@@ -21,7 +21,7 @@ class CameraPlace:
         cos = stretches[1] / stretches[0]
         sin, receding = np.sqrt(1 - cos * cos), float(pose[2, :2] @ ways[:, 1] / pose[2, 2])
         distance_mm = float(np.clip(sin / max(abs(receding), 1e-9), *DISTANCE_MM))
-        return cls(-np.sign(receding) * ways[:, 1] * distance_mm * sin, distance_mm * cos)
+        return cls(-ways[:, 1] * np.copysign(distance_mm * sin, receding), distance_mm * cos)
 
     @property
     def degrees(self) -> float:

@@ -49,8 +49,9 @@ class Play:
         self._rack = rack_of(self.before, self._before.racked, struck, self._coin_radius_mm)
         known = {coin.track for coin in self.before}
         first = next((track for track in motion.fliers if track not in known), set_track)
-        if first and flick.seen and flick.seen.striker_chance > 0.6 and normalised(first.kind_logs)[STRIKER] < -5:
-            first = set_track  # The first to be seen flying was a coin, that had lost its track.
+        plainly_set = flick.seen is not None and flick.seen.striker_chance > 0.6
+        if first and plainly_set and (set_track in motion.fliers or normalised(first.kind_logs)[STRIKER] < -5):
+            first = set_track  # The first to be seen flying was a smear, or a coin that had lost its track.
         self._striker = (
             Coin(first, flick.at_mm, first.kind_logs, None, reality(first), motion.start_s) if first else None
         )
@@ -143,7 +144,9 @@ class Play:
     def _only_shuffled(self) -> bool:
         """No striker before or after, and nothing went far: fingers have turned the rosette, or tidied some coins."""
         left = self._after.left
-        return bool(left) and not (self._flick.seen or self.striker_at_rest or any(map(_went_far, left)))
+        # Under a finger, a striker that no count has met can pass for a coin as it is fetched.
+        far = (_went_far(coin) and not (coin.track.is_striker and len(left) == 1) for coin in left)
+        return bool(left) and not (self._flick.seen or self.striker_at_rest or any(far))
 
     def is_a_stroke(self, last: "Play | None") -> bool:
         """Not a coin tossed back or knocked by a hand, a tap along the line, or the striker sent across."""

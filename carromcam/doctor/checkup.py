@@ -8,6 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from vision.angle import CameraPlace
 from vision.geometry import POCKET_MM, POCKETS_MM, Array, flatten, project, square_view
 from vision.photo import Board
 from vision.sight import ADVICE, Hidden, pockets_out_of_view, pockets_outside, sight_warnings
@@ -65,7 +66,7 @@ def view_of_pockets(board: Board, shape: tuple[int, ...]) -> Finding:
 
 
 def angle(board: Board) -> Finding:
-    degrees = board.layout.camera.degrees
+    degrees = CameraPlace.of(board.pose).degrees
     seen = f"About {5 * round(degrees / 5)} degrees from straight above."
     advice = "Arms, coins and the frame hide too much from so low. Raise the camera to within 60 degrees."
     return judged("Angle", seen, advice, fair=degrees > 62.5, bad=degrees > 67.5)

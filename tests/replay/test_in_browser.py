@@ -72,14 +72,14 @@ def on_screen(page):
 
 def assert_overlay_is_on_the_pieces(page, *, printed=1, hidden=0):
     """Every coin has its ring. With no whole set to count, the tracker takes one of the printed circles for another."""
-    grey = cv2.cvtColor(on_screen(page), cv2.COLOR_BGR2GRAY)
+    blue = on_screen(page)[..., 0].copy()  # A white coin is hardly lighter than a birch bed, but far bluer.
 
     def places(selector):
         return np.array(page.evaluate(CENTRES, f"#overlay {selector}")) * SIZE_PX - 0.5
 
     coins = places(".man:is(.white, .black) > :first-child")
-    bed = cv2.medianBlur(grey, 61)[*coins.mean(axis=0).astype(int)[::-1]]
-    contrasts = [abs(cv2.getRectSubPix(grey, (5, 5), place.tolist()).mean() - bed) for place in coins]
+    bed = cv2.medianBlur(blue, 61)[*coins.mean(axis=0).astype(int)[::-1]]
+    contrasts = [abs(cv2.getRectSubPix(blue, (5, 5), place.tolist()).mean() - bed) for place in coins]
     played = TRUTH["strokes"][: TRUTH["strokes"].index(STROKE) + 1]
     on_bed = 18 - sum(len(stroke["pocketed"]) for stroke in played)
     ringed = sum(contrast > 25 for contrast in contrasts)
