@@ -71,18 +71,18 @@ def on_screen(page):
 
 
 def assert_overlay_is_on_the_pieces(page, *, printed=1, hidden=0):
-    """Every coin has its ring. With no whole set to count, the tracker takes one of the printed circles for another."""
-    blue = on_screen(page)[..., 0].copy()  # A white coin is hardly lighter than a birch bed, but far bluer.
+    """Every coin has its ring. With no whole set to count, the tracker may take one other thing for a coin."""
+    picture = on_screen(page)
 
     def places(selector):
         return np.array(page.evaluate(CENTRES, f"#overlay {selector}")) * SIZE_PX - 0.5
 
     coins = places(".man:is(.white, .black) > :first-child")
-    bed = cv2.medianBlur(blue, 61)[*coins.mean(axis=0).astype(int)[::-1]]
-    contrasts = [abs(cv2.getRectSubPix(blue, (5, 5), place.tolist()).mean() - bed) for place in coins]
+    bed = cv2.medianBlur(picture, 61)[*coins.mean(axis=0).astype(int)[::-1]]
+    contrasts = [cv2.getRectSubPix(picture, (5, 5), place.tolist()).mean(axis=(0, 1)) - bed for place in coins]
     played = TRUTH["strokes"][: TRUTH["strokes"].index(STROKE) + 1]
     on_bed = 18 - sum(len(stroke["pocketed"]) for stroke in played)
-    ringed = sum(contrast > 25 for contrast in contrasts)
+    ringed = sum((blue > 25 and red > 0) or red < -100 for blue, _, red in contrasts)  # On white, or on black.
     assert on_bed - hidden <= ringed <= on_bed
     assert len(contrasts) - ringed <= printed
     with Video(SAMPLE) as video:
@@ -132,7 +132,8 @@ def test_keys_filters_and_slow_motion_on_a_stretch_of_a_video(carromcam, page):
     expect(page.locator("#caption .number")).to_have_text(str(number - 1))
     assert page.evaluate("video.playbackRate") == 0.5
     page.locator("#filters").get_by_role("button", name="Best").click()
-    expect(page.locator("#plays .number")).to_have_text([str(number)])
+    scoring = [str(n) for n, stroke in enumerate(TRUTH["strokes"][:number], 1) if stroke["pocketed"]]
+    expect(page.locator("#plays .number")).to_have_text(scoring)
 
 
 def test_the_arrows_pass_over_a_call_unless_it_is_listed_without_its_stroke(page, report):
