@@ -1,6 +1,6 @@
 """Fails when the tracker gets worse. No net was trained on these boards.
 
-The floors sit just under what it does on these four, which is less than on the benchmark's twelve.
+The floors sit just under what it does on these four.
 """
 
 from collections import Counter
@@ -30,7 +30,7 @@ def test_few_pieces_are_invented(counts):
 
 def test_a_piece_that_nothing_touched_keeps_its_identity(counts):
     assert counts["rests"] > 100
-    assert counts["renamed"] <= 0.015 * counts["rests"]
+    assert counts["renamed"] <= 0.01 * counts["rests"]
 
 
 def test_pocket_and_order_are_right(counts):
