@@ -138,6 +138,7 @@ def by_camera(pub, studio):
         "overlay", "/overlay", omit_background=True, clip={"x": 0, "y": 540, "width": 1280, "height": 180}
     ):
         pub.play("black")
+    pub.start(ONE, TWO)  # The sample may have left too few coins for `win_board`.
     with studio.moment("tv-board-won"):
         pub.win_board()
 
