@@ -9,14 +9,15 @@ from vision.layout import Marks
 # How far off each is likely to be, if the net is sure of it. Print can be askew, so a plain pocket has the last word.
 CIRCLE_ERROR_MM, POCKET_ERROR_MM = 2.5, 0.8
 LINES_ERROR_MM, ROUGH_ERROR_MM = 2.5, 14.0
+EDGE_ERROR_MM = 2.5  # Of one end of a cushion against the other.
 SIZE_ERROR = 0.05  # Of a rough pose.
 POCKET_REACH_MM = 60.0  # Further than this from where the rough pose has a pocket, it is something else.
 
 
-def pockets_by_symmetry(circles: Marks, pockets: Marks, by_lines_mm: Array | None = None) -> Array:
+def pockets_by_symmetry(circles: Marks, pockets: Marks, by_lines_mm: Array | None, edges_mm: Array) -> Array:
     """Where the four pockets must be, in the coordinates of a rough pose, given the marks seen in it.
 
-    `by_lines_mm` is where the printed lines put them, but for the board's size.
+    `by_lines_mm` is where the printed lines put them, but for the board's size. `edges_mm` are the cushions' ends.
     """
     start_mm, start_error_mm = (POCKETS_MM, ROUGH_ERROR_MM) if by_lines_mm is None else (by_lines_mm, LINES_ERROR_MM)
     start = pose_from_pockets(start_mm)
@@ -26,17 +27,20 @@ def pockets_by_symmetry(circles: Marks, pockets: Marks, by_lines_mm: Array | Non
     apart_mm = np.linalg.norm(pockets.at_mm[:, None] - start_mm, axis=2)
     pockets = _surest(pockets, apart_mm.argmin(axis=1), apart_mm.min(axis=1) < POCKET_REACH_MM)
     which = np.linalg.norm(pockets.at_mm[:, None] - start_mm, axis=2).argmin(axis=1)
+    across = np.arange(len(edges_mm)), np.abs(edges_mm[:, 0] - edges_mm[:, 1]).argmin(axis=1)
 
     def misfits(guess: Array) -> Array:
         """In likely errors. The guess is the four pockets, the circles' place in every eighth, and the board's size."""
         corners_mm = guess[:8].reshape(4, 2)
-        folded = np.sort(np.abs(project(np.linalg.inv(pose_from_pockets(corners_mm)), circles.at_mm)), axis=1)
+        to_board = np.linalg.inv(pose_from_pockets(corners_mm))
+        folded = np.sort(np.abs(project(to_board, circles.at_mm)), axis=1)
+        askew_mm = (project(to_board, edges_mm[:, 0]) - project(to_board, edges_mm[:, 1]))[across]
         parts = (
             (folded - guess[8:10]) * circles.sureness[:, None] ** 3 / CIRCLE_ERROR_MM,
             (corners_mm[which] - pockets.at_mm) * pockets.sureness[:, None] ** 2 / POCKET_ERROR_MM,
             (corners_mm - project(start, POCKETS_MM * guess[10])) / start_error_mm,
         )
-        return np.append(np.concatenate(parts), (guess[10] - 1) / SIZE_ERROR)
+        return np.concatenate([*parts, askew_mm / EDGE_ERROR_MM, [(guess[10] - 1) / SIZE_ERROR]], axis=None)
 
     usual = np.median(np.sort(np.abs(circles.at_mm), axis=1), axis=0) if len(circles.at_mm) else np.ones(2)
     guess = np.concatenate([start_mm.ravel(), usual, [1]])

@@ -19,6 +19,7 @@ from simulator.draw.stage import Placed, Stage
 from simulator.draw.surfaces import floor
 from simulator.draw.view import random_viewpoint
 from simulator.rosette import rosette
+from vision.cushions import cushion_edges_mm
 from vision.finder import NoBoardError, pose_from_given
 from vision.geometry import POCKET_MM, POCKETS_MM, clockwise, flatten, pose_from_pockets, project, span_px
 from vision.layout import BaseLine, Marks, pooled_layout
@@ -157,7 +158,8 @@ def test_the_base_circles_outvote_a_coin_taken_for_a_pocket():
     mistaken = POCKETS_MM + np.array([[60, 10], [0, 0], [0, 0], [0, 0]])
     to_rough = cv2.getPerspectiveTransform(np.float32(mistaken), np.float32(POCKETS_MM))
     circles = Marks(project(to_rough, Shape().base_circles_mm()), np.full(8, 16), np.full(8, 0.9))
-    found = pockets_by_symmetry(circles, Marks(POCKETS_MM, np.full(4, 22), np.array([0.3, 0.7, 0.7, 0.7])))
+    pockets = Marks(POCKETS_MM, np.full(4, 22), np.array([0.3, 0.7, 0.7, 0.7]))
+    found = pockets_by_symmetry(circles, pockets, None, np.zeros((0, 2, 2)))
     assert np.abs(project(np.linalg.inv(to_rough), found) - POCKETS_MM).max() < 15
 
 
@@ -166,6 +168,16 @@ def test_the_printed_lines_alone_straighten_a_rough_pose():
     rough = pose_from_pockets(project(pose, POCKETS_MM + np.array([[18, -6], [10, 14], [-5, 12], [16, -15]])))
     found_mm = project(np.linalg.inv(pose) @ rough, pockets_by_lines(flatten(picture, rough), np.ones((8, 8))))
     assert np.abs(found_mm / np.abs(found_mm).mean() * POCKET_MM - POCKETS_MM).max() < 3
+
+
+@pytest.mark.parametrize("tilt", [10, 45, 60])
+def test_the_cushions_place_a_hidden_corner_where_no_print_shows(tilt):
+    picture, pose = photo(1, tilt)
+    rough = pose_from_pockets(project(pose, POCKETS_MM + np.array([[50, -35], [0, 0], [0, 0], [0, 0]])))
+    no_circles = Marks(np.zeros((0, 2)), np.zeros(0), np.zeros(0))
+    pockets = Marks(POCKETS_MM[1:], np.full(3, 22), np.full(3, 0.7))
+    found = pockets_by_symmetry(no_circles, pockets, None, cushion_edges_mm(picture, rough))
+    assert np.abs(project(np.linalg.inv(pose) @ rough, found) - POCKETS_MM).max() < 6
 
 
 def test_the_layout_is_what_most_frames_show(reader):
