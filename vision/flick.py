@@ -57,6 +57,12 @@ def coasts(path: list[Step]) -> bool:
     return max(speeds[:2]) > 1.3 * max(speeds[2:]) and max(speeds[-2:]) < 0.4 * max(speeds[:2])
 
 
+def stays_in_hand(path: list[Step]) -> bool:
+    """It went a long way with a hand at it. A flicked striker leaves the hand behind."""
+    held = [step for step in path if step.gap_mm < 5]
+    return len(held) >= max(5, 0.8 * len(path)) and hypot(*(held[-1].at_mm - held[0].at_mm)) > 150
+
+
 def darts_off(track: Track, layout: Layout) -> bool:
     """A striker that lay by a base line has just started to move, all at once."""
     if not (track.is_striker and track.visible and len(track.steps) >= 3):

@@ -75,10 +75,6 @@ class Layout:
         """Where pieces stand that are seen here. From a low camera the two are a centimetre apart."""
         return self.camera.under_mm(at_mm, SEEN_HEIGHT_MM)
 
-    def behind_frame_mm(self, at_mm: Array) -> Array:
-        """How far points of the flat view lie inside the frame's top, which hides the near edge of the bed."""
-        return self.past_cushion_mm(self.camera.under_mm(at_mm, FRAME_HEIGHT_MM))
-
     def in_pocket(self, at_mm: Array) -> Array:
         """A coin can hang with its centre on the lip."""
         from_pocket = np.abs(self.foot_mm(at_mm)) - POCKET_MM

@@ -17,7 +17,7 @@ from vision.census import (
     outside_rosette,
     racked,
 )
-from vision.compare import same_place, unexplained_change
+from vision.compare import difference, same_place, unexplained_change
 from vision.cover import CELLS_MM, Cover, cell_of
 from vision.eye import Eye
 from vision.flick import seat_at
@@ -47,11 +47,12 @@ class Ledger:
         self._queenless_strokes = 0  # How many running have begun with no queen on the bed.
         self._recount: Census | None = None
         self._left_as: tuple[Array, Cover] | None = None  # The board when the last stroke stopped.
+        self._spot_sureness = 0.0  # How like a piece the centre spot looked then.
 
     def open_after(self, play: Play, eye: Eye) -> None:
         self.last, self._vacated, self._hand_at_centre = play, set(), False
         self._queenless_strokes = 0 if QUEEN in play.before.values() else self._queenless_strokes + 1
-        self._left_as = eye.view.copy(), eye.cover
+        self._left_as, self._spot_sureness = (eye.view.copy(), eye.cover), _spot_sureness(eye)
         self.moments.clear()
 
     def forget(self) -> None:
@@ -157,7 +158,9 @@ class Ledger:
         at_mm = unexplained_change(eye.view, view, clear & centre, known, tracker.coin_radius_mm)
         free = all(hypot(*at) > 1.5 * tracker.coin_radius_mm for at in known) and clear[cell_of(_SPOT_MM)]
         if at_mm is None and free and self._hand_at_centre:  # Red on red is a faint change, but a hand has been there.
-            at_mm = None if same_place(eye.view, view, _SPOT_MM, tracker.coin_radius_mm) else _SPOT_MM
+            likelier = self._queen_may_return(coins) and _spot_sureness(eye) > self._spot_sureness + 0.1
+            changed = difference(eye.view, view, _SPOT_MM, tracker.coin_radius_mm) >= (0.5 if likelier else 1)
+            at_mm = _SPOT_MM if changed else None
         return [] if at_mm is None else lying([tracker.adopt(at_mm, eye, COUNTED_SURENESS, QUEEN)], eye.view)
 
     def _racked(self, coins: list[Coin], tracker: Tracker) -> bool:
@@ -166,6 +169,10 @@ class Ledger:
             return False
         left = self.last.coins if self.last and self.last.contact else {}
         return sum(any(hypot(*(was.at_mm - coin.at_mm)) < 4 for coin in coins) for was in left) < 12
+
+
+def _spot_sureness(eye: Eye) -> float:
+    return float(eye.sightings.sureness[np.hypot(*eye.sightings.at_mm.T) < 12].max(initial=0))
 
 
 def _name_queen(rosette: list[Coin]) -> None:

@@ -14,7 +14,7 @@ from vision.census import PLAIN, Coin, census, is_new, missing_from_rosette, nam
 from vision.colours import SetColours
 from vision.exits import Exits
 from vision.eye import Eye
-from vision.flick import TOSS_UP, Flick, lines_left, off_baseline, seat_at
+from vision.flick import TOSS_UP, Flick, lines_left, off_baseline, seat_at, stays_in_hand
 from vision.launch import Glances, launch_speed
 from vision.layout import FACING
 from vision.motion import SHORT_MM, Motion
@@ -155,6 +155,9 @@ class Play:
         was_set |= flick.seen is not None and flick.seen.rested and flick.traced and self._motion.flew
         if not (was_set or any(track.is_striker for track in fliers) or self._struck_a_coin):
             return False
+        lined_up = self._motion.darted or (flick.seen and flick.seen.rested)
+        if not lined_up and stays_in_hand(self._path) and not any(map(_went_far, self._after.left)):
+            return False  # What seems to have left is under the arm.
         if not reading.exits and (self._only_shuffled or (len(self._after.left) < 2 and self._was_carried)):
             return False
         if reading.pocketed or (self.contact and (self._motion.flew or reading.jumped)):
@@ -250,7 +253,7 @@ class Play:
         queens = [coin for coin, kind in self.before.items() if kind == QUEEN and coin.reality > PLAIN]
         queen_stayed = any(queen not in self._after.left for queen in queens)
         doubts = {
-            "A coin may lie under a hand.": self._waiting and not outside,
+            "A coin may lie under a hand, or under something on the board.": self._waiting and not outside,
             "It is not clear who played.": self._flick.lead < TOSS_UP,
             "The picture was lost during the stroke.": self._motion.choppy,
             "The picture's colours changed during the stroke.": self._motion.recoloured,

@@ -13,6 +13,7 @@ from hardware.media.video import Video
 from scoring.match import Match
 from scoring.plays import Stroke
 from scoring.settings import RULE_SETS
+from scoring.words import Coins
 from simulator.grading import grade_strokes
 from simulator.play.film import Film
 from simulator.play.script import Script
@@ -142,3 +143,11 @@ def test_a_board_that_goes_out_of_view_is_not_shown_until_it_is_back():
     assert pieces == [True, None, True]
     assert pipeline.watcher.first_lost_s == pytest.approx(3, abs=0.3)
     assert pipeline.umpire.match is None
+
+
+def test_a_queen_put_back_on_a_centre_spot_of_her_own_red_is_on_the_board(tmp_path):
+    film = Film(Script(11, ("",) * 7, coin_set=Coins(8, 8), plain=True))
+    film.write(tmp_path / "film.mp4")
+    sheet = watch(frames_of(tmp_path / "film.mp4")).to_json()
+    assert "queen" in film.truth()["strokes"][4]["pocketed"]
+    assert grade_strokes(film.truth(), sheet)[0]["final states right"] == 1
