@@ -63,6 +63,12 @@ def stays_in_hand(path: list[Step]) -> bool:
     return len(held) >= max(5, 0.8 * len(path)) and hypot(*(held[-1].at_mm - held[0].at_mm)) > 150
 
 
+def flickers(path: list[Step]) -> bool:
+    """It went to and fro about one place, as print does that the net takes for a piece by turns here and there."""
+    reach_mm = max((hypot(*(step.at_mm - path[0].at_mm)) for step in path), default=0)
+    return reach_mm < 40 and sum(hypot(*(b.at_mm - a.at_mm)) for a, b in pairwise(path)) > 3 * max(reach_mm, 10)
+
+
 def darts_off(track: Track, layout: Layout) -> bool:
     """A striker that lay by a base line has just started to move, all at once."""
     if not (track.is_striker and track.visible and len(track.steps) >= 3):

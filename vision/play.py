@@ -14,7 +14,7 @@ from vision.census import PLAIN, Coin, census, is_new, missing_from_rosette, nam
 from vision.colours import SetColours
 from vision.exits import Exits
 from vision.eye import Eye
-from vision.flick import TOSS_UP, Flick, lines_left, off_baseline, seat_at, stays_in_hand
+from vision.flick import TOSS_UP, Flick, flickers, lines_left, off_baseline, seat_at, stays_in_hand
 from vision.launch import Glances, launch_speed
 from vision.layout import FACING
 from vision.motion import SHORT_MM, Motion
@@ -163,6 +163,8 @@ class Play:
         if reading.pocketed or (self.contact and (self._motion.flew or reading.jumped)):
             return True
         if not (self.striker_at_rest or self._motion.flew) or not (flick.seen or (flick.traced and self._motion.flew)):
+            return False
+        if flickers(self._path) and hypot(*(self._path[0].at_mm - flick.at_mm)) > SHORT_MM:
             return False
         stopped = last and last.striker_at_rest
         if stopped and last and last.contact and hypot(*(stopped.at_mm - flick.at_mm)) < 12:
