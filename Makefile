@@ -52,7 +52,7 @@ bench-tripod: .venv/.runtime
 bench-stills: .venv/.runtime
 	$(BIN)/python -m benchmarks.stills $(ARGS)
 
-# Retrains the nets from seed 1 into vision/weights: about five hours on two cores, and 9 GB of memory.
+# Retrains the nets from seed 1 into vision/weights: about nine hours on two cores, and 9 GB of memory.
 train: .venv-train/.ready
 	.venv-train/bin/python -m simulator.training $(ARGS)
 
@@ -106,7 +106,7 @@ $(AXE): | $(BIN)/python
 .venv-train/.ready: requirements.txt
 	$(PYTHON) -m venv .venv-train
 	.venv-train/bin/python -m pip install --quiet --require-hashes -r requirements.txt
-	.venv-train/bin/python -m pip install --quiet torch==2.13.0 onnx
+	.venv-train/bin/python -m pip install --quiet torch==2.13.0 onnx huggingface-hub safetensors
 	touch $@
 
 .venv/.dev: .venv/.runtime requirements-dev.txt

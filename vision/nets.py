@@ -1,7 +1,7 @@
 """The nets: what goes in, what comes out, and running them. `simulator.training` makes them.
 
 The board net answers for each cell of 8x8 pixels, and the piece net for each of 4x4; both are fully convolutional. The
-set net is described in `sets`.
+photo net is a larger piece net, too slow for video. The set net is described in `sets`.
 """
 
 from enum import IntEnum
@@ -13,7 +13,7 @@ import numpy as np
 from vision.geometry import POCKET_MM, VIEW_PX, Array, square_view
 
 WEIGHTS = Path(__file__).parent / "weights"
-BOARD_NET, PIECE_NET, SET_NET = "board", "pieces", "set"
+BOARD_NET, PIECE_NET, PHOTO_NET, SET_NET = "board", "pieces", "photo", "set"
 CELL_PX = 4
 BOARD_CELL_PX = 8
 LOOK_PX = 256

@@ -9,7 +9,7 @@ from vision.cover import Cover
 from vision.finder import BoardFinder, pose_from_given
 from vision.geometry import POCKETS_MM, Array, flatten, project
 from vision.layout import Layout, measure_layout
-from vision.nets import PIECE_NET, SET_NET, Net, PieceMap, steady_view_maps
+from vision.nets import PHOTO_NET, SET_NET, Net, PieceMap, steady_view_maps
 from vision.sets import CANDIDATE_SURENESS, MOST_CANDIDATES, judge_as_a_set
 from vision.sight import covered_pockets
 from vision.sightings import KINDS, read_sightings
@@ -43,7 +43,7 @@ class Board:
 
 class PhotoReader:
     def __init__(self) -> None:
-        self._net, self._set_net = Net(PIECE_NET), Net(SET_NET)
+        self._net, self._set_net = Net(PHOTO_NET), Net(SET_NET)
         self._finder = BoardFinder(self._net)
 
     def read(self, picture: Array, pockets_px: Array | None = None) -> Board:

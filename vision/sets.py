@@ -1,4 +1,4 @@
-"""Names the pieces in one picture together. The piece net sees one at a time, but a set has two colours and one size.
+"""Names the pieces in one picture together. The photo net sees one at a time, but a set has two colours and one size.
 
 The set net holds each sighting against every other. It is given measurements, and no pixels.
 """
@@ -14,7 +14,7 @@ from vision.sightings import KINDS, Sightings, face_colours, normalised
 
 CANDIDATE_SURENESS = 0.3
 MOST_CANDIDATES = 96  # Five sets. The work grows with the square.
-OWN_SAY = 1.5  # The weight of the piece net's log odds that a sighting is a piece at all.
+OWN_SAY = 1.5  # The weight of the photo net's log odds that a sighting is a piece at all.
 NO_PIECE = len(KINDS)  # The set net's last answer, after the kinds.
 OWN_MEASURES, PAIR_MEASURES = 19, 7
 _BED = np.abs(CELLS_MM).max(axis=2) < POCKET_MM - 15

@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument(
         "--seed", type=int, default=1, help="of the stills; take another when going on from a checkpoint"
     )
-    parser.add_argument("--minutes", type=float, default=240, help="with 0, the checkpoints are only exported")
+    parser.add_argument("--minutes", type=float, default=480, help="with 0, the checkpoints are only exported")
     parser.add_argument("--stills", type=int, default=4500, help="how many to draw; each takes 1.6 MB of memory")
     parser.add_argument("--folder", type=Path, default=Path(".cache/training"), help="for the checkpoints")
     args = parser.parse_args()
@@ -48,7 +48,7 @@ def main() -> None:
             train(pupils, drawers, args.seed, 60 * args.minutes, args.stills, device)
         for name in names:
             export(name, args.folder, WEIGHTS / f"{name}.onnx")
-        if SET_NET in args.nets:  # Last, as it learns from the piece net that was just exported.
+        if SET_NET in args.nets:  # Last, as it learns from the photo net that was just exported.
             lessons, held_out = (
                 list(chain(*drawers.map(partial(draw_set_lessons, seed), range(count))))
                 for seed, count in ((args.seed, args.stills), (VALIDATION_SEED, VALIDATION_STILLS))

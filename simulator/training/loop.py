@@ -16,7 +16,7 @@ VALIDATION_SEED, VALIDATION_STILLS = 0, 224  # No run may train on this seed.
 VALIDATIONS = 16
 WARM_UP_STEPS = 150
 PATCH_PX = 96
-BATCHES = {"cpu": (8, 32), "cuda": (128, 768)}  # Pictures for the board net, and patches for the piece net.
+BATCHES = {"cpu": (8, 32), "cuda": (128, 768)}  # Pictures for the board net, and patches for the other two.
 
 
 def train(

@@ -6,7 +6,8 @@ from itertools import pairwise
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, relu
 
-from vision.nets import BOARD_NET, PIECE_NET, BoardMap, PieceMap
+from simulator.training.resnet import resnet_stages
+from vision.nets import BOARD_NET, PHOTO_NET, PIECE_NET, BoardMap, PieceMap
 
 Level = tuple[int, int]  # Its width, and how many residual layers it has.
 
@@ -63,7 +64,14 @@ def _piece_net(stem: int, levels: list[Level]) -> Pyramid:
     return net
 
 
+def _photo_net() -> Pyramid:
+    net = _piece_net(64, [(64, 0), (128, 0), (128, 4)])
+    net.stem, net.down[0], net.down[1] = resnet_stages(net.stem[0].in_channels)
+    return net
+
+
 DESIGNS: dict[str, Callable[[], Pyramid]] = {
     BOARD_NET: lambda: Pyramid(3, 16, [(32, 1), (64, 1), (96, 2), (112, 4)], len(BoardMap), finest=1),
     PIECE_NET: lambda: _piece_net(16, [(32, 1), (48, 1), (64, 2)]),
+    PHOTO_NET: _photo_net,
 }

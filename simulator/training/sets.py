@@ -1,4 +1,4 @@
-"""Trains the set net on what the finished piece net makes of drawn boards, its mistakes included."""
+"""Trains the set net on what the finished photo net makes of drawn boards, its mistakes included."""
 
 import sys
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from simulator.draw.chance import Rng
 from simulator.training.lessons import PieceTruth, draw_lessons
 from vision.cover import Cover, cell_of
 from vision.geometry import VIEW, VIEW_PX, Array, project
-from vision.nets import PIECE_NET, Net, PieceMap, peak_px, view_maps
+from vision.nets import PHOTO_NET, Net, PieceMap, peak_px, view_maps
 from vision.sets import CANDIDATE_SURENESS, NO_PIECE, OWN_MEASURES, PAIR_MEASURES, measures, pairs_of
 from vision.sightings import BLACK, WHITE, read_sightings
 
@@ -57,8 +57,8 @@ class SetNet(nn.Module):
 
 
 @cache
-def _piece_net() -> Net:
-    return Net(PIECE_NET)
+def _photo_net() -> Net:
+    return Net(PHOTO_NET)
 
 
 def draw_set_lessons(seed: int, number: int) -> list[SetLesson]:
@@ -70,7 +70,7 @@ def draw_set_lessons(seed: int, number: int) -> list[SetLesson]:
 def set_lesson(rng: Rng, view: Array, true: Array) -> SetLesson:
     """From a flat view and its maps, as `lessons.piece_lesson` gives them."""
     view = _relit(rng, view) if rng.random() < 0.6 else view
-    maps = view_maps(_piece_net(), view)
+    maps = view_maps(_photo_net(), view)
     found = read_sightings(maps, CANDIDATE_SURENESS)
     if not len(found):
         return SetLesson(np.zeros((0, 2 + OWN_MEASURES), np.float32), np.zeros(0, int))
@@ -85,7 +85,7 @@ def set_lesson(rng: Rng, view: Array, true: Array) -> SetLesson:
 
 
 def _relit(rng: Rng, view: Array) -> Array:
-    """Harsher light than the piece net has met, so that it errs about as it does on real photographs."""
+    """Harsher light than the photo net has met, so that it errs about as it does on real photographs."""
     y, x = np.indices((VIEW_PX, VIEW_PX), np.float32) / VIEW_PX - 0.5 - rng.normal(0, 0.04, (2, 1, 1))
     spot = np.exp(-(x * x + y * y) / rng.uniform(0.1, 0.3) ** 2) * max(rng.uniform(-2.5, 2.5), 0)
     cast = np.exp(rng.normal(0.08, 0.2) * np.array([-1.4, -0.3, 0.5]))
@@ -129,7 +129,7 @@ def _without(lesson: SetLesson, colour: int) -> SetLesson:
 
 
 def _shaken(rng: Rng, lesson: SetLesson, size: int) -> SetLesson:
-    """On a set unlike any that was drawn, the piece net is unsure, and leans the same wrong way for every piece."""
+    """On a set unlike any that was drawn, the photo net is unsure, and leans the same wrong way for every piece."""
     kept = rng.permutation(len(lesson.answers))[:size]
     measured = lesson.measured[kept] + rng.normal(0, 0.04, (size, 2 + OWN_MEASURES)) * (np.arange(2 + OWN_MEASURES) > 1)
     trust = rng.uniform(0, 0.5) if rng.random() < 0.3 else 1
