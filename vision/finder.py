@@ -2,7 +2,7 @@
 
 The board net looks at the whole picture, small, and says of each cell where on a board it lies. It reads that from the
 printed lines as much as from the pockets, so any part of the bed gives a pose. The board is flattened and shown to the
-net again until it holds still; then the lines, pockets and base circles make the pose exact.
+net again until it holds still; then the lines, cushions, pockets and base circles make the pose exact.
 """
 
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from vision.geometry import (
     project,
     zoom,
 )
-from vision.layout import marks
+from vision.layout import marks, pocket_sureness
 from vision.lines import pockets_by_lines
 from vision.nets import (
     BOARD_CELL_PX,
@@ -49,6 +49,8 @@ AGREES_MM = 16.0  # A cell this near its place under a pose speaks for that pose
 SURE = 0.6  # A pose that this share of a bed speaks for ends the search.
 ENOUGH = 0.3  # Lower finds boards that are mostly hidden, and boards where there are none.
 OTHER_SIZES = (0.86, 0.93, 1.08)
+FEWEST_MARKS = 1.0  # About two plain pockets or base circles.
+NOT_FOUND = "No carrom board found: most of its bed must be in view."
 
 
 class NoBoardError(Exception):
@@ -64,6 +66,13 @@ def pose_from_given(pockets_px: Array, picture: Array) -> Array:
     if not _is_square_in_perspective(ring):
         raise NoBoardError("The pockets given are not the four corners of a board. Give the centre of each pocket.")
     return pose_from_pockets(ring)
+
+
+def require_marks(maps: Array) -> None:
+    """To the board net, any framed square with coins on it can be a bed. A carrom board has pockets or base circles."""
+    circles = np.sort(marks(maps, PieceMap.CIRCLE_HEAT, 0.1).sureness)[-8:]
+    if (pocket_sureness(maps) ** 2).sum() + (circles**2).sum() < FEWEST_MARKS:
+        raise NoBoardError(NOT_FOUND)
 
 
 def _is_square_in_perspective(ring: Array) -> bool:
@@ -88,12 +97,13 @@ class BoardFinder:
             if score > SURE:
                 break
         if best is None:
-            raise NoBoardError("No carrom board found: most of its bed must be in view.")
+            raise NoBoardError(NOT_FOUND)
         best = self._sharpen(picture, best)
         for _ in range(4):
             rough, best = best, self._sharpen(picture, self._resized(picture, best))
             if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 4:
                 break
+        require_marks(steady_view_maps(self._piece_net, flatten(picture, best)))
         return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
 
     def _proposals(self, picture: Array) -> Iterator[Array]:
@@ -137,9 +147,7 @@ class BoardFinder:
         """A pale frame can pass for more bed. The piece net knows a pocket only near a corner, so try other sizes."""
 
         def pockets_seen(pose: Array) -> float:
-            pockets = marks(view_maps(self._piece_net, flatten(picture, pose)), PieceMap.POCKET_HEAT, 0.1)
-            near = np.linalg.norm(pockets.at_mm[:, None] - POCKETS_MM, axis=2) < 40
-            return float((near * pockets.sureness[:, None] ** 2).max(axis=0, initial=0).sum())
+            return float((pocket_sureness(view_maps(self._piece_net, flatten(picture, pose))) ** 2).sum())
 
         best, most = pose, pockets_seen(pose) + 0.15
         for size in OTHER_SIZES if most < 1.5 else ():

@@ -12,7 +12,7 @@ import numpy as np
 from scoring.words import Seat
 from vision.angle import CameraPlace
 from vision.cover import CELLS_MM
-from vision.geometry import POCKET_MM, VIEW, VIEW_PX_PER_MM, Array, project
+from vision.geometry import POCKET_MM, POCKETS_MM, VIEW, VIEW_PX_PER_MM, Array, project
 from vision.nets import PieceMap, chance, peak_px, peaks
 
 # For each seat, the rotation that shows the board as that player sees it: own cushion at +y, right hand at +x.
@@ -135,6 +135,13 @@ def marks(maps: Array, heat: PieceMap, least: float) -> Marks:
     centres = project(np.linalg.inv(VIEW), peak_px(maps[PieceMap.MARK_DX :], rows, columns))
     radii = np.exp(maps[PieceMap.MARK_RADIUS, rows, columns]) * 8 / VIEW_PX_PER_MM
     return Marks(centres, radii, chance(maps[heat, rows, columns]))
+
+
+def pocket_sureness(maps: Array) -> Array:
+    """How sure the net is of a pocket near each corner, in the order of POCKETS_MM."""
+    pockets = marks(maps, PieceMap.POCKET_HEAT, 0.1)
+    near = np.linalg.norm(pockets.at_mm[:, None] - POCKETS_MM, axis=2) < 40
+    return np.asarray((near * pockets.sureness[:, None]).max(axis=0, initial=0))
 
 
 def _base_line(ink: Array, facing: Array, guess: BaseLine) -> BaseLine:

@@ -21,7 +21,7 @@ from simulator.draw.view import random_viewpoint
 from simulator.rosette import rosette
 from vision.cushions import cushion_edges_mm
 from vision.finder import NoBoardError, pose_from_given
-from vision.geometry import POCKET_MM, POCKETS_MM, clockwise, flatten, pose_from_pockets, project, span_px
+from vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, clockwise, flatten, pose_from_pockets, project, span_px
 from vision.layout import BaseLine, Marks, pooled_layout
 from vision.lines import pockets_by_lines
 from vision.nets import WEIGHTS
@@ -66,7 +66,9 @@ def test_hidden_pockets_are_placed_by_the_printed_lines(reader, tilt, hidden):
     pockets_px = clockwise(project(pose, POCKETS_MM))
     for at_px in pockets_px[hidden] + (12, -9):
         cv2.circle(picture, at_px.astype(int).tolist(), 60, (110, 60, 40), -1)
-    assert np.hypot(*(reader.read(picture).pockets_px - pockets_px).T).max() < 0.02 * span_px(pose)
+    board = reader.read(picture)
+    assert np.hypot(*(board.pockets_px - pockets_px).T).max() < 0.02 * span_px(pose)
+    assert board.covered == {POCKET_NAMES[pocket] for pocket in hidden}
 
 
 def test_pockets_beyond_the_pictures_edge_are_placed_too(reader):
@@ -90,7 +92,6 @@ def test_a_small_boards_coins_are_not_strikers(reader):
     assert [kinds.count(kind) for kind in Kind] == [9, 9, 1, 1]
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the nets do not reach these floors yet")
 def test_boards_and_pieces_in_rooms_with_players(reader):
     """A short form of `benchmarks.stills`, with floors that allow for its size."""
     stills = (measured_still(3, number) for number in range(20))
@@ -107,6 +108,11 @@ def test_another_games_board_is_refused(reader, seed):
     pose, board = view.pose(0.1, 500, np.array([480.0, 360])), draw_other_board(rng, Shape(), view, 0.8)
     with pytest.raises(NoBoardError):
         reader.read(Stage(board, view, pose, floor(rng, (720, 960), 12)).draw([]))
+
+
+@pytest.mark.parametrize("number", [66, 94, 133, 226])
+def test_a_framed_board_with_players_but_no_pockets_is_refused(reader, number):
+    assert read(reader, measured_still(1, number, carrom=False)) is None
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
