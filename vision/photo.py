@@ -1,22 +1,21 @@
 """Everything that one picture can tell: the board, its measurements and the pieces on its bed."""
 
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
 from scoring.words import Kind
 from vision.cover import Cover
 from vision.finder import BoardFinder, pose_from_given, require_marks
-from vision.geometry import POCKET_NAMES, POCKETS_MM, Array, flatten, project
-from vision.layout import Layout, measure_layout, pocket_sureness
+from vision.geometry import POCKETS_MM, Array, flatten, project
+from vision.layout import Layout, marks, measure_layout
 from vision.nets import PHOTO_NET, PIECE_NET, SET_NET, Net, PieceMap, steady_view_maps
 from vision.sets import CANDIDATE_SURENESS, MOST_CANDIDATES, judge_as_a_set
-from vision.sight import covered_pockets
+from vision.sight import covered_pockets, unseen_pockets
 from vision.sightings import KINDS, read_sightings
 
 PIECE_SURENESS = 0.6  # Lower finds pieces half under a hand, and glints and logos too.
-POCKET_SURENESS = 0.15  # Less, and something hides it, though that may look like no hand or thing.
+POCKET_SURENESS = 0.2  # Less, and something hides it, though that may look like no hand or thing.
 
 
 @dataclass(frozen=True)
@@ -63,5 +62,5 @@ class PhotoReader:
         kinds = found.kind_logs.argmax(axis=1)
         rows = zip(kinds, found.at_mm.tolist(), found.radius_mm.tolist(), strict=True)
         pieces = tuple(Piece(i, KINDS[k], (x, y), r) for i, (k, (x, y), r) in enumerate(rows, 1))
-        unseen = compress(POCKET_NAMES, pocket_sureness(maps) < POCKET_SURENESS)
-        return Board(pose, layout, pieces, covered_pockets(cover).union(unseen))
+        unseen = unseen_pockets(marks(maps, PieceMap.POCKET_HEAT, POCKET_SURENESS))
+        return Board(pose, layout, pieces, covered_pockets(cover) | unseen)
