@@ -210,7 +210,8 @@ class Play:
             coin.track.known_kind = None
         for coin, kind in [*self.before.items(), *counted.kinds.items()]:
             # If nothing looked like a striker, whichever piece is next carried off was the one.
-            if kind == STRIKER and normalised(coin.track.kind_logs + coin.track.colour_logs)[STRIKER] < -1:
+            unlike = normalised(coin.track.kind_logs + coin.track.colour_logs)[STRIKER] < -1
+            if kind == STRIKER and unlike and not self._followed_from_the_flick(coin):
                 coin.track.known_kind = None
             elif coin not in after.left:
                 coin.track.known_kind = coin.track.kind = kind
@@ -218,6 +219,11 @@ class Play:
         if after.all_seen and self._before.sure and counted.readings[0].chance > DOUBTFUL_BELOW and not size_unknown:
             for stray in [coin for coin in after.arrived if coin not in counted.kinds and reality(coin.track) < 6]:
                 tracker.disown(stray.track, eye)
+
+    def _followed_from_the_flick(self, coin: Coin) -> bool:
+        """Then it is the striker, though a white rim makes it look like a coin."""
+        flown = self._striker is not None and coin.track is self._striker.track and coin.track.travelled
+        return flown and self._flick.traced and not any(map(self._motion.holds, coin.track.breaks))
 
     def _count(self, eye: Eye, tracker: Tracker) -> Tally:
         after, motion = self._after, self._motion
