@@ -22,7 +22,7 @@ from vision.geometry import (
     project,
     zoom,
 )
-from vision.layout import marks, pocket_sureness
+from vision.layout import corner_sureness, marks
 from vision.lines import pockets_by_lines
 from vision.nets import (
     BOARD_CELL_PX,
@@ -71,8 +71,12 @@ def pose_from_given(pockets_px: Array, picture: Array) -> Array:
 def require_marks(maps: Array) -> None:
     """To the board net, any framed square with coins on it can be a bed. A carrom board has pockets or base circles."""
     circles = np.sort(marks(maps, PieceMap.CIRCLE_HEAT, 0.1).sureness)[-8:]
-    if (pocket_sureness(maps) ** 2).sum() + (circles**2).sum() < FEWEST_MARKS:
+    if _pockets_seen(maps) + (circles**2).sum() < FEWEST_MARKS:
         raise NoBoardError(NOT_FOUND)
+
+
+def _pockets_seen(maps: Array) -> float:
+    return float((corner_sureness(marks(maps, PieceMap.POCKET_HEAT, 0.1)) ** 2).sum())
 
 
 def _is_square_in_perspective(ring: Array) -> bool:
@@ -147,7 +151,7 @@ class BoardFinder:
         """A pale frame can pass for more bed. The piece net knows a pocket only near a corner, so try other sizes."""
 
         def pockets_seen(pose: Array) -> float:
-            return float((pocket_sureness(view_maps(self._piece_net, flatten(picture, pose))) ** 2).sum())
+            return _pockets_seen(view_maps(self._piece_net, flatten(picture, pose)))
 
         best, most = pose, pockets_seen(pose) + 0.15
         for size in OTHER_SIZES if most < 1.5 else ():

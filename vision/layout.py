@@ -137,9 +137,8 @@ def marks(maps: Array, heat: PieceMap, least: float) -> Marks:
     return Marks(centres, radii, chance(maps[heat, rows, columns]))
 
 
-def pocket_sureness(maps: Array) -> Array:
-    """How sure the net is of a pocket near each corner, in the order of POCKETS_MM."""
-    pockets = marks(maps, PieceMap.POCKET_HEAT, 0.1)
+def corner_sureness(pockets: Marks) -> Array:
+    """Of the surest of these near each corner, in the order of POCKETS_MM; 0 where there is none."""
     near = np.linalg.norm(pockets.at_mm[:, None] - POCKETS_MM, axis=2) < 40
     return np.asarray((near * pockets.sureness[:, None]).max(axis=0, initial=0))
 

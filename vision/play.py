@@ -210,8 +210,7 @@ class Play:
             coin.track.known_kind = None
         for coin, kind in [*self.before.items(), *counted.kinds.items()]:
             # If nothing looked like a striker, whichever piece is next carried off was the one.
-            unlike = normalised(coin.track.kind_logs + coin.track.colour_logs)[STRIKER] < -1
-            if kind == STRIKER and unlike and not self._followed_from_the_flick(coin):
+            if kind == STRIKER and _unlike_a_striker(coin.track) and not self._followed_from_the_flick(coin):
                 coin.track.known_kind = None
             elif coin not in after.left:
                 coin.track.known_kind = coin.track.kind = kind
@@ -296,6 +295,10 @@ class Play:
             scene=self._scene,
             speed_mm_per_s=self._speed_mm_per_s,
         )
+
+
+def _unlike_a_striker(track: Track) -> bool:
+    return bool(normalised(track.kind_logs + track.colour_logs)[STRIKER] < -1)
 
 
 def _went_far(coin: Coin) -> bool:

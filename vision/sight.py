@@ -8,7 +8,7 @@ import numpy as np
 from vision.angle import CameraPlace
 from vision.cover import Cover
 from vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, Array, clockwise, project
-from vision.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Marks
+from vision.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Marks, corner_sureness
 
 MOSTLY_HIDDEN = 0.75
 _POCKET_POINTS_MM = (
@@ -47,8 +47,8 @@ def covered_pockets(cover: Cover) -> frozenset[str]:
 def unseen_pockets(seen: Marks) -> frozenset[str]:
     """A board's pockets are of one size, so a dark thing far larger than the plainest of them only lies over one."""
     alike = seen.radius_mm < 1.6 * seen.radius_mm[np.argsort(seen.sureness)[-1:]].sum()
-    apart_mm = np.linalg.norm(seen.at_mm[alike, None] - POCKETS_MM, axis=2).min(axis=0, initial=np.inf)
-    return frozenset(name for name, mm in zip(POCKET_NAMES, apart_mm, strict=True) if mm > 40)
+    corners = corner_sureness(seen._replace(sureness=seen.sureness * alike))
+    return frozenset(name for name, sureness in zip(POCKET_NAMES, corners, strict=True) if not sureness)
 
 
 def _behind_frame(pose: Array) -> list[str]:
