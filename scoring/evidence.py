@@ -4,11 +4,18 @@ from typing import Any
 
 from scoring.history import Entry
 from scoring.plays import Stroke
+from scoring.words import Source
 
 
 def evidence_of(entry: Entry) -> dict[str, Any]:
     """The latest that there is: a person's amendment leaves the camera's paths standing."""
     return next((each.evidence for each in (entry.reading, entry.event) if isinstance(each.evidence, dict)), {})
+
+
+def confidence_of(entry: Entry) -> float | None:
+    """The chance that the camera gave its reading; None for a person's."""
+    confidence = evidence_of(entry).get("confidence") if entry.reading.source is Source.CAMERA else None
+    return confidence if isinstance(confidence, float | int) else None
 
 
 def drops_of(entry: Entry) -> list[dict[str, Any]]:

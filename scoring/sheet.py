@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from scoring.errors import ImpossiblePlayError
 from scoring.events import SetUp
-from scoring.evidence import drops_of
+from scoring.evidence import confidence_of, drops_of
 from scoring.history import Entry
 from scoring.plays import Play, Resync, Stroke
 from scoring.rules.progress import opening
@@ -161,5 +161,6 @@ def _stroke_json(row: Row, stroke: Stroke) -> dict[str, Any]:
         "flags": [flag.value for flag in Flag if flag in flags],
         "foul": stroke.foul,
         "doubtful": row.doubtful,
+        "confidence": confidence_of(row.entry),
         "problem": row.problem,
     }

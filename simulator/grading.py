@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable
 from math import dist
+from operator import eq
 from typing import Any, TypeAlias
 
 Json: TypeAlias = dict[str, Any]
 
 SAME_STROKE_S = 1.0
-UNDECIDABLE = "hand hides the drop"  # The pixels cannot show it, so a marked stroke is a right answer.
+SURE = 0.99
 
 
 def grade_strokes(truth: Json, said: Json) -> tuple[Counter[str], list[str]]:
-    """Counts, and each fault in words. A stroke is right when its seat and all that left the bed agree."""
+    """Counts, and each fault in words. A stroke is right when its seat and all that left the bed agree.
+
+    An error is silent when the stroke is not marked; for a missed stroke, when the next one is not.
+    """
     counts: Counter[str] = Counter()
     faults, unmatched = [], list(said["strokes"])
     for true in truth["strokes"]:
@@ -24,19 +28,25 @@ def grade_strokes(truth: Json, said: Json) -> tuple[Counter[str], list[str]]:
         right = answer is not None and _call(answer) == _call(true)
         marked, hardships = bool(answer and answer["doubtful"]), true.get("hardships", [])
         counts["doubtful or wrong"] += marked or not right
-        right |= marked and UNDECIDABLE in hardships
         counts.update(strokes=1, right=right, missed=answer is None, doubtful=marked)
         counts["wrong and unmarked"] += answer is not None and not right and not marked
-        for hardship in [*hardships, *truth.get("set_up", [])]:
+        reported = answer or next((stroke for stroke in said["strokes"] if stroke["time"] > true["time"]), None)
+        counts["silent"] += not right and not (reported and reported["doubtful"])
+        if answer and (answer.get("confidence") or 0) >= SURE:
+            counts.update({"sure": 1, "sure and right": right})
+        for hardship in [*hardships, *true.get("habits", []), *truth.get("set_up", [])]:
             counts.update({f"with {hardship}": 1, f"right with {hardship}": right})
         _count_events(counts, true, answer)
         if not right or marked or (answer and set(answer["flags"]) != set(true["flags"])):
             told = answer and (_call(answer), answer["flags"], "doubtful" * marked)
             faults.append(f"{true['time']:.1f} s {hardships}: {_call(true)} {true['flags']}; said {told}")
     for phantom in unmatched:
-        counts["phantom"] += 1
+        counts.update(phantom=1, silent=not phantom["doubtful"], doubtful=phantom["doubtful"])
+        counts["sure"] += (phantom.get("confidence") or 0) >= SURE
         _count_events(counts, None, phantom)
-        faults.append(f"{phantom['time']:.1f} s: phantom {_call(phantom)}")
+        faults.append(f"{phantom['time']:.1f} s: phantom {_call(phantom)}{' doubtful' * phantom['doubtful']}")
+    boards = truth["final"]["boards"]
+    counts.update({"boards": len(boards), "boards right": sum(map(eq, boards, said["state"]["boards"]))})
     counts.update({"films": 1, "final states right": all(said["state"].get(k) == v for k, v in truth["final"].items())})
     return counts, faults
 

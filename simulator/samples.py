@@ -10,7 +10,7 @@ from simulator.play.script import Script
 FOLDER = Path(__file__).parent.parent / "sample_videos"
 _KEPT = Script(0, size_px=(960, 720), quality=27, preset="medium", plain=True)
 SAMPLES = {
-    "whole-board": replace(_KEPT, seed=6, skill=0.9),
+    "whole-board": replace(_KEPT, seed=6, skill=0.9, boards=1),
     "fouls": replace(
         _KEPT,
         seed=1,

@@ -1,21 +1,27 @@
 """Seeded films with every hardship in them, on which the product is measured."""
 
 import json
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from simulator.play.camera import CAMERA_HARDSHIPS
 from simulator.play.film import SET_UP_HARDSHIPS, Film
 from simulator.play.game import HARDSHIPS
+from simulator.play.habits import HABITS
 from simulator.play.script import Script
+from simulator.play.wishes import BLIND_WISHES
 
 STROKES_PER_FILM = 20
 _SEEDS_PER_TRIAL = 1000
 _FORMATS = [((854, 480), 30), ((640, 480), 30), ((854, 480), 15), ((640, 480), 25), ((960, 540), 25), ((640, 480), 20)]
 _FORMATS += [((640, 480), 30)]
 _DEAR_FORMATS = {1: ((1280, 720), 30), 4: ((640, 480), 60), 18: ((960, 720), 30), 29: ((3840, 2160), 15)}  # By film.
+_RARE = [*["coin jumps", "striker jumps", "striker pocketed"] * 3, "jump over a corner", "short", "short", "late drop"]
+_RARE += ["no contact", "three pieces", "hangs on the lip", "rolls on edge", "hand hides the drop", *BLIND_WISHES]
 
 
 def trial_script(seed: int, number: int) -> Script:
@@ -34,6 +40,42 @@ def trial_script(seed: int, number: int) -> Script:
         rules="club" if "short" in dealt else ("club", "icf", "home")[int(rng.integers(3))],  # No short shows in icf.
         doubles=number % 4 == 3,
         preset="superfast",
+    )
+
+
+def match_script(seed: int, number: int) -> Script:
+    """Whole boards, with several habits at once and a hardship in one stroke of four. One in 24 is a whole match."""
+    rng = np.random.default_rng([seed, number, 1])
+    habits = frozenset(habit for habit in HABITS if rng.random() < 0.45)
+    rules, boards = ("club", "icf", "home")[number % 3], 8 if number % 24 == 6 else 1 + (number % 4 == 1)
+    strokes = [str(name) if rng.random() < 0.25 else "" for name in rng.choice(HARDSHIPS, 40 * boards)]
+    rooms = [
+        *rng.choice([*SET_UP_HARDSHIPS, "tripod", "tripod"], 2),
+        *(c for c in CAMERA_HARDSHIPS if rng.random() < 0.2),
+    ]
+    size_px, fps = _FORMATS[number % len(_FORMATS)]
+    return Script(
+        seed=seed * _SEEDS_PER_TRIAL + _SEEDS_PER_TRIAL // 4 + number,
+        strokes=(("", "", "rosette nudged", "no contact")[number // 3 % 4], *strokes),
+        set_up=frozenset(map(str, rooms)),
+        size_px=size_px,
+        fps=fps,
+        rules=rules,
+        doubles=number % 5 == 3,
+        skill=rng.uniform(0.55, 0.9),
+        preset="superfast" if number % 4 == 2 else "ultrafast",
+        boards=boards,
+        habits=habits,
+    )
+
+
+def drill_script(seed: int, number: int) -> Script:
+    """Twelve strokes of the kinds that whole boards have too few of to fit a model to."""
+    rng, usual = np.random.default_rng([seed, number, 2]), match_script(seed, number)
+    strokes = ("no contact", "short", "")[number % 3 :] + tuple(map(str, rng.choice(_RARE, 11)))
+    habits = usual.habits - {"warming up", "powder wiped", "coins fiddled with"}
+    return replace(
+        usual, seed=usual.seed + _SEEDS_PER_TRIAL // 2, strokes=strokes, rules="club", boards=0, habits=habits
     )
 
 

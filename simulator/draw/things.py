@@ -23,15 +23,23 @@ def small_thing(rng: Rng, at_mm: Array) -> Solid:
         top = at_mm + _UP * height
         capsules = [Capsule(at_mm + _UP * 15, top, radius, radius, 0), Capsule(top, top + _UP * radius, 15, 15, 1)]
     elif roll < 0.7:
-        across, length, material = np.cross(along, _UP), rng.uniform(35, 75), pick(rng, [0, 1, 2, 2])
-        middles = (at_mm + across * mm + _UP * 6 for mm in np.arange(-30, 31, 6))
-        capsules = [Capsule(middle - along * length, middle + along * length, 7, 7, material) for middle in middles]
+        capsules = _slab(at_mm, along, rng.uniform(35, 75), pick(rng, [0, 1, 2, 2]))
     elif roll < 0.85:
         lumps = at_mm + rng.normal(0, 28, (6, 2, 3)) * (1, 1, 0.15) + _UP * 14
         capsules = [Capsule(start, end, rng.uniform(8, 22), rng.uniform(8, 22), 0) for start, end in lumps]
     else:
         capsules = [Capsule(at_mm - along * 70 + _UP * 5, at_mm + along * 70 + _UP * 5, 5, 5, 1)]
     return Solid(capsules, _textures(rng), rng.uniform(0, 0.3))
+
+
+def phone(rng: Rng, at_mm: Array) -> Solid:
+    along = np.array([*direction(rng.uniform(0, 7)), 0])
+    return Solid(_slab(at_mm, along, 65, pick(rng, [1, 2, 2])), _textures(rng), rng.uniform(0, 0.3))
+
+
+def _slab(at_mm: Array, along: Array, half_length_mm: float, material: int) -> list[Capsule]:
+    middles = (at_mm + np.cross(along, _UP) * mm + _UP * 6 for mm in np.arange(-30, 31, 6))
+    return [Capsule(at - along * half_length_mm, at + along * half_length_mm, 7, 7, material) for at in middles]
 
 
 def chessmen(rng: Rng) -> Solid:

@@ -32,6 +32,7 @@ class Wish:
     any_coin: bool = False
     off_line_mm: float = 0.0
     tries: int = 40
+    backwards: bool = False  # Along the base line, or towards the player's own cushion.
 
 
 def find_shot(table: Table, seat: Seat, striker: Piece, targets: list[Piece], wish: Wish) -> Shot | None:
@@ -65,7 +66,8 @@ def _ideas(
         elif attempt % 40 == 39:
             touch, onward = coin.last.at, (coin.last.at - at) * 4
         cut = cos(phase(onward / (touch - at)))
-        if cut > 0.4 and abs(touch - at) > 25 and -((touch - at) / SEAT_TURN[seat]).imag > 0.2 * abs(touch - at):
+        forwards = -((touch - at) / SEAT_TURN[seat]).imag > 0.2 * abs(touch - at)
+        if cut > 0.4 and abs(touch - at) > 25 and forwards != wish.backwards:
             needed = _speed_for(table, abs(onward)) / (1.35 * cut)
             speed = sqrt(needed**2 + _speed_for(table, abs(touch - at)) ** 2) * rng.uniform(*wish.force)
             yield at, rect(min(speed, 5000), phase(touch - at) + rng.normal(0, 0.003)), coins.index(coin) + 1

@@ -11,6 +11,7 @@ from simulator.play.script import Script
 from vision.geometry import Array, project, shift
 
 ROOM_HARDSHIPS = ("dim", "warm", "flicker", "harsh light", "hunting", "hand-held", "wide lens", "frames dropped")
+CAMERA_HARDSHIPS = ("rolling shutter", "MJPEG")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Camera:
         self._pose, self._lamp_mm, self._harshness = pose, lamp_mm, 0.15 if script.plain else 0.4
         self._rng, self._size, self._fps, self._hardships = rng, size_px, fps, hardships
         self.shutter_s = min(rng.uniform(0.004, 0.016) * (1.8 if "dim" in hardships else 1), 1 / fps)
+        self.readout_s = 0.8 / max(fps, 30) * ("rolling shutter" in hardships)
         self._shape = (size_px[1], size_px[0])
         self._lights = [(0.0, self._light())]
         self._bumps: list[Bump] = []
@@ -84,6 +86,10 @@ class Camera:
             if (blur_px := (np.sin(time_s * 0.9) - 0.7) * self._size[1] / 110) > 0.2:
                 picture = cv2.GaussianBlur(picture, (0, 0), blur_px)
         picture = [light for start_s, light in self._lights if start_s <= time_s][-1].on(picture, float(exposure))
+        if self.readout_s and "flicker" in self._hardships:  # The mains make bands that creep along the picture.
+            rows_s = time_s * 1.003 + np.linspace(0, self.readout_s, self._size[1])
+            bands = np.round(120 + 8 * np.sin(rows_s * 200 * np.pi)).astype(np.uint8)[:, None]
+            picture = cv2.multiply(picture, cv2.merge([cv2.resize(bands, self._size)] * 3), scale=1 / 120)
         if (shake := self._shake(time_s)) is not None:
             picture = cv2.warpPerspective(picture, shake, self._size, borderMode=cv2.BORDER_REPLICATE)
         if self._barrel:

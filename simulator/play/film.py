@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import chain, groupby, repeat
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
-from scoring.settings import RULE_SETS
 from scoring.words import Flag, Kind, Seat
 from simulator.draw.board import draw_board
 from simulator.draw.chance import pick
@@ -27,11 +26,13 @@ from simulator.play.physics import POCKETS, Bed
 from simulator.play.posture import point_mm, posed
 from simulator.play.script import Script
 from simulator.play.table import Table
+from simulator.play.things import Things
 from simulator.play.timeline import OUT_OF_SIGHT, Arm, Key, Piece
 from simulator.writing import write_video
-from vision.geometry import POCKET_MM, POCKETS_MM, Array, project, span_px
+from vision.geometry import POCKET_MM, POCKETS_MM, Array, pose_from_pockets, project, span_px
 
 FILM_STREAM = 2**31  # Keeps films' random numbers apart from those of the training scenes, whatever the seed.
+MOST_STROKES_A_BOARD = 200
 _TABLE_HARDSHIPS = ("deep pockets", "own strikers", "spare coins", "worn and powdered", "small board")
 # "tripod" is one too, with a benchmark of its own.
 SET_UP_HARDSHIPS = (*ROOM_HARDSHIPS, *_TABLE_HARDSHIPS, "steep view", "lamp")
@@ -59,18 +60,18 @@ class Film:
             key = Key(0, table.frame_spot(list(Seat)[rng.integers(4)]), shape.frame_height_mm)
             table.spares.append(Piece([key], pieces.coin(kind), "frame"))
         self._camera = Camera(room, script, self._pose, self._view.lamp_mm if "lamp" in set_up else None)
-        rules = replace(RULE_SETS[script.rules], white_coins=script.coin_set.white, black_coins=script.coin_set.black)
-        self.game = Game(table, rules, script.doubles, "own strikers" in set_up, script.skill, pick(rng, seats))
+        self.game = Game(table, script, pick(rng, seats))
+        self._things = Things(looks, table, self._view, self._pose, self._stage.outline)
         self._arms: dict[Arm, tuple[tuple[complex, complex], Drawn]] = {}  # As each was last drawn.
         self._play()
 
     def _play(self) -> None:
         game, table = self.game, self.game.table
         owed: list[str] = []  # Hardships that a position did not allow, and that the next plain stroke may.
-        for asked in self.script.strokes or ("",) * 200:
+        for asked in chain(self.script.strokes, repeat("", MOST_STROKES_A_BOARD * self.script.boards)):
             hardship = asked or (owed.pop(0) if owed else "")
             if game.match.state.boards and not game.match.state.board.begun and table.on_bed() != table.coins:
-                if not self.script.strokes or game.match.state.winner:
+                if len(game.match.state.boards) == self.script.boards or game.match.state.winner:
                     break
                 game.rack()
             if hardship == "bump":
@@ -87,15 +88,16 @@ class Film:
         """The picture, and if asked the truth of each piece on the bed."""
         table, shutter_s = self.game.table, self._camera.shutter_s
         shown = [(piece, key) for piece in table.pieces if (key := piece.at(time_s)).lift_mm != OUT_OF_SIGHT]
-        placed = [self._placed(piece, key, time_s) for piece, key in shown]
-        picture = self._stage.draw(placed)
-        cover = np.zeros(picture.shape[:2], np.float32)
+        picture = self._stage.draw([self._placed(piece, time_s + self._row_delay_s(key)) for piece, key in shown])
+        cover = np.zeros(picture.shape[:2], np.float32) if labelled else None
+        self._things.lay_on(picture, cover, time_s)
         arms = [(arm, arm.at(time_s).at) for arm in table.arms if len(arm.keys) > 1]  # Nobody sits where none moves.
         for arm, at in sorted(
             arms, key=lambda it: -np.linalg.norm(point_mm(it[0], it[1], table.shape) - self._view.eye_mm)
         ):
-            self._drawn(arm, at, arm.at(time_s + shutter_s).at - at).lay_on(picture, cover if labelled else None)
-        truth = [self._truth_of(piece, key, time_s, cover) for piece, key in shown if labelled and _on_bed(key, table)]
+            self._drawn(arm, at, arm.at(time_s + shutter_s).at - at).lay_on(picture, cover)
+        lying = [(piece, key) for piece, key in shown if labelled and _on_bed(key, table)]
+        truth = [] if cover is None else [self._truth_of(piece, key, time_s, cover) for piece, key in lying]
         return self._camera.record(picture, time_s), truth
 
     def _drawn(self, arm: Arm, at: complex, smear: complex) -> Drawn:
@@ -104,8 +106,15 @@ class Film:
             self._arms[arm] = (at, smear), draw_solid(solid, self._view, self._pose, self._stage.outline, smear_mm)
         return self._arms[arm][1]
 
-    def _placed(self, piece: Piece, key: Key, time_s: float) -> Placed:
-        half_s = self._camera.shutter_s / 2
+    def _row_delay_s(self, key: Key) -> float:
+        """A rolling shutter reads the top of the picture before the bottom."""
+        if not self._camera.readout_s:
+            return 0.0
+        row = float(project(self._pose, (key.at.real, key.at.imag))[1])
+        return self._camera.readout_s * (row / self.script.size_px[1] - 0.5)
+
+    def _placed(self, piece: Piece, time_s: float) -> Placed:
+        half_s, key = self._camera.shutter_s / 2, piece.at(time_s)
         travel_mm = abs(piece.at(time_s + half_s).at - key.at) + abs(piece.at(time_s - half_s).at - key.at)
         moments = np.linspace(-half_s, half_s, min(int(travel_mm / 5), 20) * 2 + 3) if travel_mm > 1 else np.empty(0)
         path = np.array([piece.at(time_s + moment).at for moment in moments] or [key.at]).view(float).reshape(-1, 2)
@@ -136,8 +145,23 @@ class Film:
             "pockets": self._camera.shown_px(project(self._pose, POCKETS_MM), 0).round(1).tolist(),
             "strokes": [_stroke_truth(played) for played in self.game.played],
             "beams": sorted((round(time_s, 3), pocket, round(s, 3)) for time_s, pocket, s in self.game.table.beams),
+            "notes": [(round(time_s, 3), what) for time_s, what in self.game.table.notes],
+            "rests": [rest for piece in self.game.table.pieces for rest in self._rests(piece)],
             "final": state,
         }
+
+    def _rests(self, piece: Piece) -> Iterator[tuple[str, float, float, float, float]]:
+        """Each spell in which it lay still on the bed: its kind, where it is seen in mm, and from when until when."""
+        table = self.game.table
+        # A wide lens bends the board, and its millimetres with it.
+        to_mm = np.linalg.inv(pose_from_pockets(self._camera.shown_px(project(self._pose, POCKETS_MM), 0)))
+        keys = [*piece.keys, piece.last._replace(time_s=max(table.now_s, piece.last.time_s))]
+        for _, group in groupby(keys, key=lambda key: (key.at, key.lift_mm)):
+            first, *later = group
+            if later and later[-1].time_s - first.time_s > 0.05 and _on_bed(first, table):
+                at_px = project(self._pose, seen_at(piece.look, np.array([first.at.real, first.at.imag]), self._view))
+                x, y = project(to_mm, self._camera.shown_px(at_px, 0)).round(1).tolist()
+                yield piece.look.kind.value, x, y, round(first.time_s, 3), round(later[-1].time_s, 3)
 
     def write(self, video: Path, tracks: Path | None = None) -> None:
         """The video, its truth beside it as JSON, and if asked the truth of every frame as JSON lines."""
@@ -149,7 +173,8 @@ class Film:
                 lines.append(json.dumps({"time": time_s, "pieces": pieces}) + "\n")
                 yield time_s, picture
 
-        write_video(video, pictures(), self.script.fps, self.script.quality, self.script.preset)
+        script = self.script
+        write_video(video, pictures(), script.fps, script.quality, script.preset, mjpeg="MJPEG" in script.set_up)
         if tracks:
             tracks.write_text("".join(lines))
         video.with_suffix(".json").write_text(json.dumps(self.truth()) + "\n")
@@ -172,4 +197,9 @@ def _stroke_truth(played: Played) -> dict[str, Any]:
         "flags": [flag for flag in Flag if flag in stroke.flags],
         "speed_mm_per_s": round(played.speed_mm_per_s),
         "hardships": played.hardships,
+        "habits": sorted(played.habits),
+        "from": [round(played.from_mm.real), round(played.from_mm.imag)],
+        "jump_events": [{"time": round(time_s, 3), "kind": kind} for time_s, kind in played.jumps],
+        "contact": played.contact,
+        "ends_board": played.ends_board,
     }

@@ -4,16 +4,18 @@ from cmath import rect
 from dataclasses import dataclass, replace
 
 from scoring.match import Match
-from scoring.plays import Stroke
-from scoring.ruling import Place, Ruling
-from scoring.settings import Rules
-from scoring.words import Flag, Kind, Seat, Side
+from scoring.plays import Resync, Stroke
+from scoring.ruling import Place, PutBack, Ruling
+from scoring.settings import RULE_SETS
+from scoring.words import Flag, Kind, Queen, Seat, Side
 from simulator.draw.chance import pick
+from simulator.play import habits
 from simulator.play.aim import Shot, Wish, find_shot, spot_on_line
 from simulator.play.physics import POCKETS, Quirks, play_out
+from simulator.play.script import Script
 from simulator.play.table import Table
-from simulator.play.timeline import SEAT_TURN, Arm, Piece
-from simulator.play.wishes import BLIND_WISHES, BREAK, MISS, POT, WISHES
+from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, Piece, opposite
+from simulator.play.wishes import BACK_SHOT, BLIND_WISHES, BREAK, MISS, POT, WEAK_BREAK, WISHES
 from simulator.rosette import rosette
 from vision.geometry import POCKET_NAMES
 
@@ -32,27 +34,51 @@ class Played:
     drops: list[tuple[float, str, Kind]]
     hardships: list[str]
     speed_mm_per_s: float
+    habits: frozenset[str]
+    from_mm: complex
+    jumps: list[tuple[float, Kind]]
+    contact: bool
+    ends_board: bool
 
 
 class Game:
-    def __init__(
-        self, table: Table, rules: Rules, doubles: bool, own_strikers: bool, skill: float, first: Seat
-    ) -> None:
-        self.table, self.match, self._rng = table, Match.start(rules, doubles), table.rng
+    def __init__(self, table: Table, script: Script, first: Seat) -> None:
+        coins = script.coin_set
+        rules = replace(RULE_SETS[script.rules], white_coins=coins.white, black_coins=coins.black)
+        self.table, self.match, self._rng = table, Match.start(rules, script.doubles), table.rng
         self.played: list[Played] = []
-        self._own_strikers, self._skill = own_strikers, skill
-        self._first_seat = first
+        self._script, self._first_seat = script, first
+        self._habits: frozenset[str] = frozenset()  # Those that show in this stroke.
+        self._late: tuple[PutBack, ...] = ()  # What goes back only while the next player sets up.
+        table.haste = 3 if "fast play" in script.habits else 1
         table.wait(0.8, 1.2)
+        if "warming up" in script.habits:
+            for coin in table.coins:
+                coin.keys, coin.place = [Key(0, 0j, OUT_OF_SIGHT)], "away"
+            self._warm_up()
+            self.rack()
+
+    def _warm_up(self) -> None:
+        for seat in [self._seat(), opposite(self._seat())][: self._rng.integers(1, 3)]:
+            for _ in range(self._rng.integers(1, 3)):
+                habits.flick_freely(self.table, seat, self.table.strikers[0], self._rng.uniform(800, 3000))
+            self.table.withdraw(self.table.hands[seat])
 
     def rack(self) -> None:
         """Gather the coins into a new rosette, two hands at a time."""
         table, seat = self.table, self._seat()
+        if "warming up" in self._script.habits and self.played and self._rng.random() < 0.5:
+            self._warm_up()
+        for striker in table.strikers if self._script.habits else ():
+            if striker.place == "bed":
+                table.carry(table.hands[seat], striker, table.frame_spot(seat), "frame")
+                table.withdraw(table.hands[seat])
         waiting = sorted(table.coins, key=lambda coin: coin.place != "bed")
         layout = rosette(table.shape.coin_radius_mm, self._rng.uniform(0, 7), self.match.state.board.coin_set)
         for number, (kind, at) in enumerate(layout):
             coin = next(coin for coin in waiting if coin.look.kind is kind)
             waiting.remove(coin)
-            arm = (table.hands, table.other_hands)[number % 2][seat if number % 4 < 2 else _opposite(seat)]
+            arm = (table.hands, table.other_hands)[number % 2][seat if number % 4 < 2 else opposite(seat)]
             table.carry(arm, coin, complex(*at))
             table.withdraw(arm)
             table.now_s -= 0.8 if waiting else -0.8
@@ -60,10 +86,15 @@ class Game:
     def play_stroke(self, hardship: str = "") -> None:
         """A hardship that the position does not allow is left out, of the stroke and of its truth."""
         table, board = self.table, self.match.state.board
-        seat = _opposite(self._seat()) if hardship == "out of turn" and board.broken else self._seat()
-        striker = table.strikers[self._own_strikers and board.turn is Side.B]
+        self._habits = frozenset(h for h in sorted(self._script.habits) if self._rng.random() < habits.HABITS[h])
+        out_of_turn = "out of turn" in (hardship, *self._habits) and board.broken and board.queen is not Queen.PENDING
+        seat = self._seat() if not out_of_turn else opposite(self._seat()) if hardship else self._next_seat()
+        striker = table.strikers["own strikers" in self._script.set_up and board.turn is Side.B]
         self._before_stroke(hardship, seat, striker)
+        self._habits_before(seat, striker)
         shot, granted = self._choose(hardship, seat, striker)
+        granted &= out_of_turn or hardship != "out of turn"
+        habits.move_phone_from(table, seat, shot)
         self._set(seat, striker, shot, hardship)
         flick_s, pieces, outcome = table.now_s, [striker, *table.on_bed()], shot.outcome
         table.strike(striker, outcome, shot.quirks.roller)
@@ -82,21 +113,32 @@ class Game:
         discs = [outcome.discs[i] for i in outcome.dropped]
         drops = [(flick_s + d.fate_s, POCKET_NAMES[d.pocket], kind) for d, kind in zip(discs, pocketed, strict=True)]
         hardships = [hardship] if hardship and granted else []
-        self.played.append(Played(flick_s, flick_s + outcome.rest_s, stroke, drops, hardships, abs(shot.velocity)))
-        self._after_stroke(hardship, seat, striker, outcome.rest_s, ruling)
+        jumps = [(flick_s + outcome.discs[i].fate_s, pieces[i].look.kind) for i in outcome.jumped]
+        rest_s, speed, ended = flick_s + outcome.rest_s, abs(shot.velocity), ruling.board_result is not None
+        self.played.append(
+            Played(
+                flick_s, rest_s, stroke, drops, hardships, speed, self._habits, shot.at, jumps, outcome.contact, ended
+            )
+        )
+        table.now_s, table.shooter = rest_s, seat
+        self._after_stroke(hardship, seat, striker, [pieces[i] for i in outcome.dropped if i], ruling)
+
+    def _next_seat(self) -> Seat:
+        state = self.match.state
+        return state.seat_of(state.player_after(state.board.player)) or self._first_seat
 
     def _seat(self) -> Seat:
         return self.match.state.seat_on_turn or self._first_seat
 
     def _before_stroke(self, hardship: str, seat: Seat, striker: Piece) -> None:
-        table, arm = self.table, self.table.other_hands[_opposite(seat)]
+        table, arm = self.table, self.table.other_hands[opposite(seat)]
         for other in table.strikers:
             if other is not striker and other.place in ("bed", "pocket"):
-                table.carry(arm, other, table.frame_spot(_opposite(seat)), "frame")
+                table.carry(arm, other, table.frame_spot(opposite(seat)), "frame")
                 table.withdraw(arm)
         if hardship == "pockets emptied":
             for coin in [coin for coin in table.coins if coin.place == "pocket"][:3]:
-                table.carry(arm, coin, table.frame_spot(_opposite(seat)), "frame")
+                table.carry(arm, coin, table.frame_spot(opposite(seat)), "frame")
         elif hardship == "coin moved by hand":
             coin = pick(self._rng, table.on_bed())
             table.carry(arm, coin, table.free_near(coin.last.at + rect(50, self._rng.uniform(0, 7)), coin))
@@ -113,21 +155,28 @@ class Game:
                 table.reach(arm, arm.behind(coin.last.at, 12))
                 table.wait(0.2, 0.6)
         elif hardship == "striker slid across" and striker.place == "bed":
-            self._slide_across(seat, striker)
+            habits.send_across(table, seat, striker, pushed=False)
         table.withdraw(arm)
 
-    def _slide_across(self, seat: Seat, striker: Piece) -> None:
-        """The last player sends the striker over from where it stopped."""
-        table, arm = self.table, self.table.hands[_opposite(seat)]
-        for _ in range(30):
-            velocity = (spot_on_line(table, seat, striker) - striker.last.at) * 2.3
-            outcome = play_out(table.bed, table.discs(striker, striker.last.at, velocity), Quirks())
-            if not outcome.contact and not outcome.dropped:
-                table.reach(arm, arm.behind(striker.last.at, striker.look.radius_mm))
-                table.strike(striker, outcome, None)
-                table.withdraw(arm, 0.2)
-                table.now_s += outcome.rest_s
-                return
+    def _habits_before(self, seat: Seat, striker: Piece) -> None:
+        table, shown = self.table, self._habits
+        if "striker pushed across" in shown and striker.place == "bed" and table.shooter not in (None, seat):
+            habits.send_across(table, seat, striker, pushed=self._rng.random() < 0.7)
+        if self._late:
+            table.carry(table.hands[seat], striker, spot_on_line(table, seat, striker))
+            table.withdraw(table.hands[seat])
+            self._put_back(self._late, opposite(seat))
+            self._late = ()
+        if "powder wiped" in shown:
+            habits.wipe_powder(table, pick(self._rng, [seat, opposite(seat)]))
+        if "phone on the bed" in shown:
+            habits.leave_phone(table, opposite(seat))
+        if "coins fiddled with" in shown:
+            habits.fiddle(table, opposite(seat))
+        if "practice flicks" in shown and self.match.state.board.broken:  # Before that, it would be a try at the break.
+            habits.practise(table, seat, striker)
+        if "hand on a corner" in shown:
+            habits.rest_on_a_corner(table, opposite(seat))
 
     def _choose(self, hardship: str, seat: Seat, striker: Piece) -> tuple[Shot, bool]:
         table, board = self.table, self.match.state.board
@@ -144,16 +193,17 @@ class Game:
             aims = coins[:3] if hardship == "three pieces" else coins if wish.any_coin else targets
             if shot := find_shot(table, seat, striker, aims, wish):
                 return shot, True
-        usual = BREAK if not board.broken else POT if self._rng.random() < self._skill else MISS
-        shot = find_shot(table, seat, striker, coins if usual.any_coin else targets, usual)
+        opening = WEAK_BREAK if "weak break" in self._habits else BREAK
+        usual = opening if not board.broken else POT if self._rng.random() < self._script.skill else MISS
+        shot = find_shot(table, seat, striker, targets, BACK_SHOT) if "back shot" in self._habits else None
+        self._habits -= set() if shot else {"back shot"}
+        shot = shot or find_shot(table, seat, striker, coins if usual.any_coin else targets, usual)
         shot = shot or find_shot(
             table, seat, striker, targets, Wish(lambda outcome, _: outcome.contact, force=(1.5, 3))
         )
         shot = shot or find_shot(table, seat, striker, coins, Wish(lambda _, __: True, at_pocket=True))
         assert shot is not None
-        return shot, hardship not in WISHES | BLIND_WISHES and hardship != "short" and (
-            hardship != "out of turn" or board.broken
-        )
+        return shot, hardship not in WISHES | BLIND_WISHES and hardship != "short"
 
     def _set(self, seat: Seat, striker: Piece, shot: Shot, hardship: str) -> None:
         """Put the striker on the line, shift it about, and take aim."""
@@ -168,13 +218,19 @@ class Game:
             if not tap.contact:
                 table.strike(striker, tap, None)
                 table.now_s += tap.rest_s + 0.2
+        if "striker dragged" in self._habits:
+            habits.drag(table, arm, striker, first if clear else shot.at)
         table.carry(arm, striker, first if clear else shot.at, grip_mm=-25 if "under" in hardship else None)
+        if "striker polished" in self._habits:
+            habits.polish(table, arm, striker)
         table.slide(arm, striker, shot.at, rng.uniform(0.25, 0.6))
-        if hardship != "striker under the hand":
+        if self._habits & {"thumb shot", "back shot"}:  # The fingers stand on the bed beyond the striker.
+            table.reach(arm, arm.behind(shot.at, rng.uniform(-90, -25)) + rng.uniform(-45, 45) * SEAT_TURN[seat])
+        elif hardship != "striker under the hand":
             table.reach(arm, arm.behind(shot.at, striker.look.radius_mm * rng.uniform(0.6, 1.2)))
         if hardship == "arm on the bed":
-            table.reach(table.other_hands[_opposite(seat)], complex(*rng.uniform(-170, 170, 2)))
-        elif hardship == "head leans in":
+            table.reach(table.other_hands[opposite(seat)], complex(*rng.uniform(-170, 170, 2)))
+        elif hardship == "head leans in" or "leaning in" in self._habits:
             head = table.heads[seat]
             table.reach(head, complex(rng.uniform(-250, 250), rng.uniform(330, 400)) * SEAT_TURN[seat])
         table.wait(0.25, 0.8)
@@ -185,25 +241,54 @@ class Game:
         arm.glide(table.now_s, table.now_s + 0.05, arm.last.at + shot.velocity / abs(shot.velocity) * jab_mm)
         table.withdraw(arm, self._rng.uniform(0.15, 0.9))
         table.withdraw(table.heads[seat], outcome.rest_s + 0.3)
-        other = table.other_hands[_opposite(seat)]
+        other = table.other_hands[opposite(seat)]
         if hardship.startswith("hand hides"):
             ends = [outcome.discs[index] for index in outcome.dropped[:1]] or [d for d in outcome.discs[1:] if d.path]
             pocket = min(POCKETS, key=lambda pocket: min(abs(disc.at - pocket) for disc in ends))
             other.glide(table.now_s - 0.5, table.now_s + 0.1, other.behind(pocket, -110))
-        table.withdraw(other, outcome.rest_s + self._rng.uniform(0.3, 1.5))
+        if "hand on a corner" not in self._habits:
+            table.withdraw(other, outcome.rest_s + self._rng.uniform(0.3, 1.5))
 
-    def _after_stroke(self, hardship: str, seat: Seat, striker: Piece, rest_s: float, ruling: Ruling) -> None:
-        table = self.table
-        table.now_s += rest_s
+    def _after_stroke(self, hardship: str, seat: Seat, striker: Piece, dropped: list[Piece], ruling: Ruling) -> None:
+        table, shown = self.table, self._habits
         if hardship == "striker snatched" and striker.place == "bed":
-            self._snatch(table.hands[_opposite(seat)], striker)
+            self._snatch(table.hands[opposite(seat)], striker)
+        elif "striker caught" in shown and striker.place == "bed" and self.played[-1].contact:
+            habits.catch(table, table.hands[pick(self._rng, [seat, self._seat()])], striker, self.played[-1].time_s)
+        if ruling.board_result and "sweeping up" in shown:
+            table.wait(-0.2, 0.3)
+            habits.sweep_up(table, seat)
+        elif "coins fished out" in shown:
+            habits.fish_out(table, dropped, seat)
         table.wait(0.3, 0.7)
-        for put_back in () if ruling.board_result else ruling.put_back:
-            for _ in range(put_back.number):
-                coin, arm = table.off_bed(put_back.kind), table.other_hands[_opposite(seat)]
-                spot = 0j if put_back.place is Place.CENTRE_SPOT else rect(50, self._rng.uniform(0, 7))
-                table.carry(arm, coin, table.free_near(spot, coin))
-                table.withdraw(arm)
+        put_back = () if ruling.board_result else ruling.put_back
+        dues = tuple(due for due in put_back if due.place is not Place.CENTRE_SPOT)
+        if "dues forgotten" in shown and dues and self._forget(dues):
+            put_back = tuple(due for due in put_back if due not in dues)
+        if "dues put back late" in shown:
+            self._late = put_back
+        else:
+            self._put_back(put_back, opposite(seat))
+
+    def _forget(self, dues: tuple[PutBack, ...]) -> bool:
+        """Play goes on with the coins that are there, unless that would leave a colour none."""
+        board = self.match.state.board
+        white, black = (sum(due.number for due in dues if due.kind is kind) for kind in (Kind.WHITE, Kind.BLACK))
+        if white >= board.white or black >= board.black:
+            return False
+        self.table.note("due forgotten")
+        self.match.record(Resync(board.white - white, board.black - black, board.queen is Queen.ON_BOARD))
+        return True
+
+    def _put_back(self, put_back: tuple[PutBack, ...], seat: Seat) -> None:
+        table, arm = self.table, self.table.other_hands[seat]
+        for due in put_back:
+            for _ in range(due.number):
+                coin = table.off_bed(due.kind)
+                spot = 0j if due.place is Place.CENTRE_SPOT else rect(50, self._rng.uniform(0, 7))
+                if not ("coins tossed back" in self._habits and habits.toss_back(table, seat, coin, spot)):
+                    table.carry(arm, coin, table.free_near(spot, coin))
+                    table.withdraw(arm)
                 table.wait(0.2, 0.4)
 
     def _snatch(self, arm: Arm, striker: Piece) -> None:
@@ -215,7 +300,3 @@ class Game:
         striker.glide(caught_s + 0.05, caught_s + 0.55, arm.behind(arm.home, 30), 12)
         striker.place = "frame"
         table.wait(0.3, 0.5)
-
-
-def _opposite(seat: Seat) -> Seat:
-    return list(Seat)[(list(Seat).index(seat) + 2) % 4]

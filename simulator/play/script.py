@@ -8,7 +8,7 @@ from scoring.words import FULL_SET, Coins
 @dataclass(frozen=True)
 class Script:
     seed: int
-    strokes: tuple[str, ...] = ()  # A hardship, or "", for each stroke. With none, one whole board is played.
+    strokes: tuple[str, ...] = ()  # A hardship, or "", for each stroke.
     set_up: frozenset[str] = frozenset()
     size_px: tuple[int, int] = (854, 480)
     fps: int = 30
@@ -18,4 +18,6 @@ class Script:
     quality: int = 23  # H.264's CRF.
     preset: str = "veryfast"
     coin_set: Coins = FULL_SET
+    boards: int = 0  # Play goes on, past the strokes named, until so many have ended, or the match has.
+    habits: frozenset[str] = frozenset()
     plain: bool = False  # A club's table in good light. Otherwise everything may look like anything.

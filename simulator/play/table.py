@@ -25,6 +25,11 @@ class Table:
         self.coins = [Piece([Key(0, complex(*at))], pieces.coin(kind)) for kind, at in layout]
         self.strikers = [Piece([Key(0, 0j, OUT_OF_SIGHT)], pieces.striker(), "away") for _ in range(2)]
         self.spares: list[Piece] = []
+        self.phone = Piece([Key(0, 0j, OUT_OF_SIGHT)], self.strikers[0].look, "away")  # Its look is not drawn.
+        self.powder: list[tuple[float, complex]] = []  # When and where it was shaken on.
+        self.notes: list[tuple[float, str]] = []  # What was done that is no stroke, and might pass for one.
+        self.shooter: Seat | None = None  # Of the last stroke.
+        self.haste = 1.0  # Waits are shorter by this factor.
         self.beams: list[tuple[float, int, float]] = []  # When a beam in a pocket would be broken, which, and how long.
         self.hands = {seat: self._arm(seat, 170, pointing=rng.random() < 0.6) for seat in Seat}
         self.other_hands = {seat: self._arm(seat, -200, pointing=False) for seat in Seat}
@@ -54,6 +59,16 @@ class Table:
         others = [p for p in self.pieces if p.place == "bed" and p is not ignoring]
         return all(abs(p.last.at - at) > p.look.radius_mm + radius_mm + 0.3 for p in others)
 
+    def is_clear_way(self, piece: Piece, to: complex) -> bool:
+        """It can be pushed there without meeting another piece, a pocket or a cushion."""
+        radius_mm, way = piece.look.radius_mm, np.linspace(piece.last.at, to, 30)[1:].tolist()
+        inside = max(abs(to.real), abs(to.imag)) < self.shape.cushion_mm - radius_mm
+        over_pocket = any(abs(at - pocket) < self.shape.pocket_radius_mm for at in way for pocket in POCKETS)
+        return inside and not over_pocket and all(self.is_free(at, radius_mm, piece) for at in way)
+
+    def note(self, what: str) -> None:
+        self.notes.append((self.now_s, what))
+
     def free_near(self, at: complex, piece: Piece) -> complex:
         spots = (at + rect(ring, angle) for ring in range(0, 200, 3) for angle in self.rng.uniform(0, 7, 12))
         limit = self.shape.cushion_mm - piece.look.radius_mm
@@ -66,10 +81,10 @@ class Table:
         return complex(self.rng.uniform(-250, 250), across) * SEAT_TURN[seat]
 
     def wait(self, least_s: float, most_s: float) -> None:
-        self.now_s += self.rng.uniform(least_s, most_s)
+        self.now_s += self.rng.uniform(least_s, most_s) / self.haste
 
     def _travel_s(self, distance_mm: float) -> float:
-        return float(0.2 + distance_mm / self.rng.uniform(1100, 1700))
+        return float((0.2 + distance_mm / self.rng.uniform(1100, 1700)) / self.haste**0.25)
 
     def reach(self, arm: Arm, to: complex) -> None:
         start_s = self.now_s
@@ -116,7 +131,8 @@ class Table:
         outcome = play_out(self.bed, discs, Quirks())
         if not outcome.dropped:
             self.reach(arm, arm.behind(coin.last.at, coin.look.radius_mm))
-            self._run([coin, *others], outcome, None)
+            self.note("coin knocked")
+            self.run([coin, *others], outcome)
             self.withdraw(arm, 0.1)
             self.now_s += outcome.rest_s + 0.3
 
@@ -136,9 +152,10 @@ class Table:
 
     def strike(self, striker: Piece, outcome: Outcome, roller: int | None) -> None:
         """Put a stroke that starts now on the timeline."""
-        self._run([striker, *self.on_bed()], outcome, roller)
+        self.run([striker, *self.on_bed()], outcome, roller)
 
-    def _run(self, pieces: list[Piece], outcome: Outcome, roller: int | None) -> None:
+    def run(self, pieces: list[Piece], outcome: Outcome, roller: int | None = None) -> None:
+        """Put on the timeline what these pieces do from now, one for each of the outcome's discs."""
         for index, (piece, disc) in enumerate(zip(pieces, outcome.discs, strict=True)):
             if not disc.path:
                 continue

@@ -14,6 +14,10 @@ OUT_OF_SIGHT = -100.0  # A lift that means off the table, or deep in a pocket.
 SEAT_TURN = {Seat.BOTTOM: 1 + 0j, Seat.RIGHT: -1j, Seat.TOP: -1 + 0j, Seat.LEFT: 1j}
 
 
+def opposite(seat: Seat) -> Seat:
+    return list(Seat)[(list(Seat).index(seat) + 2) % 4]
+
+
 class Key(NamedTuple):
     time_s: float
     at: complex
@@ -32,8 +36,10 @@ class Mover:
         return self.keys[-1]
 
     def at(self, time_s: float) -> Key:
+        if time_s >= self.keys[-1].time_s:
+            return self.keys[-1]
         index = bisect_right(self.keys, time_s, key=itemgetter(0))
-        a, b = self.keys[max(index - 1, 0)], self.keys[min(index, len(self.keys) - 1)]
+        a, b = self.keys[max(index - 1, 0)], self.keys[index]
         if a[1:] == b[1:] or OUT_OF_SIGHT in (a.lift_mm, b.lift_mm):
             return a
         share = (time_s - a.time_s) / (b.time_s - a.time_s)

@@ -42,6 +42,8 @@ def _stops_by_a_pocket(outcome: Outcome, target: int) -> bool:
 POT = Wish(_pots)
 MISS = Wish(_misses)
 BREAK = Wish(lambda outcome, _: sum(bool(disc.path) for disc in outcome.discs) > 14, force=(2.2, 3.5), any_coin=True)
+WEAK_BREAK = Wish(_misses, force=(0.25, 0.7), any_coin=True)
+BACK_SHOT = Wish(_pots, backwards=True, tries=15)
 WISHES = {
     "striker pocketed": Wish(lambda outcome, _: 0 in outcome.dropped, at_pocket=True),
     "coin jumps": Wish(_jumps, lambda target: Quirks(jumper=target), (2, 3.2), any_coin=True),
