@@ -6,7 +6,7 @@ EXPORT := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-vers
 AXE := .venv/node_modules/axe-core/axe.min.js
 
 .PHONY: demo screenshot test test-system test-kill lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
-.PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train samples requirements
+.PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -40,7 +40,7 @@ bench: .venv/.runtime
 	$(BIN)/python -m benchmarks.tracks
 	$(BIN)/python -m benchmarks.speed $(VIDEO)
 
-# 600 strokes with every hardship. The first run renders them, which takes 20 minutes of CPU.
+# 1,200 strokes with every habit and hardship. The first run renders and observes them, in an hour of CPU.
 bench-accuracy: .venv/.runtime
 	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
@@ -55,6 +55,10 @@ bench-stills: .venv/.runtime
 # Retrains the nets from seed 1 into vision/weights: about nine hours on two cores, and 9 GB of memory.
 train: .venv-train/.ready
 	.venv-train/bin/python -m simulator.training $(ARGS)
+
+# Fits the evidence to simulated films, into vision/weights: about an hour on two cores, or five minutes a second time.
+fit: .venv-train/.ready
+	.venv-train/bin/python -m simulator.fitting $(ARGS)
 
 samples: .venv/.runtime
 	$(BIN)/python -m simulator.samples
@@ -85,6 +89,7 @@ bench-viewers: .venv/.runtime
 screenshot: .venv/.dev
 	$(BIN)/python -m docs.screenshot $(ARGS)
 	$(BIN)/python -m docs.replay_screenshots
+	$(BIN)/python -m docs.stroke_pictures
 	$(BIN)/python -m docs.wall_screenshots $(ARGS)
 
 # Run after changing the dependencies in pyproject.toml.
@@ -103,10 +108,10 @@ $(AXE): | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@
 
-.venv-train/.ready: requirements.txt
+.venv-train/.ready: requirements.txt Makefile
 	$(PYTHON) -m venv .venv-train
 	.venv-train/bin/python -m pip install --quiet --require-hashes -r requirements.txt
-	.venv-train/bin/python -m pip install --quiet torch==2.13.0 onnx huggingface-hub safetensors
+	.venv-train/bin/python -m pip install --quiet torch==2.13.0 onnx huggingface-hub safetensors scikit-learn==1.9.1
 	touch $@
 
 .venv/.dev: .venv/.runtime requirements-dev.txt

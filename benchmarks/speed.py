@@ -14,13 +14,14 @@ import numpy as np
 
 from carromcam.pipeline import Pipeline
 from carromcam.process import use_one_thread
-from carromcam.umpire import Umpire
+from carromcam.referee.referee import Referee
 from hardware.cameras.camera import Camera
 from hardware.cameras.sources import source_named
 from hardware.clock import Clock
 from hardware.media.video import Video
-from scoring.match import Match
+from scoring.events import SetUp
 from scoring.plays import Stroke
+from scoring.settings import CLUB
 from simulator.play.film import Film
 from simulator.play.script import Script
 from simulator.trials import truth_of
@@ -86,15 +87,15 @@ def still_board(target: Path) -> Path:
 
 def latency(video: Path) -> None:
     """Plays the video as a camera would, and times each stroke from its true rest to its entry in the log."""
-    umpire = Umpire(Match.start)
+    referee = Referee(SetUp(CLUB, doubles=False))
     entered_s: dict[float, float] = {}
-    pipeline, start_s = Pipeline(umpire), np.inf
+    pipeline, start_s = Pipeline(referee), np.inf
     with Camera(source_named(str(video)), Clock()) as camera:
         while not camera.ended:
             if frame := camera.newest(0.1):
                 start_s = min(start_s, time.monotonic() - frame.time_s)
                 pipeline.update(frame)
-                for row in umpire.match.sheet.rows[-1:] if umpire.match else ():
+                for row in referee.match.sheet.rows[-1:] if referee.match else ():
                     if isinstance(row.play, Stroke):
                         entered_s.setdefault(row.entry.event.video_s or 0, time.monotonic() - start_s)
     delays_s = [

@@ -17,15 +17,14 @@ from simulator.trials import truth_of
 STROKES_PER_FILM = 10
 
 
-def measure(seed: int, folder: Path) -> Counter[str]:
+def measure(seed: int, folder: Path) -> tuple[Counter[str], list[str]]:
     video, true_tracks, said_tracks = (folder / f"{seed}.{ending}" for ending in ("mp4", "true", "said"))
     Film(Script(seed, ("",) * STROKES_PER_FILM, skill=0.85)).write(video, true_tracks)
     command = [Path(sys.executable).with_name("carromcam"), "analyse", video, "--json", "--tracks", said_tracks]
     said = json.loads(subprocess.run([str(word) for word in command], capture_output=True, check=True).stdout)
     counts, faults = grade_strokes(truth_of(video), said)
-    print("".join(f"seed {seed}: {fault}\n" for fault in faults), end="", flush=True)
     with true_tracks.open() as true, said_tracks.open() as answers:
-        return counts + grade_tracks(map(json.loads, true), map(json.loads, answers))
+        return counts + grade_tracks(map(json.loads, true), map(json.loads, answers)), faults
 
 
 def main() -> None:
@@ -34,9 +33,12 @@ def main() -> None:
     parser.add_argument("--films", type=int, default=12)
     args = parser.parse_args()
     use_one_thread()
+    counts = Counter[str]()
     with TemporaryDirectory() as folder:
-        seeds = range(args.first_seed, args.first_seed + args.films)
-        counts = sum((measure(seed, Path(folder)) for seed in seeds), Counter[str]())
+        for seed in range(args.first_seed, args.first_seed + args.films):
+            more, faults = measure(seed, Path(folder))
+            counts += more
+            print("".join(f"seed {seed}: {fault}\n" for fault in faults), end="", flush=True)
     for part, whole in (
         ("resting found", "resting"),
         ("moving found", "moving"),

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from carromcam.pipeline import Pipeline
-from carromcam.umpire import Umpire
+from carromcam.referee.referee import Referee
 from hardware.beam import Beam
 from hardware.files import MediaError
 from hardware.frame import Frame
@@ -64,7 +64,7 @@ class Analysis:
         self.footage = Footage(request.videos, request.start_s, request.end_s)
         if pockets_px is None and (noted := notes_beside(request.videos[0]).pockets_px):
             pockets_px = np.array(noted)
-        self._pipeline = Pipeline(Umpire(self._new_match), pockets_px)
+        self._pipeline = Pipeline(Referee(request.set_up, self._new_match, patient=True), pockets_px, patient=True)
         self._time_s = request.start_s
         self._part: tuple[Path, float] | None = None
         self._beams: deque[Beam] = deque()
@@ -108,8 +108,7 @@ class Analysis:
         sheets = [match.sheet for match in self._matches] or [Sheet(self._set_up)]
         return Result(sheets, " ".join(warnings) or None)
 
-    def _new_match(self) -> Match:
-        set_up = self._set_up
+    def _new_match(self, set_up: SetUp) -> Match:
         match = self._start_match(set_up.rules, set_up.doubles, players=set_up.players, source=Source.CAMERA)
         self._matches.append(match)
         return match
@@ -119,12 +118,12 @@ class Analysis:
         if self._part != self.footage.part:
             path, offset_s = self._part = self.footage.part
             notes = notes_beside(path)
-            self._pipeline.watcher.beams.pockets.update(notes.beam_pockets)
+            self._pipeline.watcher.episodes.beams.pockets.update(notes.beam_pockets)
             beams = (beam._replace(time_s=beam.time_s + offset_s) for beam in notes.beams)
             self._beams += (beam for beam in beams if beam.time_s >= self.footage.start_s)
             self._deaf = deque((time_s + offset_s, numbers) for time_s, numbers in notes.deaf)
         while self._deaf and self._deaf[0][0] <= self._time_s:
-            self._pipeline.watcher.beams.deaf = self._deaf.popleft()[1]
+            self._pipeline.watcher.episodes.beams.deaf = self._deaf.popleft()[1]
         while self._beams and self._beams[0].time_s + self._beams[0].blocked_s <= self._time_s:
             self._pipeline.feel(self._beams.popleft())
 

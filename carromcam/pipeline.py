@@ -3,56 +3,74 @@
 from collections.abc import Iterable
 from typing import Generic, Protocol, TypeVar
 
+from carromcam.referee.counts import Seen
+from carromcam.referee.decoder import Now
 from carromcam.reminders import after_a_gap, reminders
 from dashboard.table import Reminder
 from hardware.beam import Beam
 from hardware.frame import Frame
 from scoring.match import Match
 from vision.condition import SOME_PLAY_S
+from vision.evidence.episode import Episode, RestState
+from vision.evidence.handwork import Handwork, handwork
 from vision.geometry import Array
 from vision.notices import MIRRORED, NEWS_SHOWN_S, NO_STROKE
+from vision.observation import Observation
+from vision.observer import Observer
 from vision.photo import Board
-from vision.stroke import SeenStroke
 from vision.watcher import Watcher
+
+LOOK_S = 0.5  # How often the bed is counted between strokes, while anything on it changes.
 
 
 class Listener(Protocol):
-    """The `Umpire`, or whoever stands in for one."""
+    """The `Referee`, or whoever stands in for one."""
 
     @property
     def match(self) -> Match | None: ...
 
     @property
-    def last_play_id(self) -> str | None: ...
+    def last_stroke(self) -> Episode | None: ...
 
-    def hear(self, seen: SeenStroke) -> None: ...
+    def hear(self, episode: Episode) -> None: ...
+
+    def see(self, now: Now) -> None: ...
 
 
 Heard = TypeVar("Heard", bound=Listener)
 
 
 class Pipeline(Generic[Heard]):
-    """Use it from one thread. What it returns never changes, so it may be handed to others."""
-
-    def __init__(self, umpire: Heard, pockets_px: Array | None = None) -> None:
-        self.umpire = umpire
-        self.watcher = Watcher(pockets_px)
-        self._time_s = 0.0
+    def __init__(self, referee: Heard, pockets_px: Array | None = None, *, patient: bool = False) -> None:
+        """Where nobody waits for the score, a `patient` one saves the work of telling a stroke before all is known."""
+        self.referee, self.watcher = referee, Watcher(patient=patient)
+        self._observer, self._patient = Observer(pockets_px), patient
+        self._bed: RestState | None = None
+        self._time_s = self._counted_s = self._changed_s = 0.0
+        self._flicked_s = -float("inf")
         self._mirrored = False
 
     def update(self, frame: Frame) -> None:
         """Frames come in order of time; any may be left out. Raises NoBoardError if the given pockets are wrong."""
-        self._time_s = frame.time_s
-        self._tell(self.watcher.update(frame))
+        self.take(self._observer.observe(frame))
+
+    def take(self, seen: Observation) -> None:
+        """In place of `update`, for a frame that was observed elsewhere."""
+        self._time_s, self._changed_s = seen.frame_s, seen.frame_s if seen.patches else self._changed_s
+        self._tell(self.watcher.update(seen))
+        due = self._changed_s + 2 * LOOK_S > self._time_s > self._counted_s + LOOK_S
+        if due and seen.scene and not (self._patient or self.watcher.episodes.follower.movements.under_way):
+            self._count(final=False)
 
     def feel(self, beam: Beam) -> None:
         """Take a pocket sensor's word, as soon as it comes."""
-        self.watcher.feel(beam)
+        self.watcher.episodes.beams.add(beam)
 
     def finish(self) -> None:
         """The video has ended: score a stroke that was still being watched."""
-        self._tell(self.watcher.finish())
-        condition, match = self.watcher.condition, self.umpire.match
+        self._tell(self.watcher.episodes.finish())
+        self._count(final=True)
+        condition, match = self.watcher.condition, self.referee.match
         if condition.moved_s > SOME_PLAY_S and not (match and match.sheet.stroke_rows):
             condition.notices.give([NO_STROKE], self._time_s)
 
@@ -75,20 +93,35 @@ class Pipeline(Generic[Heard]):
     @property
     def reminders(self) -> tuple[Reminder, ...]:
         """What the players have yet to put back, or have put wrong."""
-        match, board, handwork = self.umpire.match, self.board, self.watcher.handwork
-        if match and (recount := self.watcher.recount):
-            return after_a_gap(match.state, recount)
-        rows = match.sheet.rows if match else ()
-        if board is None or handwork is None or not rows or rows[-1].id != self.umpire.last_play_id:
+        match, stroke, bed, board = self.referee.match, self.referee.last_stroke, self._bed, self.board
+        if match is None or board is None or self.watcher.moving:
             return ()
-        return reminders(rows[-1], handwork, board)
+        if self._flicked_s < (lost_s := self.watcher.episodes.follower.movements.lost_s):
+            seen_whole = bed and bed.time_s > lost_s + LOOK_S and bed.unseen[:3].max() < 0.3
+            return after_a_gap(match.state, Seen(bed).likeliest) if bed and seen_whole else ()
+        if stroke is None or stroke.time_s < self._flicked_s:
+            return ()
+        done = handwork(stroke.after, bed) if bed and bed.time_s > stroke.rest_s else Handwork()
+        return reminders(match.sheet.rows[-1], done, board)
 
-    def _tell(self, strokes: list[SeenStroke]) -> None:
-        for seen in strokes:
-            self.umpire.hear(seen)
-            was, self._mirrored = self._mirrored, bool(self.umpire.match and self.umpire.match.state.mirrored)
-            if self._mirrored and not was:
-                self.watcher.condition.notices.give([MIRRORED], self._time_s, NEWS_SHOWN_S)
+    def _tell(self, episodes: list[Episode]) -> None:
+        for episode in episodes:
+            self.referee.hear(episode)
+            if episode.flicks[0].chance > 0.5 and episode.contact > 0.5:
+                self._flicked_s = max(self._flicked_s, episode.time_s)
+            self._note_mirror()
+
+    def _count(self, *, final: bool) -> None:
+        episodes = self.watcher.episodes
+        self._bed, self._counted_s = episodes.bed(), self._time_s
+        if self._bed:
+            self.referee.see(Now(self._bed, episodes.follower.movements.lost_s, final))
+            self._note_mirror()
+
+    def _note_mirror(self) -> None:
+        was, self._mirrored = self._mirrored, bool(self.referee.match and self.referee.match.state.mirrored)
+        if self._mirrored and not was:
+            self.watcher.condition.notices.give([MIRRORED], self._time_s, NEWS_SHOWN_S)
 
     def _still_true(self, notices: Iterable[str]) -> tuple[str, ...]:
         """Later play may show that the picture was not mirrored after all."""

@@ -3,15 +3,15 @@
 from collections import Counter
 from math import hypot
 
+from carromcam.referee.counts import Count
 from dashboard.table import Concern, Reminder
 from scoring.rules.resync import on_the_bed
 from scoring.ruling import Place
 from scoring.sheet import Row
 from scoring.state import State
 from scoring.words import Kind
-from vision.handwork import Handwork
+from vision.evidence.handwork import Handwork
 from vision.photo import Board, Piece
-from vision.stroke import Census
 
 BIG_CIRCLE_MM = 85.0
 BENEFIT_MM = 10.0
@@ -49,7 +49,7 @@ def reminders(row: Row, handwork: Handwork, board: Board) -> tuple[Reminder, ...
     return tuple(said)
 
 
-def after_a_gap(state: State, now: Census) -> tuple[Reminder, ...]:
+def after_a_gap(state: State, now: Count) -> tuple[Reminder, ...]:
     """A question, if the board is not as the log left it. Nothing changes until a person answers or play goes on."""
     book = on_the_bed(state.board)
     if (

@@ -60,6 +60,7 @@ class Concern(StrEnum):
     PUT_BACK = auto()  # Nobody is at fault for a coin that is not back yet, and the ruling says where it goes.
     FAULT = auto()  # A person may call it a foul.
     MISCOUNT = auto()  # It is answered by a count.
+    REVISED = auto()  # The camera has changed an earlier stroke. It needs no answer.
 
 
 class Reminder(NamedTuple):

@@ -47,16 +47,16 @@ class History:
         return bool(self._undone)
 
     def is_retelling(self, *, undone: bool = False) -> bool:
-        """Whether the last event that stands, or the next to be redone, is the camera amending the play just before."""
-        events = [*self.standing, *self._undone[-1:]] if undone else self.standing
-        if (undone and not self._undone) or not isinstance(amend := events[-1].action, Amend):
+        """Whether the last event that stands, or the next to be redone, is only the camera changing its mind.
+
+        That is a correction of its own, or a play that it has since taken out.
+        """
+        events = [*self.standing[1:], *reversed(self._undone)]
+        index = len(self.standing) - 2 + undone
+        if not (0 < index < len(events) and events[index].source is Source.CAMERA):
             return False
-        for event in reversed(events):
-            if event.source is Source.PERSON or not (
-                isinstance(event.action, Amend) and event.action.target == amend.target
-            ):
-                return event.id == amend.target and event is not events[-1]
-        return False
+        taken_out = (it.action == Delete(events[index].id) and it.source is Source.CAMERA for it in events[index:])
+        return isinstance(events[index].action, Amend | Insert | Delete) or any(taken_out)
 
     def copy(self) -> "History":
         twin = History()

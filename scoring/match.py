@@ -133,7 +133,7 @@ class Match:
             return draft.events[-1]
 
     def take_back(self, *, key: str | None = None) -> None:
-        """Undo as a person means it: a stroke that the camera has told several times goes as one."""
+        """Undo as a person means it: a stroke goes with all that the camera has revised since."""
         _check(key, None)
         with self._lock:
             if key not in self._by_key:

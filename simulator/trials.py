@@ -1,8 +1,7 @@
-"""Seeded films with every hardship in them, on which the product is measured."""
+"""Seeded films with every habit and hardship in them, on which the evidence is fitted and the product is measured."""
 
 import json
 from dataclasses import replace
-from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,32 +14,14 @@ from simulator.play.habits import HABITS
 from simulator.play.script import Script
 from simulator.play.wishes import BLIND_WISHES
 
+FITTING_SEED = 11  # No figure may be taken on its films.
 STROKES_PER_FILM = 20
 _SEEDS_PER_TRIAL = 1000
 _FORMATS = [((854, 480), 30), ((640, 480), 30), ((854, 480), 15), ((640, 480), 25), ((960, 540), 25), ((640, 480), 20)]
 _FORMATS += [((640, 480), 30)]
-_DEAR_FORMATS = {1: ((1280, 720), 30), 4: ((640, 480), 60), 18: ((960, 720), 30), 29: ((3840, 2160), 15)}  # By film.
+_DEAR_FORMATS = {30: ((1280, 720), 30), 31: ((640, 480), 60)}  # By film.
 _RARE = [*["coin jumps", "striker jumps", "striker pocketed"] * 3, "jump over a corner", "short", "short", "late drop"]
 _RARE += ["no contact", "three pieces", "hangs on the lip", "rolls on edge", "hand hides the drop", *BLIND_WISHES]
-
-
-def trial_script(seed: int, number: int) -> Script:
-    """Two strokes in three have a hardship, dealt in turn so that each comes up about as often; so do the rooms."""
-    rng = np.random.default_rng([seed, number])
-    hard = STROKES_PER_FILM * 2 // 3
-    dealt = [*islice(cycle(HARDSHIPS), number * hard, (number + 1) * hard), *[""] * (STROKES_PER_FILM - hard - 1)]
-    rooms = [SET_UP_HARDSHIPS[index % len(SET_UP_HARDSHIPS)] for index in (number, int(rng.integers(99)))]
-    size_px, fps = _DEAR_FORMATS.get(number) or _FORMATS[number % len(_FORMATS)]
-    return Script(
-        seed=seed * _SEEDS_PER_TRIAL + number,
-        strokes=(("", "rosette nudged", "no contact")[number % 3], *(str(name) for name in rng.permutation(dealt))),
-        set_up=frozenset(rooms),
-        size_px=size_px,
-        fps=fps,
-        rules="club" if "short" in dealt else ("club", "icf", "home")[int(rng.integers(3))],  # No short shows in icf.
-        doubles=number % 4 == 3,
-        preset="superfast",
-    )
 
 
 def match_script(seed: int, number: int) -> Script:
@@ -53,7 +34,7 @@ def match_script(seed: int, number: int) -> Script:
         *rng.choice([*SET_UP_HARDSHIPS, "tripod", "tripod"], 2),
         *(c for c in CAMERA_HARDSHIPS if rng.random() < 0.2),
     ]
-    size_px, fps = _FORMATS[number % len(_FORMATS)]
+    size_px, fps = _DEAR_FORMATS.get(number) or _FORMATS[number % len(_FORMATS)]
     return Script(
         seed=seed * _SEEDS_PER_TRIAL + _SEEDS_PER_TRIAL // 4 + number,
         strokes=(("", "", "rosette nudged", "no contact")[number // 3 % 4], *strokes),

@@ -26,6 +26,12 @@ def cell_of(at_mm: Array) -> tuple[int, int]:
     return min(max(row, 0), CELLS - 1), min(max(column, 0), CELLS - 1)
 
 
+def cells_of(at_mm: Array) -> tuple[Array, Array]:
+    """`cell_of` for points, (n, 2)."""
+    columns, rows = (at_mm / CELL_MM + CELLS / 2).astype(int).clip(0, CELLS - 1).T
+    return rows, columns
+
+
 class Cover:
     def __init__(self, logits: Array) -> None:
         self._hidden = (logits > -0.7).view(np.uint8)

@@ -12,6 +12,7 @@ from vision.cover import CELLS_MM, Cover, cell_of
 from vision.geometry import VIEW, Array, flatten, shift
 from vision.layout import Layout, measure_layout, pooled_layout
 from vision.nets import CELL_PX, PLACES, Net, PieceMap, bed_gain, planes, view_maps
+from vision.observation import Patch
 from vision.sightings import read_sightings
 from vision.steady import GLANCE_PX, Steady
 
@@ -33,6 +34,7 @@ class Eye:
         self._followed_s = self._pose_moved_s = self._looked_s = self._whole_look_s = frame.time_s
         self.changed = np.zeros(CELLS_MM.shape[:2], bool)  # The cells that the last frame changed.
         self._tints, self._alert_s = TintGate(), -np.inf
+        self._patches: list[Patch] = []
         self._look_at_all(frame)
         self.cover = Cover(self._maps[PieceMap.COVER])
         self._read()
@@ -49,13 +51,14 @@ class Eye:
         """False when the landmarks are lost: the board may have moved further than can be followed."""
         return self._steady.held > 0
 
-    def update(self, frame: Frame, watched_mm: Sequence[Array], hurry: bool) -> bool:
+    def update(self, frame: Frame, watched_mm: Sequence[Array], *, hurry: bool, fast: bool) -> bool:
         """Look where the frame has changed, and say whether anything was looked at.
 
-        A change at a watched point, or anywhere in a hurry, is looked at now; any other may wait a moment.
+        A change at a watched point, or anywhere in a hurry, is looked at now; any other may wait a moment. While a
+        piece may be `fast`, or about to be flicked, a change of colour alone counts too.
         """
         changed = self._steady_changes(frame) & self._bed
-        if hurry or any(_around(changed, cell_of(at_mm), 4).any() for at_mm in watched_mm):
+        if fast or (not hurry and any(_around(changed, cell_of(at_mm), 4).any() for at_mm in watched_mm)):
             self._alert_s = frame.time_s
         if frame.time_s - self._alert_s < ALERT_S:
             changed |= self._tints.compare(frame, self.pose) & self._bed
@@ -83,6 +86,11 @@ class Eye:
         if self._whole_look_s == now_s and 0 < self._steady.held < 0.7:
             self._choose_landmarks()
         return True
+
+    def take_patches(self) -> tuple[Patch, ...]:
+        """What has been looked at since this was last asked."""
+        patches, self._patches = self._patches, []
+        return tuple(patches)
 
     def look_again(self, frame: Frame) -> None:
         """Look at everything, changed or not."""
@@ -119,6 +127,7 @@ class Eye:
         self._maps, self._gain = view_maps(self._net, self.view), bed_gain(self.view)
         self._gate, self._level = ChangeGate(self.glance), max(cv2.mean(self.glance)[0], 1)
         self._whole_look_s = self._looked_s = frame.time_s
+        self._patches = [Patch(0, 0, _halved(self.view))]
 
     def _look_at(self, frame: Frame, box: tuple[int, int, int, int], gain: float) -> None:
         left, top, right, bottom = (tile * TILE_PX for tile in box)
@@ -127,6 +136,7 @@ class Eye:
         patch = flatten(frame.bgr, self.pose, shift(-x0, -y0) @ VIEW, (x1 - x0, y1 - y0))
         maps = self._net(np.concatenate([planes(patch, gain), PLACES[:, y0:y1, x0:x1]]))
         self.view[top:bottom, left:right] = patch[top - y0 : bottom - y0, left - x0 : right - x0]
+        self._patches.append(Patch(left // 2, top // 2, _halved(self.view[top:bottom, left:right])))
         cells = _cells(left, top, right, bottom)
         self._maps[:, *cells] = maps[:, *_cells(left - x0, top - y0, right - x0, bottom - y0)]
         self._gate.looked(cells)
@@ -147,6 +157,10 @@ class Eye:
         )
         allowed = cv2.resize(free.view(np.uint8), (GLANCE_PX, GLANCE_PX), interpolation=cv2.INTER_NEAREST)
         self._steady.choose_landmarks(self.glance, allowed)
+
+
+def _halved(picture: Array) -> Array:
+    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def _around(cells: Array, cell: tuple[int, int], reach: int) -> Array:

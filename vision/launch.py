@@ -14,10 +14,10 @@ import cv2
 import numpy as np
 
 from scoring.words import Kind
+from vision.evidence.episode import Path
 from vision.geometry import POCKET_MM, Array, project
 from vision.smears import ALONG_MM, CLEAR_MM, SPEEDS, STRIKER_MM, change_since, profile_along, smear_odds
 from vision.steady import GLANCE
-from vision.stroke import Path
 
 Glances = Sequence[tuple[float, Array]]  # Each with its time.
 
@@ -33,12 +33,6 @@ _USUAL_ODDS = -((np.log(SPEEDS / 2200) / 0.6) ** 2) / 2
 class _Aim(NamedTuple):
     heading: Array
     free_mm: float  # How far the striker can go before it meets a coin or a cushion.
-
-
-def worth_keeping(glances: Glances, noticed_s: float | None) -> Glances:
-    """The latest, and those around the start of a movement that is being watched."""
-    now_s = glances[-1][0]
-    return [it for it in glances if it[0] > now_s - BEFORE_S or (noticed_s and -BEFORE_S < it[0] - noticed_s < AFTER_S)]
 
 
 def launch_speed(

@@ -1,6 +1,5 @@
 """Tells when the picture has lost its colour, as a camera's does in night mode."""
 
-from dataclasses import replace
 from math import dist
 
 import cv2
@@ -8,7 +7,6 @@ import numpy as np
 
 from hardware.frame import Frame
 from vision.geometry import POCKET_MM, Array, square_view
-from vision.sightings import BLACK, QUEEN, WHITE, Sightings, normalised
 
 GLANCE_S = 0.2  # How often the whole picture's tint is taken, which is cheap.
 TINT_LEVELS = 2.0  # When that has changed by so much, the bed is examined;
@@ -21,7 +19,6 @@ STALE_LEVELS = 45.0  # An encoder leaves faded scraps of the old colours on a gr
 GREY_BED_LEVELS = 2.5  # Between its strongest and its weakest channel. Wood has 30 or more.
 BACK_FACTOR = 1.5  # Colour has come back only at this many times those levels, so that the verdict does not flicker.
 DARKEST_LEVEL = 30  # Nothing shows its colour in less light.
-QUEEN_SAY = 1.0  # In log odds: the most that a look with no colour says for or against the queen.
 _TO_MM = np.linalg.inv(BED)
 
 
@@ -46,16 +43,6 @@ class Monochrome:
         if cv2.mean(bed)[1] > DARKEST_LEVEL:
             self.grey = _is_grey(bed, BACK_FACTOR if was else 1)
         return self.grey != was
-
-
-def unsure_of_queen(seen: Sightings) -> Sightings:
-    """With no colour she looks like a coin, so what each piece was before has the last word."""
-    logs = seen.kind_logs.copy()
-    coin = logs[:, [WHITE, BLACK]].max(axis=1)
-    least = np.maximum(coin, logs[:, QUEEN]) - QUEEN_SAY
-    logs[:, [WHITE, BLACK]] += np.maximum(least - coin, 0)[:, None]
-    logs[:, QUEEN] = np.maximum(logs[:, QUEEN], least)
-    return replace(seen, kind_logs=normalised(logs))
 
 
 def _is_grey(bed: Array, slack: float) -> bool:

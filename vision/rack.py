@@ -3,7 +3,9 @@
 import numpy as np
 
 from vision.geometry import Array
+from vision.sightings import QUEEN, STRIKER
 
+ROSETTE_RADII = 6.0  # From the centre: a rosette lies within this, however loose.
 FEWEST_PIECES = 9  # Fewer than four coins a colour and the queen can gather on the centre in play.
 LOOSEST = 1.4  # Times the spread of touching coins. Higher takes a full rack with many coins unseen for a small one.
 # Touching discs in a round patch: their mean squared distance from its middle, per disc, in squared spacings.
@@ -28,13 +30,21 @@ def is_small_rack(coins_mm: Array, queen_mm: Array | None, coin_radius_mm: float
     return bool(touching and centred and spread < LOOSEST * _PACKED_SPREAD)
 
 
-def has_cluster(pieces_mm: Array, coin_radius_mm: float) -> bool:
-    """Some piece has three others at or nearly at its rim."""
-    return bool(((_apart_mm(pieces_mm) < 3 * coin_radius_mm).sum(axis=1) >= 3).any())
-
-
 def _apart_mm(pieces_mm: Array) -> Array:
     """From each to each of the others; to itself, infinity."""
     apart_mm: Array = np.linalg.norm(pieces_mm[:, None] - pieces_mm, axis=2)
     np.fill_diagonal(apart_mm, np.inf)
     return apart_mm
+
+
+def racked_chance(at_mm: Array, chances: Array, coin_radius_mm: float) -> float:
+    """That these pieces, each with its chance of each kind, lie as a board opens: however loose, a few unseen."""
+    coins, inside = chances[:, :STRIKER].sum(axis=1), np.hypot(*at_mm.T) < ROSETTE_RADII * coin_radius_mm
+    strays = coins[~inside].sum()
+    if coins[inside].sum() > 15.5 and strays < 1.5:
+        return 0.995
+    plain, queens = inside & (coins > 0.5), chances.argmax(axis=1) == QUEEN
+    queen_mm = next(iter(at_mm[plain & queens]), None)
+    if strays < 0.7 and is_small_rack(at_mm[plain & ~queens], queen_mm, coin_radius_mm):
+        return 0.9
+    return 0.1 if strays < 2.5 and coins[inside].sum() > 12 else 0.0005

@@ -1,27 +1,27 @@
-"""Hands each stroke that the camera sees to whoever should count it: the match's umpire, a practice round, nobody."""
+"""Hands each episode that the camera sees to whoever should count it: the match's referee, a practice round, nobody."""
 
 import time
 from collections.abc import Callable
 
 from carromcam.live.practice import PracticeCounter
-from carromcam.umpire import Umpire
+from carromcam.referee.decoder import Now
+from carromcam.referee.referee import Referee
 from scoring.desk import Desk
 from scoring.match import Match
 from scoring.plays import Stroke
 from scoring.words import Source
-from vision.stroke import SeenStroke
+from vision.evidence.episode import Episode
 
 
 class Steward:
     """Phones change the desk between any two strokes, so who is listening is settled anew for each, under its lock."""
 
-    def __init__(self, desk: Desk, entered: Callable[[str, SeenStroke], None]) -> None:
+    def __init__(self, desk: Desk, entered: Callable[[str, Episode], None]) -> None:
         """`entered` is given a stroke's id in the log, once the screens have been told, so that it delays none."""
         self._desk, self._entered = desk, entered
-        self._stage: tuple[str, str | None] | None = None
-        self._listener: Umpire | PracticeCounter | None = None
-        self._heard: int | None = None
-        self._passed_over: int | None = None
+        self._stage: tuple[object, ...] | None = None
+        self._listener: Referee | PracticeCounter | None = None
+        self._heard = self._passed_over = 0  # Episodes up to these numbers.
         self.now_s = 0.0  # The frames' time.
 
     @property
@@ -29,41 +29,53 @@ class Steward:
         return self._desk.match
 
     @property
-    def last_play_id(self) -> str | None:
-        listener = self._listener if self._stage == self._current_stage() else None
-        return listener.last_play_id if isinstance(listener, Umpire) else None
+    def last_stroke(self) -> Episode | None:
+        return self._referee.last_stroke if self._referee else None
 
-    def hear(self, seen: SeenStroke) -> None:
-        retold, self._heard = seen.number == self._heard, seen.number
+    def take_news(self) -> list[str]:
+        return self._referee.take_news() if self._referee else []
+
+    @property
+    def _referee(self) -> Referee | None:
+        listener = self._listener if self._stage == self._current_stage() else None
+        return listener if isinstance(listener, Referee) else None
+
+    def hear(self, episode: Episode) -> None:
         with self._desk.changing():
             if (stage := self._current_stage()) != self._stage:
-                self._stage, self._listener = stage, self._new_listener()
-                self._passed_over = seen.number if retold else None  # It belongs to what went before.
-            if not retold and self._entered_by_hand(seen):
-                self._passed_over = seen.number
-            if self._listener is None or seen.number == self._passed_over:
+                self._stage, self._listener, self._passed_over = stage, self._new_listener(), self._heard
+            if episode.number > self._heard and self._entered_by_hand(episode):
+                self._passed_over = episode.number
+            self._heard = max(self._heard, episode.number)
+            if self._listener is None or episode.number <= self._passed_over:
                 return
-            self._listener.hear(seen)
-            self._stage = self._current_stage()  # The umpire may have started a match.
-            play_id = self.last_play_id
+            self._listener.hear(episode)
+            self._stage = self._current_stage()  # The referee may have started a match.
+            play_id = self._referee and self.last_stroke is episode and self._referee.play_id(episode)
         if play_id:
-            self._entered(play_id, seen)
+            self._entered(play_id, episode)
 
-    def _current_stage(self) -> tuple[str, str | None]:
-        match, played = self._desk.match, self._desk.practice
-        if played:
-            return "practice", played.id
-        return "paused" if self._desk.view.paused else "match", match.id if match else None
+    def see(self, now: Now) -> None:
+        with self._desk.changing():
+            if referee := self._referee:
+                referee.see(now)
+                self._stage = self._current_stage()
 
-    def _new_listener(self) -> Umpire | PracticeCounter | None:
-        desk, (kind, _) = self._desk, self._current_stage()
+    def _current_stage(self) -> tuple[object, ...]:
+        desk = self._desk
+        if desk.practice:
+            return "practice", desk.practice.id
+        return "paused" if desk.view.paused else "match", desk.match and desk.match.id, desk.next_set_up
+
+    def _new_listener(self) -> Referee | PracticeCounter | None:
+        desk, kind = self._desk, self._current_stage()[0]
         if kind == "match":
-            return Umpire(lambda: desk.start_match(desk.next_set_up, Source.CAMERA), desk.match)
+            return Referee(desk.next_set_up, lambda set_up: desk.start_match(set_up, Source.CAMERA), desk.match)
         return PracticeCounter(desk) if kind == "practice" else None
 
-    def _entered_by_hand(self, seen: SeenStroke) -> bool:
+    def _entered_by_hand(self, episode: Episode) -> bool:
         """A person was quicker than the camera: their stroke came after this flick, and before this telling."""
         last = self._desk.match.events[-1] if self._desk.match and not self._desk.practice else None
         if last is None or last.source is not Source.PERSON or not isinstance(last.action, Stroke):
             return False
-        return 0 <= time.time() - last.wall_s < self.now_s - seen.time_s
+        return 0 <= time.time() - last.wall_s < self.now_s - episode.time_s

@@ -10,18 +10,19 @@ from carromcam.live.pictures import StrokePictures
 from carromcam.live.rig import Rig, RigStatus
 from carromcam.live.steward import Steward
 from carromcam.pipeline import Pipeline
-from dashboard.table import Bed, CameraStatus, Health, SeenLine, SeenPiece, TableView
+from dashboard.table import Bed, CameraStatus, Concern, Health, Reminder, SeenLine, SeenPiece, TableView
 from hardware.beam import Beam
 from hardware.cameras import camera
 from hardware.frame import Frame
 from scoring.desk import Desk
 from vision.beams import Beams
+from vision.evidence.episode import Episode
 from vision.finder import NoBoardError
 from vision.geometry import POCKET_MM
 from vision.photo import Board
-from vision.stroke import SeenStroke
 
 REDRAW_S = 0.06  # How often the bed is redrawn. Shorter is smoother, and costs every viewer more. Scores never wait.
+REVISIONS_SHOWN, REVISION_SHOWN_S = 2, 15.0
 _CAMERA = {
     camera.Health.NONE: CameraStatus.NONE,
     camera.Health.CONNECTING: CameraStatus.CONNECTING,
@@ -48,6 +49,7 @@ class LiveTable:
         self._ended = False
         self._pockets_px = rig.pockets_px
         self._trouble: tuple[str, ...] = ()
+        self._revisions: list[tuple[float, str]] = []  # When each was made, and in words.
         self._pipeline = self._new_pipeline()
         desk.on_change(self._show)
         self.tick()
@@ -61,7 +63,7 @@ class LiveTable:
 
     def watch(self, frame: Frame) -> None:
         self._follow_pockets()
-        self._frame, self._ended, self._pipeline.umpire.now_s = frame, False, frame.time_s
+        self._frame, self._ended, self._pipeline.referee.now_s = frame, False, frame.time_s
         try:
             self._pipeline.update(frame)
         except NoBoardError:
@@ -70,8 +72,8 @@ class LiveTable:
         self.sight = frame, self._pipeline.board
         if frame.time_s - self._drawn_s >= REDRAW_S:
             self._drawn_s, self.board = frame.time_s, self._pipeline.board
-            moving = self.board is not None and self._pipeline.watcher.handwork is None
-            self._show(health=self._health(), bed=_bed(self.board, moving), reminders=self._pipeline.reminders)
+            moving = self.board is not None and self._pipeline.watcher.moving
+            self._show(health=self._health(), bed=_bed(self.board, moving), reminders=self._reminders(frame.time_s))
             if self.board:
                 self.pictures.glance(frame, self.board.pose)
 
@@ -93,6 +95,11 @@ class LiveTable:
         self._ended = True
         self._show(health=self._health(), bed=_bed(self._pipeline.board, moving=False), reminders=())
 
+    def _reminders(self, now_s: float) -> tuple[Reminder, ...]:
+        self._revisions += [(now_s, news) for news in self._pipeline.referee.take_news()]
+        self._revisions = [it for it in self._revisions[-REVISIONS_SHOWN:] if now_s - it[0] < REVISION_SHOWN_S]
+        return (*(Reminder(Concern.REVISED, news) for _, news in self._revisions), *self._pipeline.reminders)
+
     def _follow_pockets(self) -> None:
         if (pockets_px := self._rig.pockets_px) != self._pockets_px:
             self._pipeline.finish()
@@ -102,12 +109,12 @@ class LiveTable:
     def _new_pipeline(self) -> Pipeline[Steward]:
         given = None if self._pockets_px is None or self._trouble else np.array(self._pockets_px)
         pipeline = Pipeline(Steward(self.desk, self._keep_pictures), given)
-        pipeline.watcher.beams = self.beams
+        pipeline.watcher.episodes.beams = self.beams
         return pipeline
 
-    def _keep_pictures(self, play_id: str, seen: SeenStroke) -> None:
+    def _keep_pictures(self, play_id: str, episode: Episode) -> None:
         if self._frame and self.board:
-            self.pictures.keep(play_id, seen.time_s, self._frame, self.board.pose)
+            self.pictures.keep(play_id, episode.time_s, self._frame, self.board.pose)
             self._show()
 
     def _health(self) -> Health:

@@ -38,10 +38,13 @@ def answer(label: str, **change: str) -> dict[str, Any]:
 
 
 def doubts_json(view: TableView) -> list[dict[str, Any]]:
-    """The latest first. A stroke that is doubtful only for following a recount is settled with that recount."""
+    """The latest first. A stroke that is doubtful only for following a recount is settled with that recount.
+
+    Nobody is asked about a doubt that leaves the score and the turn as they are, such as whether a coin jumped.
+    """
     names, doubts = Names.of(view.sheet.set_up), []
     for number, row in numbered(view.sheet):
-        if row.doubtful and (not isinstance(row.play, Stroke) or _own_doubt(row)):
+        if row.doubtful and (not isinstance(row.play, Stroke) or _could_change_the_score(row)):
             doubts.append((number, row))
     return [
         play_json(number, row, names)
@@ -82,7 +85,7 @@ def warnings_json(view: TableView) -> list[dict[str, Any]]:
             forfeit = answer("Forfeit the board", do="amend", target=row.id, play=write_play(Forfeit(row.ruling.side)))
             found.append(("That stroke was played out of turn.", [foul, forfeit]))
     fouls = [answer(f"Foul by {names.side(side)}", do="play", play=write_play(TechnicalFoul(side))) for side in Side]
-    answers = {Concern.FAULT: fouls, Concern.MISCOUNT: []}
+    answers = {Concern.FAULT: fouls, Concern.MISCOUNT: [], Concern.REVISED: []}
     found += [(text, answers[concern]) for concern, text in view.reminders if concern in answers]
     warnings = [{"id": f"{row.id}.{zlib.crc32(text.encode())}", "text": text, "answers": to} for text, to in found]
     return [warning for warning in warnings if warning["id"] not in view.desk.dismissed]
@@ -94,6 +97,12 @@ def awaits_put_back(view: TableView) -> bool:
 
 def _own_doubt(row: Row) -> bool:
     return row.ruling is None or row.ruling.empty_seat or (isinstance(row.play, Stroke) and row.play.doubtful)
+
+
+def _could_change_the_score(row: Row) -> bool:
+    if row.ruling is None or row.ruling.empty_seat:
+        return True
+    return _own_doubt(row) and not evidence_of(row.entry).get("score_is_sure")
 
 
 def _settlements(row: Row) -> list[dict[str, Any]]:

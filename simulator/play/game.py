@@ -15,7 +15,7 @@ from simulator.play.physics import POCKETS, Quirks, play_out
 from simulator.play.script import Script
 from simulator.play.table import Table
 from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, Piece, opposite
-from simulator.play.wishes import BACK_SHOT, BLIND_WISHES, BREAK, MISS, POT, WEAK_BREAK, WISHES
+from simulator.play.wishes import BACK_SHOT, BLIND_WISHES, BREAK, LAST_RESORTS, MISS, POT, WEAK_BREAK, WISHES
 from simulator.rosette import rosette
 from vision.geometry import POCKET_NAMES
 
@@ -201,7 +201,8 @@ class Game:
         shot = shot or find_shot(
             table, seat, striker, targets, Wish(lambda outcome, _: outcome.contact, force=(1.5, 3))
         )
-        shot = shot or find_shot(table, seat, striker, coins, Wish(lambda _, __: True, at_pocket=True))
+        for wish in LAST_RESORTS:
+            shot = shot or find_shot(table, seat, striker, targets, wish)
         assert shot is not None
         return shot, hardship not in WISHES | BLIND_WISHES and hardship != "short"
 

@@ -44,6 +44,12 @@ MISS = Wish(_misses)
 BREAK = Wish(lambda outcome, _: sum(bool(disc.path) for disc in outcome.discs) > 14, force=(2.2, 3.5), any_coin=True)
 WEAK_BREAK = Wish(_misses, force=(0.25, 0.7), any_coin=True)
 BACK_SHOT = Wish(_pots, backwards=True, tries=15)
+# For a coin behind the base line. Without these, a board can go on for hundreds of strokes.
+LAST_RESORTS = (
+    Wish(_pots, backwards=True),
+    Wish(lambda outcome, _: outcome.contact, force=(1.5, 3), backwards=True),
+    Wish(lambda _, __: True, at_pocket=True),
+)
 WISHES = {
     "striker pocketed": Wish(lambda outcome, _: 0 in outcome.dropped, at_pocket=True),
     "coin jumps": Wish(_jumps, lambda target: Quirks(jumper=target), (2, 3.2), any_coin=True),

@@ -13,60 +13,66 @@ from carromcam.live import pictures
 from carromcam.live.rig import Rig
 from carromcam.live.steward import Steward
 from hardware.frame import Frame
-from scoring.words import Kind, Seat, Source
+from scoring.words import Source
 from tests.dashboard.tables import ONE, TWO, Pub
+from tests.referee.bed import Bed
 from vision.geometry import square_view
-from vision.stroke import Census, Exit, Reading, SeenStroke
 
 LOG = "/api/matches/current/log"
-RACK = Census(9, 9, 1, racked=True, sure=True)
-UNSEEN = Census(5, 5, 1, racked=False, sure=False)
-
-
-def seen(number, *kinds, before=UNSEEN):
-    reading = Reading(tuple(Exit(Kind(kind), number + 0.5, "top-left") for kind in kinds), 0.95)
-    return SeenStroke(number, number, number + 1, Seat.TOP, (0, 0), (reading,), True, 2, False, False, before, (), ())
 
 
 @pytest.fixture
 def pub(tmp_path):
     with Pub(tmp_path) as pub:
         pub.steward = Steward(pub.desk, lambda *_: None)
-        pub.hear = lambda *strokes: [pub.steward.hear(stroke) for stroke in strokes]
+        pub.bed = Bed()
+        pub.hear = lambda *episodes: [pub.steward.hear(episode) for episode in episodes]
+        pub.flick = lambda *stroke, **changes: pub.hear(pub.bed.stroke(*stroke, **changes))
         pub.pocketed = lambda: [stroke["pocketed"] for stroke in pub.table.view.sheet.to_json()["strokes"]]
         yield pub
 
 
+def tellings(bed, seat, *kinds):
+    """A hand hides the drop at first, and then lifts."""
+    last = bed.stroke(seat, *kinds, drops=dict.fromkeys(kinds, 0.02))
+    return replace(last, after=replace(last.after, unseen=np.array([0.9, 0.9, 0.9, 0.005]))), last
+
+
 def test_the_camera_scores_the_match_that_a_phone_started_and_then_starts_one_without_names(pub):
-    pub.hear(seen(1, "white", before=RACK))
+    first, again = tellings(pub.bed, "top", "white")
+    pub.hear(first)
     pub.start(ONE, TWO, rules="icf")
-    pub.hear(seen(1, "white", "white", before=RACK), seen(2, "black", before=RACK))  # The first is of the old match.
+    pub.hear(again, pub.bed.lay().stroke("top", "black"))  # The first is of the old match.
     assert (pub.pocketed(), pub.view()["last"]["by"]) == ([["black"]], ONE)
-    pub.play("concede_match A").hear(seen(3, before=RACK))
+    pub.play("concede_match A").hear(pub.bed.lay().stroke())
     assert (pub.pocketed(), pub.view("control")["players"], pub.view()["heading"][0]) == ([[]], [], "ICF laws")
 
 
 def test_the_screens_have_a_ruling_before_its_pictures_are_made(pub):
     shown = []
-    Steward(pub.desk, lambda *_: shown.append(pub.pocketed())).hear(seen(1, "white", before=RACK))
+    Steward(pub.desk, lambda *_: shown.append(pub.pocketed())).hear(pub.bed.stroke("top", "white"))
     assert shown == [[["white"]]]
 
 
 def test_nothing_is_scored_during_a_pause(pub):
-    pub.hear(seen(1, "white", before=RACK))
+    pub.flick("top", "white")
     pub.client().post(LOG, json={"do": "pause"})
-    pub.hear(seen(2, "black"))
+    first, again = tellings(pub.bed, "top", "black")
+    pub.hear(first)
     pub.client().post(LOG, json={"do": "resume"})
-    pub.hear(seen(2, "black", "black"), seen(3, "queen"))
+    pub.hear(again, pub.bed.put("black").stroke("top", "queen"))
     assert pub.pocketed() == [["white"], ["queen"]]
 
 
 def test_a_stroke_that_a_person_has_just_entered_or_undone_is_not_entered_again(pub):
-    pub.hear(seen(1, "white", before=RACK))
+    first, again = tellings(pub.bed, "top", "white")
+    pub.hear(first)
     pub.client().post(LOG, json={"do": "undo"})
-    pub.hear(seen(1, "white", "white", before=RACK))
+    pub.hear(again)
     pub.play("white").steward.now_s = 600
-    pub.hear(seen(2, "white"), seen(2, "white", "white"), seen(600, "queen"))
+    pub.hear(*tellings(pub.bed.lay(), "top", "white"))
+    pub.bed.time_s = 600
+    pub.flick("top", "queen")
     assert pub.pocketed() == [["white"], ["queen"]]
 
 
@@ -75,7 +81,9 @@ def test_one_undo_takes_back_a_stroke_however_often_the_camera_told_it(pub):
         assert pub.client().post(LOG, json=change).status_code == 200
         return pub.pocketed()
 
-    pub.hear(seen(1, "white", before=RACK), seen(2, "white"), seen(2, "queen"), seen(2, "black"))
+    pub.flick("top", "white")
+    first, again = tellings(pub.bed, "top", "black")
+    pub.hear(first, again, first, again)
     assert after(do="undo") == [["white"]]
     assert after(do="redo") == [["white"], ["black"]]
     assert after(do="amend", target=pub.view()["last"]["id"], play="-") == [["white"], []]
@@ -89,14 +97,34 @@ def test_one_undo_takes_back_a_stroke_however_often_the_camera_told_it(pub):
     ]
 
 
+def test_a_person_is_asked_only_what_could_change_the_score_and_only_until_play_settles_it(pub):
+    pub.flick("top", "striker", jumps={"striker": 0.4}, unseen={"striker": 0.4})
+    assert (pub.table.view.sheet.rows[0].doubtful, pub.view("control")["doubts"]) == (True, [])
+    pub.flick("bottom", "black", drops={"black": 0.3}, jumps={"black": 0.3})
+    assert [doubt["why"] for doubt in pub.view("control")["doubts"]] == ["It is not clear what left the board."]
+    pub.flick("bottom")
+    assert pub.view("control")["doubts"] == []
+
+
+def test_the_screens_say_for_a_while_what_the_camera_has_revised(pub, rosette):
+    steward = pub.table._pipeline.referee
+    for episode in (pub.bed.stroke("top"), pub.bed.stroke("bottom", contact=0.002), pub.bed.stroke("bottom")):
+        steward.hear(episode)
+    said = []
+    for time_s in (0, 20):
+        pub.table.watch(Frame.from_bgr(time_s, rosette * 0))
+        said.append(pub.view()["warnings"])
+    assert said == [["Stroke 2 was taken out: later play shows that it was no stroke."], []]
+
+
 def test_the_camera_and_phones_writing_at_once_lose_nothing(pub):
     def camera():
-        return pub.hear(*(seen(number) for number in range(2, 42)))
+        return [pub.flick(seat) for seat in ("bottom", "top") * 20]
 
     def phone():
         return [pub.client().post(LOG, json={"do": "play", "play": "time_up"}).status_code for _ in range(20)]
 
-    pub.hear(seen(1, before=RACK))
+    pub.flick("top")
     with ThreadPoolExecutor(3) as pool:
         assert [job.result() for job in map(pool.submit, (camera, phone, phone))][1:] == [[200] * 20] * 2
     sources = [row.entry.event.source for row in pub.table.view.sheet.rows]
@@ -108,20 +136,23 @@ def test_the_camera_counts_a_practice_round_from_a_full_rack(pub):
         return [pub.view()["practice"][key] for key in ("strokes", "left", "best")]
 
     pub.client().post("/api/practice", json={"do": "start", "player": ONE})
-    pub.hear(seen(1, "white"), seen(2, "white", before=RACK), seen(2, "white", "queen", "striker", before=RACK))
+    pub.hear(pub.bed.lay(5, 5, racked=False).stroke("top", "white"))
+    first = pub.bed.lay().stroke("top", "white", "queen", "striker")
+    pub.hear(replace(first, after=first.before), first)
     assert standing() == [2, 17, None]
-    three_left = Census(2, 1, 0, racked=False, sure=True)
-    pub.hear(seen(3, before=three_left))
+    pub.hear(pub.bed.lay(2, 1, 0, racked=False).stroke("top"))
     assert standing() == [3, 17, None]
-    pub.hear(seen(4, "white", "white", "black", before=three_left), seen(5, "white"))
+    pub.flick("top", "white", "white", "black")
+    pub.flick("top", contact=0.002)
     assert standing() == [4, 0, 4]
-    pub.hear(seen(6, "black", before=RACK))
+    pub.hear(pub.bed.lay().stroke("top", "black"))
     assert (standing(), pub.desk.match) == ([1, 18, 4], None)
 
 
 def test_a_weak_break_in_practice_does_not_start_the_round_again(pub):
     pub.client().post("/api/practice", json={"do": "start"})
-    pub.hear(seen(1, before=RACK), seen(2, before=replace(RACK, white=8)))
+    pub.flick(moved=0)
+    pub.hear(pub.bed.take("white").stroke())
     assert pub.view()["practice"]["strokes"] == 2
 
 

@@ -1,32 +1,31 @@
 """A mirrored picture, in which the turn passes clockwise."""
 
-import numpy as np
 import pytest
 
 from carromcam.hall.messages import Happening
 from carromcam.pipeline import Pipeline
-from carromcam.umpire import Umpire
+from carromcam.referee.referee import Referee, start_in_memory
 from dashboard.replay.corrections import Correction
-from hardware.frame import Frame
 from scoring.codec import action_from_json, action_to_json
 from scoring.events import SetUp
 from scoring.match import Match
 from scoring.notation.games import read_game, write_game
 from scoring.settings import CLUB
 from scoring.words import Seat
-from tests.carromcam.test_umpire import RACKED, bed, seen
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO, Pub
+from tests.referee.bed import Bed
 from vision.notices import MIRRORED
+from vision.observation import Observation
 
 NAMES = [ONE, TWO, THREE, FOUR]
 
 
-def played(seats, start_match=lambda: Match.start(CLUB, doubles=True)):
+def played(seats, start_match=start_in_memory):
     """A stroke that pockets nothing from each seat in turn."""
-    pipeline = Pipeline(Umpire(start_match))
-    for number, seat in enumerate(seats.split()):
-        pipeline.watcher.update = lambda _, n=number, seat=seat: [seen(bed(9, 9) if n else RACKED, seat=seat)]
-        pipeline.update(Frame.from_bgr(number, np.zeros((2, 2, 3), np.uint8)))
+    bed, pipeline = Bed(), Pipeline(Referee(SetUp(CLUB, doubles=True), start_match))
+    for seat in seats.split():
+        pipeline.watcher.update = lambda _, seat=seat: [bed.stroke(seat)]
+        pipeline.take(Observation(bed.time_s, bed.time_s, None))
     return pipeline
 
 
@@ -44,14 +43,14 @@ def played(seats, start_match=lambda: Match.start(CLUB, doubles=True)):
 )
 def test_the_way_round_is_found_from_the_play_and_the_wrong_player_is_still_flagged(seats, out_of_turn, mirrored):
     pipeline = played(seats)
-    strokes = pipeline.umpire.match.sheet.to_json()["strokes"]
+    strokes = pipeline.referee.match.sheet.to_json()["strokes"]
     assert [number for number, stroke in enumerate(strokes) if stroke["flags"]] == out_of_turn
     assert [stroke["seat"] for stroke in strokes] == seats.split()
     assert (MIRRORED in pipeline.notices, MIRRORED in pipeline.all_notices) == (mirrored, mirrored)
 
 
 def test_it_is_kept_in_the_typed_game_at_the_hall_and_through_a_correction():
-    match = played("bottom left").umpire.match
+    match = played("bottom left").referee.match
     assert read_game(write_game(match.sheet)).state == match.state
     assert Match(Happening.of(event).event() for event in match.events).state == match.state
     Correction(do="set_up", doubles=True, players=NAMES).apply(match, {})
@@ -62,7 +61,7 @@ def test_it_is_kept_in_the_typed_game_at_the_hall_and_through_a_correction():
 def test_renaming_the_players_keeps_it(tmp_path):
     with Pub(tmp_path) as pub:
         with pub.desk.changing():
-            played("bottom left", lambda: pub.desk.start_match(SetUp(CLUB, doubles=True)))
+            played("bottom left", pub.desk.start_match)
         pub.client().post("/api/matches/current/log", json={"do": "set_up", "players": NAMES})
         assert (pub.desk.match.sheet.set_up.players[0], pub.desk.match.state.mirrored) == (ONE, True)
 

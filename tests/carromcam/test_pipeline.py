@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from carromcam.pipeline import Pipeline
-from carromcam.umpire import Umpire
+from carromcam.referee.referee import Referee
 from hardware.frame import Frame
 from hardware.media.video import Video
-from scoring.match import Match
+from scoring.events import SetUp
 from scoring.plays import Stroke
 from scoring.settings import RULE_SETS
 from scoring.words import Coins
@@ -24,12 +24,12 @@ WHOLE_BOARD = SAMPLES / "whole-board.mp4"
 
 
 def watch(frames, rules="club", each=lambda frame, pipeline: None):
-    pipeline = Pipeline(Umpire(lambda: Match.start(RULE_SETS[rules])))
+    pipeline = Pipeline(Referee(SetUp(RULE_SETS[rules], doubles=False)))
     for frame in frames:
         pipeline.update(frame)
         each(frame, pipeline)
     pipeline.finish()
-    return pipeline.umpire.match.sheet
+    return pipeline.referee.match.sheet
 
 
 def frames_of(path, keep=lambda time_s: True):
@@ -123,7 +123,7 @@ def test_players_are_reminded_of_what_must_go_back_and_told_of_a_coin_moved_by_h
 
     def note(frame, pipeline):
         now = " ".join(reminder.text for reminder in pipeline.reminders)
-        if pipeline.umpire.match and said[-1:] != [now]:
+        if pipeline.referee.match and said[-1:] != [now]:
             said.append(now)
 
     sheet = watch(filmed(film), each=note)
@@ -135,14 +135,14 @@ def test_players_are_reminded_of_what_must_go_back_and_told_of_a_coin_moved_by_h
 
 def test_a_board_that_goes_out_of_view_is_not_shown_until_it_is_back():
     picture = next(frames_of(WHOLE_BOARD)).bgr
-    pipeline, pieces = Pipeline(Umpire(Match.start)), []
+    pipeline, pieces = Pipeline(Referee(SetUp(RULE_SETS["club"], doubles=False))), []
     for start_s, shown in ((0, picture), (3, picture * 0), (6, picture)):
         for tenth in range(30):
             pipeline.update(Frame.from_bgr(start_s + tenth / 10, shown))
         pieces.append(pipeline.board and len(pipeline.board.pieces) >= 19)
     assert pieces == [True, None, True]
     assert pipeline.watcher.first_lost_s == pytest.approx(3, abs=0.3)
-    assert pipeline.umpire.match is None
+    assert pipeline.referee.match is None
 
 
 def test_a_queen_put_back_on_a_centre_spot_of_her_own_red_is_on_the_board(tmp_path):

@@ -11,15 +11,17 @@ import pytest
 from carromcam.live.evening import Evening
 from carromcam.live.rig import Rig
 from carromcam.pipeline import Pipeline
-from carromcam.umpire import Umpire
+from carromcam.referee.referee import Referee
 from hardware.frame import Frame
 from hardware.media.video import Video
-from scoring.match import Match
+from scoring.events import SetUp
+from scoring.settings import CLUB
 from tests.carromcam.conftest import SAMPLE, write_video
 from tests.dashboard.tables import Pub
 from vision import condition
 from vision.geometry import POCKET_NAMES, POCKETS_MM, pose_from_pockets, project
 from vision.notices import FEW_PICTURES, NO_COLOUR, NO_STROKE, TURNED
+from vision.observer import Observer
 from vision.repeats import Repeats
 
 FOULS = SAMPLE.with_name("fouls.mp4")
@@ -51,7 +53,7 @@ def grey(picture):
 
 
 def watched(frames, pockets_px=None):
-    pipeline = Pipeline(Umpire(Match.start), pockets_px)
+    pipeline = Pipeline(Referee(SetUp(CLUB, doubles=False)), pockets_px)
     for frame in frames:
         pipeline.update(frame)
     pipeline.finish()
@@ -63,16 +65,19 @@ def calls(strokes):
 
 
 def called(pipeline):
-    return calls(pipeline.umpire.match.sheet.to_json()["strokes"])
+    return calls(pipeline.referee.match.sheet.to_json()["strokes"])
 
 
 @pytest.mark.parametrize(
     ("new_per_s", "shown_per_s", "notices"), [(30, 60, []), (24, 30, []), (10, 30, [FEW_PICTURES])]
 )
 def test_repeated_frames_hide_no_stroke(new_per_s, shown_per_s, notices):
-    pipeline = watched(repeated(sample(2), new_per_s, shown_per_s))
+    pipeline, observer = Pipeline(Referee(SetUp(CLUB, doubles=False))), Observer()
+    for frame in repeated(sample(2), new_per_s, shown_per_s):
+        pipeline.take(seen := observer.observe(frame))
+    pipeline.finish()
     assert (called(pipeline), list(pipeline.all_notices)) == (calls(STROKES[:2]), notices)
-    assert 1 / pipeline.watcher.condition.repeats.period_s == pytest.approx(new_per_s, rel=0.1)
+    assert 1 / seen.repeat_s == pytest.approx(new_per_s, rel=0.1)
 
 
 def test_repeats_that_an_encoder_has_touched_are_left_out_but_have_their_lines_of_tracks(carromcam, tmp_path):
@@ -197,7 +202,7 @@ def test_a_pocket_outside_the_picture_is_named_and_no_hand_is_blamed():
     cut, pockets_px = cut_at(drop["pocket"])
     pipeline = watched(spoilt(number, cut), pockets_px)
     assert any(drop["pocket"] in notice and "outside the picture" in notice for notice in pipeline.notices)
-    row = pipeline.umpire.match.sheet.rows[-1]
+    row = pipeline.referee.match.sheet.rows[-1]
     doubts = " ".join(row.entry.reading.evidence["doubts"])
     assert (row.doubtful, "outside the picture" in doubts, "hand" in doubts) == (True, True, False)
 

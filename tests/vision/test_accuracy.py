@@ -1,7 +1,4 @@
-"""Fails when the tracker gets worse. No net was trained on these boards.
-
-The floors sit just under what it does on these four.
-"""
+"""Fails when the camera gets worse. Nothing was trained on these boards, or fitted to them."""
 
 from collections import Counter
 
@@ -9,11 +6,19 @@ import pytest
 
 from benchmarks.tracks import measure
 
+# For each film, every stroke that is wrong, marked or wrongly flagged. Take one out when it is mended.
+KNOWN_FAULTS = {300: [], 301: [], 302: [], 303: []}
+
 
 @pytest.fixture(scope="module")
-def counts(tmp_path_factory):
+def films(tmp_path_factory):
     folder = tmp_path_factory.mktemp("films")
-    return sum((measure(seed, folder) for seed in range(300, 304)), Counter())
+    return {seed: measure(seed, folder) for seed in KNOWN_FAULTS}
+
+
+@pytest.fixture
+def counts(films):
+    return sum((counts for counts, _ in films.values()), Counter())
 
 
 def test_resting_pieces_are_in_nearly_every_frame(counts):
@@ -37,8 +42,8 @@ def test_pocket_and_order_are_right(counts):
     assert counts["drops right"] >= 0.92 * counts["drops"] > 20
 
 
-def test_strokes_are_right_and_seldom_doubtful(counts):
-    assert counts["right"] >= 0.95 * counts["strokes"]
-    assert counts["phantom"] == 0
-    assert counts["doubtful"] <= 0.15 * counts["strokes"]
-    assert counts["final states right"] >= 2
+@pytest.mark.parametrize("seed", KNOWN_FAULTS)
+def test_no_stroke_has_a_new_fault(films, seed):
+    counts, faults = films[seed]
+    assert set(faults) <= set(KNOWN_FAULTS[seed])
+    assert (counts["silent"], counts["final states right"]) == (0, 1)

@@ -5,7 +5,7 @@ import pytest
 
 from scoring.words import FULL_SET, Coins
 from simulator.rosette import rosette
-from vision.rack import has_cluster, is_small_rack
+from vision.rack import is_small_rack, racked_chance
 
 CENTRE_MM = np.zeros(2)
 
@@ -34,7 +34,7 @@ def test_what_play_leaves_in_the_middle_is_no_rack():
     assert not is_small_rack(full_mm[[0, 3, *range(6, 18)][:-3]], CENTRE_MM, 15.5), "hollow"
 
 
-def test_a_cluster_is_more_than_a_row_of_touching_coins():
-    assert has_cluster(coins_mm(Coins(6, 6)), 15.5)
-    assert not has_cluster(np.array([(31.0 * n, 0) for n in range(5)]), 15.5)
-    assert not has_cluster(np.empty((0, 2)), 15.5)
+def test_a_full_rosette_is_a_rack_with_two_coins_unseen_but_not_with_two_elsewhere():
+    at_mm, sure = np.array([at for _, at in rosette(15.5, 0.4)]), np.tile([0.99, 0, 0, 0], (19, 1))
+    assert racked_chance(at_mm[:17], sure[:17], 15.5) > 0.99
+    assert racked_chance(np.vstack([at_mm[:17], at_mm[17:] + 200]), sure, 15.5) < 0.5

@@ -1,0 +1,79 @@
+"""A beam search that keeps every way into each hypothesis, so that it gives the best path and each step's chance."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+Node = TypeVar("Node", bound=Hashable)
+Label = TypeVar("Label")
+
+WIDEST_BEAM = 32
+LEAST_SHARE = 1e-6  # Of the likeliest hypothesis's weight. Later play can seldom make up for more.
+
+
+class Edge(NamedTuple, Generic[Node, Label]):
+    start: Node
+    end: Node
+    weight: float
+    label: Label
+
+
+class _Column(NamedTuple, Generic[Node, Label]):
+    totals: dict[Node, float]  # Of all paths to each node. They sum to 1, and the greatest is first.
+    best: dict[Node, tuple[float, Edge[Node, Label] | None]]
+    edges: list[Edge[Node, Label]]
+
+
+class Lattice(Generic[Node, Label]):
+    def __init__(self, roots: dict[Node, float]) -> None:
+        self._columns: list[_Column[Node, Label]] = [_Column(roots, {n: (w, None) for n, w in roots.items()}, [])]
+
+    def __len__(self) -> int:
+        """In steps."""
+        return len(self._columns) - 1
+
+    def cut(self, steps: int) -> None:
+        """Forget all but so many."""
+        del self._columns[steps + 1 :]
+
+    def extend(self, ways_on: Callable[[Node, float], Iterable[tuple[Node, float, Label]]]) -> None:
+        """Take one more step. `ways_on` is also given the least weight that is worth working out."""
+        last, totals = self._columns[-1], defaultdict[Node, float](float)
+        edges, most = list[Edge[Node, Label]](), 0.0
+        for start, total in last.totals.items():
+            for end, weight, label in ways_on(start, LEAST_SHARE * most / total):
+                if total * weight > LEAST_SHARE * most:
+                    edges.append(Edge(start, end, weight, label))
+                    totals[end] += total * weight
+                    most = max(most, total * weight)
+        ranked = sorted(totals, key=totals.__getitem__, reverse=True)[:WIDEST_BEAM]
+        kept = {node: totals[node] for node in ranked if totals[node] >= LEAST_SHARE * totals[ranked[0]]}
+        scale, best = sum(kept.values()), dict[Node, tuple[float, Edge[Node, Label] | None]]()
+        edges = [edge._replace(weight=edge.weight / scale) for edge in edges if edge.end in kept]
+        for edge in edges:
+            weight = last.best[edge.start][0] * edge.weight
+            if edge.end not in best or weight > best[edge.end][0]:
+                best[edge.end] = weight, edge
+        self._columns.append(_Column({node: total / scale for node, total in kept.items()}, best, edges))
+
+    def best_path(self) -> list[Edge[Node, Label]]:
+        best, path = self._columns[-1].best, list[Edge[Node, Label]]()
+        node = max(best, key=lambda node: best[node][0])
+        for column in reversed(self._columns):
+            if edge := column.best[node][1]:
+                path.append(edge)
+                node = edge.start
+        return path[::-1]
+
+    def chances(self) -> list[list[tuple[Edge[Node, Label], float]]]:
+        """For each step, the chance that the true path takes each edge, given all the steps."""
+        later, steps = dict.fromkeys(self._columns[-1].totals, 1.0), []
+        for index in range(len(self), 0, -1):
+            earlier, totals, step = defaultdict[Node, float](float), self._columns[index - 1].totals, []
+            for edge in self._columns[index].edges:
+                if onward := edge.weight * later.get(edge.end, 0):
+                    earlier[edge.start] += onward
+                    step.append((edge, totals[edge.start] * onward))
+            later = earlier
+            steps.append(step)
+        return steps[::-1]

@@ -1,0 +1,54 @@
+"""Every number in the decoder that is set by hand. They say how people play, which a simulator cannot teach.
+
+Each is a chance, or a weight beside the usual case's 1. All that says what the camera saw is fitted: see
+`vision.evidence`. The rules are only a soft prior, or real play out of turn would be explained away.
+"""
+
+# Who plays.
+OUT_OF_TURN = 0.01
+EMPTY_SEAT = 0.001  # In singles, a flick from where nobody sits.
+OTHER_BREAKER = 0.1  # Players often forget whose break it is.
+TOO_SOON, TOO_SOON_S = 0.003, 0.7  # Nobody sets the striker so soon after the pieces have stopped.
+MIRRORED = 0.04  # Likelier than one stroke out of turn, so that the second player's seat settles it.
+
+# What a stroke does.
+OWN_COIN, OPPOSING_COIN = 1.5, 0.35  # Players aim at their own.
+SHORT_MISJUDGED = 0.03  # The striker's furthest place was measured on the wrong side of a line.
+
+# A flick that is no stroke.
+PRACTICE_ON_TURN = (
+    0.3  # It touches nothing, by the player on turn. Alone it is taken for a stroke; the next seat tells.
+)
+PRACTICE_AT_THE_RACK = 0.02  # There it would be a try at the break.
+PRACTICE_IS_SHORT = 0.2
+PRACTICE_LOSES_A_PIECE = 0.01
+PLAY_BETWEEN_BOARDS = 0.005  # Coins are struck, with both colours on the bed, though no board is under way.
+
+# The bed differs from the book.
+RECOUNT = 0.0008
+RECOUNT_DUE_FORGOTTEN, RECOUNT_QUEEN_FORGOTTEN = 0.05, 0.005
+DUE_UNSEEN = 0.02  # It was put back, and the camera cannot see it.
+RECOUNT_AFTER_UNSEEN_PLAY = 0.001  # Several coins have changed places with no stroke seen.
+RECOUNT_AFTER_A_GAP = 0.4  # The picture was lost.
+RECOUNT_AFTER_A_PERSON = 0.01
+RECOUNT_AFRESH = 0.02  # The count goes by what is in view alone, and not by what has changed.
+MOVED_BY_HAND = (1.0, 0.1, 0.03, 0.01, 0.004)  # By how many coins have changed places between two strokes.
+HANDLED = 0.005  # Until the next flick, coins may be anywhere: in a hand, or not yet put back.
+
+# How boards begin and end.
+JOINED_MID_BOARD = 0.3  # The record has no stroke yet.
+BREAK_MISSED = 0.003
+LAST_COIN_MISSED = 0.02  # For each coin that must have dropped unseen, for the board to have ended.
+VOID = 0.0001  # Less than two last coins missed: a board is void only if nobody can have won it.
+OTHER_SET, UNEVEN_SET, FULL_SET_AGAIN = 0.01, 0.003, 0.1
+
+# Pocket sensors. For a beam that felt no drop, one or more: its weight for no piece in its pocket, one, or more.
+BEAM_FELT = ((1.0, 0.03, 0.01), (0.004, 1.0, 0.3), (0.002, 0.2, 1.0))
+
+# A miscounted coin repeats from view to view. So a view is held against the one before it, and the whole count has
+# only this share of its say, at each stroke.
+COUNT_SAY = 0.15
+FIRST_COUNT_SAY = 0.7  # At a rack, or where a count starts afresh.
+LEAST_COUNT = 1e-5  # No count is ruled out further than this.
+
+DOUBTFUL_BELOW = 0.9  # Higher asks a person more often, and is silently wrong less often.

@@ -1,0 +1,1 @@
+"""Fits the evidence's models to simulated films."""

@@ -1,0 +1,47 @@
+"""Each film's observations, saved once, so that everything after them is fitted and graded in seconds.
+
+Delete the folder's `.observed` files after a change to the nets or to `vision.observer`.
+"""
+
+import pickle
+from collections import deque
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from carromcam.pipeline import Pipeline
+from carromcam.referee.referee import Referee
+from hardware.beam import Beam
+from hardware.media.video import Video
+from scoring.events import SetUp
+from scoring.settings import RULE_SETS
+from scoring.sheet import Sheet
+from vision.geometry import POCKET_NAMES
+from vision.observation import Observation
+from vision.observer import Observer
+
+
+def observations_of(video: Path) -> list[Observation]:
+    saved = video.with_suffix(".observed")
+    if not saved.exists():
+        observer, draft = Observer(), saved.with_suffix(".draft")
+        with Video(video) as frames:
+            draft.write_bytes(pickle.dumps([observer.observe(frame) for frame in frames]))
+        draft.rename(saved)
+    observations: list[Observation] = pickle.loads(saved.read_bytes())
+    return observations
+
+
+def refereed(
+    observations: Iterable[Observation], truth: dict[str, Any], beams: Iterable[Beam] = (), inputs: Iterable[int] = ()
+) -> Sheet:
+    """As `analyse` would give it. `inputs` are the beams' numbers, in the order of the pockets."""
+    set_up, waiting = SetUp(RULE_SETS[truth["rules"]], truth["players"] == 4), deque(beams)
+    pipeline = Pipeline(Referee(set_up, patient=True), patient=True)
+    pipeline.watcher.episodes.beams.pockets.update(zip(inputs, POCKET_NAMES, strict=False))
+    for seen in observations:
+        while waiting and waiting[0].time_s + waiting[0].blocked_s < seen.frame_s:
+            pipeline.feel(waiting.popleft())
+        pipeline.take(seen)
+    pipeline.finish()
+    return pipeline.referee.match.sheet if pipeline.referee.match else Sheet(set_up)

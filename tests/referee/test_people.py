@@ -1,0 +1,88 @@
+"""A person's entry stands, but a count that stays at odds with the bed is questioned."""
+
+from dataclasses import replace
+
+import pytest
+
+from carromcam.referee.referee import Referee
+from scoring.events import Amend, Delete, Insert, SetUp
+from scoring.plays import CoinSet, Resync, Stroke, TechnicalFoul
+from scoring.settings import CLUB, ICF
+from scoring.words import FULL_SET, Kind, Side, Source
+from tests.referee.bed import Table
+
+
+def test_a_later_view_does_not_overrule_a_person():
+    table = Table()
+    table.referee.hear(first := table.stroke("bottom", "white"))
+    table.match.record(Amend(table.rows[0].id, Stroke((Kind.BLACK,), seat=first.flicks[0].seat)))
+    table.referee.hear(replace(first, contact=0.99))
+    assert table.misses("bottom top").rows[0].play.pocketed == (Kind.BLACK,)
+
+
+@pytest.mark.parametrize("slip", ["undo", "delete", "amend", "add"])
+def test_a_count_left_wrong_by_a_person_is_questioned_within_two_strokes(slip):
+    table = Table().play("bottom").play("top", "black")
+    last = table.rows[-1]
+    if slip == "undo":
+        table.match.take_back()
+    else:
+        actions = {"delete": Delete(last.id), "amend": Amend(last.id, Stroke()), "add": Stroke((Kind.BLACK,))}
+        table.match.record(actions[slip])
+    kept = table.pocketed
+    table.misses("top bottom")
+    assert table.pocketed == [*kept, "", ""]
+    assert (table.match.state.board.black, Resync in table.plays, bool(table.marked)) == (8, True, True)
+
+
+def test_a_right_correction_is_followed_by_no_question():
+    table = Table().play("bottom").play("top", "black", drops={}, unseen={"black": 0.9})
+    table.match.record(Amend(table.rows[-1].id, Stroke((Kind.BLACK,))))
+    assert (table.misses("top bottom").plays, table.marked) == ([Stroke] * 4, [])
+
+
+def test_other_doubts_are_still_withdrawn_after_a_person_has_entered_something():
+    table = Table().play("bottom", "white").play("bottom", "white", drops={"white": 0.3}, jumps={"white": 0.3})
+    table.match.record(Amend(table.rows[0].id, table.rows[0].play))
+    assert (table.marked, table.misses("bottom top").marked) == ([1], [])
+
+
+def test_a_persons_calls_and_inserted_strokes_keep_their_places():
+    table = Table(rules=ICF).play("bottom").play("top")
+    table.match.record(Insert(table.rows[1].id, TechnicalFoul(Side.A)))
+    table.match.record(Stroke())
+    table.misses("top bottom")
+    assert table.plays == [Stroke, TechnicalFoul, *[Stroke] * 4]
+    assert [row.entry.event.source is Source.PERSON for row in table.rows] == [False, True, False, True, False, False]
+    assert not any(row.ruling.out_of_turn for row in table.rows)
+
+
+@pytest.mark.parametrize("correct", [lambda rows: Delete(rows[0].id), lambda _: CoinSet(9, 9)])
+def test_a_person_has_the_last_word_on_the_size_of_the_set(correct):
+    table = Table(8, 9).misses("bottom top bottom top")
+    table.match.record(correct(table.rows))
+    assert table.misses("bottom top bottom").match.state.board.coin_set == FULL_SET
+
+
+def test_an_undo_takes_back_the_last_stroke_shown_whatever_the_camera_has_revised():
+    table = Table().play("bottom", "white").play("bottom").play("top", contact=0.002)
+    table.referee.hear(
+        replace(table.referee.last_stroke, flicks=(replace(table.referee.last_stroke.flicks[0], chance=0.01),))
+    )
+    assert table.pocketed == ["white", ""]
+    table.match.take_back()
+    assert table.pocketed == ["white"]
+    table.match.bring_back()
+    assert table.pocketed == ["white", ""]
+
+
+def test_new_rules_for_the_match_rescore_the_open_strokes():
+    table = Table().play("bottom", "white", "black")
+    table.match.record(SetUp(ICF, doubles=False))
+    assert not table.play("bottom").rows[-1].ruling.out_of_turn
+
+
+def test_a_new_referee_goes_on_with_a_stored_match():
+    table = Table().play("bottom", "white")
+    table.referee = Referee(SetUp(CLUB, doubles=False), match=table.match)
+    assert (table.play("bottom", "white").pocketed, table.marked) == (["white", "white"], [])

@@ -1,0 +1,64 @@
+"""What the camera has to say of one movement on the bed: chances, and no decision."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scoring.words import Kind, Seat
+from vision.geometry import Array
+from vision.layout import BaseLine
+
+
+@dataclass(frozen=True, eq=False)
+class RestState:
+    """The bed at one quiet moment, a row for each thing that may be a piece. It pools all the views of each."""
+
+    time_s: float
+    keys: tuple[tuple[int, float], ...]  # The same in another rest state for a thing that has not moved.
+    at_mm: Array
+    chances: Array  # (n, 4): that it is a piece of each Kind, and lies there then. A row sums to at most 1.
+    unconfirmed: Array  # It has been hidden since before the movement, so it may have been knocked away.
+    unseen: Array  # (4,): the chance that a piece of each Kind lies on the bed and has no row.
+    racked: float = 0.0  # The chance that the coins lie as a board opens.
+    coin_radius_mm: float = 15.5
+
+
+class Path(NamedTuple):
+    """Where a piece went: seconds, and x and y in board mm."""
+
+    kind: Kind
+    points: tuple[tuple[float, float, float], ...]
+
+
+@dataclass(frozen=True)
+class Flick:
+    """If the movement began with a flick from this seat."""
+
+    seat: Seat
+    chance: float
+    from_mm: tuple[float, float]
+    base_line: BaseLine
+    lines_left: int = 2  # How many of the two base lines the striker left.
+    off_baseline: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """A later view may tell the same episode again, under the same number. Each array ends in an axis for the Kind."""
+
+    number: int
+    time_s: float
+    rest_s: float
+    flicks: tuple[Flick, ...]  # The likeliest first.
+    contact: float  # The chance that a coin was touched.
+    before: RestState
+    after: RestState
+    drops: Array  # (4, 4): the chance that a piece dropped into each pocket, by the movement alone.
+    drop_times_s: Array
+    jumps: Array  # (4,): that one left over the frame.
+    felt: tuple[int | None, ...] = (None,) * 4  # How many drops each pocket's beam felt; None if none is trusted.
+    lost_s: float = -float("inf")  # When the picture last came back after a gap.
+    troubles: tuple[str, ...] = ()  # What the camera could not see, in words.
+    pose: tuple[tuple[float, ...], ...] = ()  # From board mm to shares of the picture's width and height.
+    paths: tuple[Path, ...] = ()
+    oversize_striker: bool = False
+    speed_mm_per_s: float | None = None  # Of the striker as it left the finger, if the pictures show it.

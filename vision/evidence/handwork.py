@@ -1,0 +1,42 @@
+"""What hands have done to the coins since the last stroke."""
+
+from dataclasses import dataclass
+from math import dist
+
+import numpy as np
+
+from scoring.words import Kind
+from vision.evidence.episode import RestState
+from vision.photo import Piece
+from vision.sightings import KINDS, STRIKER
+
+MOVED_MM = 8.0  # Less than this is a coin brushed by a sleeve, or the camera's own error.
+PLAIN, POSSIBLE = 0.8, 0.1  # Players are told only of a coin that is plainly in one view, and hardly in the other.
+
+
+@dataclass(frozen=True)
+class Handwork:
+    added: tuple[Piece, ...] = ()
+    moved: tuple[Piece, ...] = ()
+    removed: tuple[Kind, ...] = ()
+
+
+def handwork(left: RestState, now: RestState) -> Handwork:
+    """`left` is the bed as the stroke left it."""
+    new, moved, removed = _only_in(now, left), [], []
+    for coin in _only_in(left, now):
+        if alike := [piece for piece in new if piece.kind is coin.kind]:
+            moved.append(alike[int(np.argmin([dist(piece.at_mm, coin.at_mm) for piece in alike]))])
+            new.remove(moved[-1])
+        else:
+            removed.append(coin.kind)
+    return Handwork(tuple(new), tuple(moved), tuple(removed))
+
+
+def _only_in(these: RestState, those: RestState) -> list[Piece]:
+    others_mm = those.at_mm[those.chances.sum(axis=1) > POSSIBLE]
+    return [
+        Piece(piece_id, KINDS[int(chances.argmax())], (float(at_mm[0]), float(at_mm[1])), these.coin_radius_mm)
+        for (piece_id, _), at_mm, chances in zip(these.keys, these.at_mm, these.chances, strict=True)
+        if chances[:STRIKER].max() > PLAIN and np.hypot(*(others_mm - at_mm).T).min(initial=np.inf) > MOVED_MM
+    ]

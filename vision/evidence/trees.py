@@ -1,0 +1,51 @@
+"""The fitted models: boosted trees, as `python -m simulator.fitting` writes them."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from vision.geometry import Array
+from vision.nets import WEIGHTS, chance
+
+EVIDENCE_FILE = WEIGHTS / "evidence.npz"
+Features = Mapping[str, float]  # NaN, or no entry, for what could not be measured.
+
+
+class Trees:
+    """Every tree is a full one of the same depth, stored level by level."""
+
+    def __init__(self, name: str, arrays: Mapping[str, Array]) -> None:
+        self.names: list[str] = arrays[f"{name}.names"].tolist()
+        self._features, self._limits = arrays[f"{name}.features"], arrays[f"{name}.limits"]
+        self._nan_left, self._leaves = arrays[f"{name}.nan_left"], arrays[f"{name}.leaves"]
+
+    def logits(self, rows: Sequence[Features]) -> Array:
+        values = table(rows, self.names)
+        trees, nodes = np.arange(len(self._leaves)), np.zeros((len(rows), len(self._leaves)), int)
+        splits = self._features.shape[1]
+        for _ in range(splits.bit_length()):
+            measured = np.take_along_axis(values, self._features[trees, nodes], axis=1)
+            left = np.where(np.isnan(measured), self._nan_left[trees, nodes], measured <= self._limits[trees, nodes])
+            nodes = 2 * nodes + 2 - left
+        return np.asarray(self._leaves[trees, nodes - splits].sum(axis=1), float)
+
+
+def table(rows: Sequence[Features], names: Sequence[str]) -> Array:
+    return np.array([[row.get(name, np.nan) for name in names] for row in rows], np.float32).reshape(-1, len(names))
+
+
+class Models:
+    """`chances` is all that the evidence asks of them, so fitting can stand in and note what was asked."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._trees = {name: Trees(name, arrays) for name in {key.split(".")[0] for key in arrays}}
+
+    def chances(self, name: str, rows: Sequence[Features]) -> Array:
+        return chance(self._trees[name].logits(rows))
+
+
+@cache
+def fitted_models() -> Models:
+    with np.load(EVIDENCE_FILE) as arrays:
+        return Models(dict(arrays))

@@ -1,0 +1,53 @@
+"""What one frame shows. These are values: they depend on no decision, and nothing later writes into them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from vision.geometry import Array
+from vision.layout import Layout
+from vision.sightings import Sightings
+
+
+class Patch(NamedTuple):
+    """A part of the flat view that was looked at again, at half size."""
+
+    left_px: int
+    top_px: int
+    pixels: Array
+
+
+class Flash(NamedTuple):
+    """Something small that is beyond the cushions in one frame, and not just before or after. An arm stays longer."""
+
+    time_s: float
+    x_mm: float
+    y_mm: float
+    strength: float  # 1 is the bed's brightness.
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The board in one frame. Frames in which nothing changed share one."""
+
+    pose: Array
+    size_px: tuple[int, int]  # Width and height.
+    layout: Layout
+    sightings: Sightings  # On the bed.
+    clearance_mm: Array  # For each cell, the distance to the nearest hand or thing, up to 255.
+    grey: bool  # The picture has no colour.
+
+
+@dataclass(frozen=True)
+class Observation:
+    frame_s: float
+    time_s: float  # When the picture was most likely taken: a little before `frame_s` where frames are repeated.
+    scene: Scene | None  # None while no board is in view.
+    looked: bool = False  # False for a frame that was left out, as a repeat or to save work.
+    patches: tuple[Patch, ...] = ()
+    pockets: Array | None = None  # While a piece may drop: a small picture of each pocket, with the bed's level at 128.
+    flashes: tuple[Flash, ...] = ()  # In a frame or two before this one.
+    sliding: bool = False  # Some piece may be.
+    changed: bool = False  # Something as large as a coin has.
+    turned: bool = False  # The picture has just turned or flipped.
+    held_s: float = 0.0  # Where no board is in view, when one last was.
+    repeat_s: float | None = None  # From one new picture to the next, if frames are repeated.

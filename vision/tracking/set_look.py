@@ -1,0 +1,79 @@
+"""This set's own size and colours. Under warm light the net takes an orange coin for the queen, until it is held
+against her."""
+
+from collections import deque
+
+import numpy as np
+
+from vision.geometry import Array
+from vision.sightings import BLACK, STRIKER, WHITE
+from vision.tracking.tracks import Rest
+
+HUE_SPREAD = 0.05  # In logs of BGR. Hue hardly changes across a bed,
+SHADE_SPREAD = 0.25  # but shade does.
+MOST_STRIKERS = 4  # One for each player. More than that are a small board's coins, which are large for its bed.
+
+
+class SetLook:
+    """Colours here are logs relative to the bed, so that they outlast a change of light."""
+
+    def __init__(self) -> None:
+        self.coin_radius_mm = 15.5
+        self.sized = False
+        self.sureness = np.full(4, np.nan)  # How sure the net usually is of each kind.
+        self._examples: list[deque[Rest]] = [deque(maxlen=size) for size in (18, 18, 5, 8)]
+        self._usual: list[Array | None] = [None] * 4
+        self._shades = (np.nan, np.nan)  # Of the darker coins and the lighter, whatever the net calls them.
+
+    def learn(self, resting: list[Rest]) -> None:
+        plain = [rest for rest in resting if rest.colour is not None and rest.belief > 0.55 and not rest.hidden]
+        kinds = [int(rest.looks.logs.argmax()) for rest in plain]
+        large_coins = kinds.count(STRIKER) > MOST_STRIKERS
+        radii = sorted(
+            it.looks.radius_mm for it, kind in zip(plain, kinds, strict=True) if large_coins or kind != STRIKER
+        )
+        if len(radii) >= (8 if self.sized else 3):
+            self.coin_radius_mm, self.sized = radii[len(radii) // 2], True
+        fresh = [(rest, kind) for rest, kind in zip(plain, kinds, strict=True) if not self._has(rest)]
+        for rest, kind in fresh:
+            self._examples[kind].append(rest)
+        for kind in {kind for _, kind in fresh}:
+            self._usual[kind] = np.median([rest.colour for rest in self._examples[kind] if rest.colour is not None], 0)
+            self.sureness[kind] = np.median([rest.clear_sureness for rest in self._examples[kind]])
+        if fresh:
+            self._split_shades()
+
+    def forget_colours(self) -> None:
+        self._usual, self._shades = [None] * 4, (np.nan, np.nan)
+        for examples in self._examples:
+            examples.clear()
+
+    def unlikeness(self, colour: Array | None) -> list[float]:
+        """How many spreads a colour is from each kind's usual one; NaN where either is not known."""
+        return [np.nan if colour is None or usual is None else colour_distance(colour, usual) for usual in self._usual]
+
+    def lightness(self, colour: Array | None) -> float:
+        """0 for the shade of this set's darker coins, 1 for the lighter; NaN until it has shown two shades."""
+        dark, light = self._shades
+        return np.nan if colour is None else (float(colour.mean()) - dark) / (light - dark)
+
+    def _has(self, rest: Rest) -> bool:
+        return any(rest in examples for examples in self._examples)
+
+    def _split_shades(self) -> None:
+        coins = [*self._examples[WHITE], *self._examples[BLACK]]
+        shades = np.sort([rest.colour.mean() for rest in coins if rest.colour is not None])
+        if len(shades) >= 4:
+            cuts = np.arange(1, len(shades))
+            below = np.cumsum(shades - shades.mean())[:-1]
+            dark, light = np.split(shades, [cuts[(below**2 / cuts / cuts[::-1]).argmax()]])
+            if light.mean() - dark.mean() > max(SHADE_SPREAD, 3 * dark.std(), 3 * light.std()):
+                self._shades = float(dark.mean()), float(light.mean())
+
+
+def colour_distance(a: Array, b: Array) -> float:
+    """How many spreads apart two log colours are."""
+    blue, green, red = (a - b).tolist()
+    shade = (blue + green + red) / 3
+    hue = ((blue - shade) ** 2 + (green - shade) ** 2 + (red - shade) ** 2) / 3
+    return float((hue / HUE_SPREAD**2 + (shade / SHADE_SPREAD) ** 2) ** 0.5)

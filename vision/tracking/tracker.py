@@ -1,0 +1,318 @@
+"""Follows the pieces from one observation to the next."""
+
+from dataclasses import replace
+from itertools import count, pairwise
+from math import hypot
+
+import numpy as np
+
+from vision.change import CELLS
+from vision.cover import cell_of, cells_of
+from vision.geometry import Array
+from vision.observation import Observation, Scene
+from vision.rack import ROSETTE_RADII
+from vision.sightings import QUEEN, STRIKER, Sightings, normalised, striker_by_size
+from vision.tracking.background import PLAINLY_DIFFERENT, Background, crop, difference, unexplained_change
+from vision.tracking.linking import link
+from vision.tracking.set_look import SetLook
+from vision.tracking.tracks import TOUCH_MM, Approach, Flight, Looks, Rest, Step
+
+STILL_MM = 2.5  # Sightings of a piece at rest stay this close together,
+SAME_REST_MM = 4.5  # and this close to where it was first seen.
+STILL_S = 0.11  # Longer waits out a slow creep, but delays the score.
+GRACE_S = 0.3  # A moving piece that is not seen for this long has gone.
+GAP_S = 1.0  # After a longer gap in the picture, nobody can say which piece went where.
+BIRTH_SURENESS = 0.25
+LEAP_MM = 60.0  # Seen this far from where it was due, it may not be the same piece.
+PLAIN_VIEW_MM = 28.0  # A coin with its centre this far from a hand would be seen.
+NEAR_HAND_MM = 40.0  # Nearer than this to a hand are its shadow, and fingers that the net missed.
+MOST_FOUND_BY_PIXELS = 2
+LEARN_S = 0.5
+KEPT_S = 40.0  # How long what has ended is kept for the evidence.
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.resting: list[Rest] = []
+        self.ended_rests: list[Rest] = []
+        self.flying: list[Flight] = []
+        self.ended_flights: list[Flight] = []
+        self.background, self.set_look = Background(), SetLook()
+        self.scene: Scene | None = None
+        self.time_s = self._learnt_s = -np.inf
+        self.clear_s = np.full((CELLS, CELLS), -np.inf)  # When each cell was last in plain view.
+        self._near_hand_s = self.clear_s.copy()
+        self._ids = count(1)
+        self._grey = False
+
+    def update(self, seen: Observation) -> None:
+        scene, time_s = seen.scene, seen.time_s
+        if scene is None or not seen.looked:
+            return
+        if scene.grey != self._grey:
+            self._grey = scene.grey
+            self._forget_colours()
+        if time_s - self.time_s > GAP_S:
+            self.ended_flights, self.flying = self.ended_flights + self.flying, []
+        self.background.update(time_s, seen.patches)
+        if scene is not self.scene:
+            self._follow(time_s, scene)
+        else:
+            self._wait(time_s)
+        self.scene = scene
+        self._land(time_s)
+        self._near_hand_s[scene.clearance_mm < NEAR_HAND_MM] = time_s
+        self.clear_s[scene.clearance_mm > PLAIN_VIEW_MM] = self.time_s = time_s
+        if time_s - self._learnt_s > LEARN_S and not seen.sliding:
+            self._learn(time_s, scene)
+
+    def search(
+        self, start_s: float, end_s: float, picture: Array, clearance_mm: Array, *, by_hand: bool = False
+    ) -> None:
+        """Start a rest wherever a piece that came between these times has changed the picture, and the net sees none.
+
+        `picture` and `clearance_mm` are from before.
+        """
+        if (scene := self.scene) is None:
+            return
+        radius_mm, now = self.set_look.coin_radius_mm, self.background.picture
+        left = (rest for rest in self.ended_rests if rest.born_s - 0.3 < start_s < rest.gone_s + 0.3)
+        known_mm = [rest.at_mm for rest in (*self.resting, *left)]
+        known_mm += [flight.steps[-1].at_mm for flight in self.flying if flight.steps[-1].time_s == self.time_s]
+        clear = (np.minimum(scene.clearance_mm, clearance_mm) > NEAR_HAND_MM) & scene.layout.open_bed
+        for _ in range(MOST_FOUND_BY_PIXELS):
+            change, at_mm = unexplained_change(now, picture, clear, known_mm, radius_mm)
+            if change < PLAINLY_DIFFERENT:
+                return
+            known_mm.append(at_mm)
+            if not self.background.novelty(at_mm, radius_mm) < PLAINLY_DIFFERENT:  # Else an unseen coin has left.
+                self.resting.append(self._found_by_pixels(at_mm, start_s, end_s, scene))
+                self.resting[-1].born_gap_mm *= not by_hand
+
+    def _found_by_pixels(self, at_mm: Array, start_s: float, end_s: float, scene: Scene) -> Rest:
+        """It is most likely the piece that was lost nearest to it."""
+        lost = (it for it in (*self.flying, *self.ended_flights) if not it.landed and it.steps[-1].time_s > start_s)
+        flight = min(lost, key=lambda it: hypot(*(it.steps[-1].at_mm - at_mm)), default=None)
+        near = flight is not None and hypot(*(flight.steps[-1].at_mm - at_mm)) < 100
+        looks = Looks(0.1, flight.looks.logs / 2 if flight and near else np.zeros(4), self.set_look.coin_radius_mm)
+        gap_mm = scene.clearance_mm[cell_of(at_mm)] - looks.radius_mm
+        rest = Rest(next(self._ids), at_mm, end_s, start_s, gap_mm, Approach(), looks, self.time_s, by_pixels=True)
+        rest.gap_mm = rest.widest_gap_mm = gap_mm
+        self._portray(rest, self.time_s)
+        return rest
+
+    def _wait(self, time_s: float) -> None:
+        for rest in self.resting:
+            if not rest.hidden:
+                rest.there_s = time_s
+        for flight in self.flying:
+            if flight.steps[-1].time_s == self.time_s:
+                self._step(flight, flight.steps[-1]._replace(time_s=time_s))
+
+    def _follow(self, time_s: float, scene: Scene) -> None:
+        seen = self._with_sizes(scene.sightings)
+        gaps_mm = scene.clearance_mm[cells_of(seen.at_mm)] - seen.radius_mm
+        taken = self._follow_rests(time_s, scene, seen, gaps_mm)
+        loose = np.array([row for row in range(len(seen)) if row not in taken], int)
+        seen, gaps_mm = seen.where(loose), gaps_mm[loose]
+        pairs = link(self.flying, seen, gaps_mm, time_s, scene.layout)
+        flights = self.flying.copy()
+        for row, (sureness, gap_mm) in enumerate(zip(seen.sureness.tolist(), gaps_mm.tolist(), strict=True)):
+            step = Step(time_s, seen.at_mm[row], gap_mm, sureness)
+            if row in pairs:
+                flight = self._extended(flights[pairs[row]], step)
+            elif sureness > (BIRTH_SURENESS if gap_mm > -seen.radius_mm[row] else 0.5):
+                self.flying.append(flight := Flight(next(self._ids), [step], Looks(), clear_s=self._clear_s(step)))
+            else:
+                continue
+            weight = sureness * (0.3 if gap_mm < TOUCH_MM or flight.speed > 700 else 1)
+            flight.looks.add(seen.kind_logs[row], float(seen.radius_mm[row]), weight, grey=scene.grey)
+        for flight in flights:
+            last = flight.steps[-1]
+            if last.time_s == self.time_s:
+                ahead_mm = last.at_mm + flight.velocity * min(time_s - last.time_s, 0.04)
+                flight.hidden = min(scene.clearance_mm[cell_of(at)] for at in (last.at_mm, ahead_mm)) < 20
+
+    def _follow_rests(self, time_s: float, scene: Scene, seen: Sightings, gaps_mm: Array) -> set[int]:
+        """Returns the rows of the sightings that they account for."""
+        if not self.resting:
+            return set()
+        places_mm, taken = np.array([rest.at_mm for rest in self.resting]), set[int]()
+        apart_mm = np.abs((places_mm @ (1, 1j))[:, None] - np.append(seen.at_mm @ (1, 1j), np.inf))
+        cells = cells_of(places_mm)
+        looked = (self.background.looked_s[cells] == time_s).tolist()
+        nearest = apart_mm.argmin(axis=1).tolist(), apart_mm.min(axis=1).tolist()
+        for rest, row, shift_mm, clearance_mm, fresh in zip(
+            self.resting.copy(), *nearest, scene.clearance_mm[cells].tolist(), looked, strict=True
+        ):
+            radius_mm = rest.looks.radius_mm
+            gap_mm = clearance_mm - radius_mm
+            # Half under a hand, a coin's centre is only a guess.
+            guess = gap_mm < 4 and rest.clear_looks > 0 and rest.looks.logs[STRIKER] < -1.5
+            guess |= rest.by_pixels and not rest.best_sureness
+            if shift_mm < (0.7 * radius_mm if guess else SAME_REST_MM) and row not in taken:
+                taken.add(row)
+                rest.there_s, rest.gap_mm, rest.hidden = time_s, gap_mm, False
+                if seen.sureness[row] != rest.sureness or (rest.colour is None and gap_mm > TOUCH_MM):
+                    self._look_at(rest, time_s, seen, row)
+            elif gap_mm < 0:
+                rest.hidden = True
+            elif not (fresh or rest.hidden or rest.sureness) or self._looks_the_same(rest):
+                rest.there_s, rest.gap_mm, rest.hidden, rest.sureness = time_s, gap_mm, False, 0.0
+                if fresh and gap_mm > TOUCH_MM:
+                    _pool_sureness(rest)
+            else:
+                self._leave(rest, time_s)
+        return taken
+
+    def _look_at(self, rest: Rest, time_s: float, seen: Sightings, row: int) -> None:
+        rest.sureness, clear = float(seen.sureness[row]), rest.gap_mm > TOUCH_MM
+        rest.best_sureness, rest.widest_gap_mm = (
+            max(rest.best_sureness, rest.sureness),
+            max(rest.widest_gap_mm, rest.gap_mm),
+        )
+        rest.looks.add(
+            seen.kind_logs[row], float(seen.radius_mm[row]), rest.sureness * (1 if clear else 0.1), grey=self._grey
+        )
+        if (shift_mm := hypot(*(seen.at_mm[row] - rest.at_mm))) > 1 and clear:
+            rest.moves = [*rest.moves[-3:], (time_s, shift_mm)]
+            rest.at_mm, rest.portrait_s = seen.at_mm[row], -np.inf
+        elif not rest.clear_looks:
+            rest.at_mm = rest.at_mm + 0.3 * (seen.at_mm[row] - rest.at_mm) * (shift_mm < STILL_MM)
+        if clear:
+            _pool_sureness(rest)
+            if time_s - rest.portrait_s > (2 if rest.clear_looks > 4 else 0.2):
+                self._portray(rest, time_s)
+
+    def _portray(self, rest: Rest, time_s: float) -> None:
+        radius_mm = min(rest.looks.radius_mm, 1.2 * self.set_look.coin_radius_mm)
+        rest.portrait, rest.portrait_s = crop(self.background.picture, rest.at_mm, self.set_look.coin_radius_mm), time_s
+        rest.colour = self.background.colour(rest.at_mm, radius_mm)
+        if not rest.novelty > 3 and not np.isnan(novelty := self.background.novelty(rest.at_mm, radius_mm)):
+            rest.novelty = novelty
+
+    def _looks_the_same(self, rest: Rest) -> bool:
+        """The net has lost it, but its place looks as it did. What was hardly seen is not kept so."""
+        if rest.portrait is None or not rest.may_be_a_piece:
+            return False
+        now = crop(self.background.picture, rest.at_mm, self.set_look.coin_radius_mm)
+        if now.shape != rest.portrait.shape:
+            return False
+        change, bare = difference(now, rest.portrait), self.background.novelty(rest.at_mm, rest.looks.radius_mm)
+        # Light and focus change a place too, but it still looks more like the coin than like the bare bed.
+        return change < (0.8 if np.isnan(bare) else min(0.6 * bare, 2))
+
+    def _leave(self, rest: Rest, time_s: float) -> None:
+        rest.gone_s = time_s
+        self.resting.remove(rest)
+        self.ended_rests.append(rest)
+        if rest.belief > 0.3 and time_s - rest.there_s < GRACE_S:
+            looks = replace(rest.looks, weight=min(rest.looks.weight, 3))
+            first = Step(rest.there_s, rest.at_mm, rest.gap_mm, rest.best_sureness)
+            rest.departure = Flight(rest.piece_id, [first], looks, rest, clear_s=rest.there_s)
+            self.flying.append(rest.departure)
+
+    def _extended(self, flight: Flight, step: Step) -> Flight:
+        last = flight.steps[-1]
+        gap_s = step.time_s - last.time_s
+        error_mm = hypot(*(step.at_mm - last.at_mm - flight.velocity * gap_s))
+        if last.time_s < self.time_s and error_mm > LEAP_MM + 0.5 * flight.speed * gap_s:
+            flight.leapt_on = True
+            self.flying.remove(flight)
+            self.ended_flights.append(flight)
+            looks = replace(flight.looks, weight=min(flight.looks.weight, 0.5))
+            self.flying.append(
+                flight := Flight(flight.piece_id, [step], looks, leapt_here=True, clear_s=self._clear_s(step))
+            )
+        else:
+            self._step(flight, step)
+        return flight
+
+    def _clear_s(self, step: Step) -> float:
+        return float(self.clear_s[cell_of(step.at_mm)])
+
+    @staticmethod
+    def _step(flight: Flight, step: Step) -> None:
+        last = flight.steps[-1]
+        flight.velocity = (step.at_mm - last.at_mm) / max(step.time_s - last.time_s, 1e-3)
+        flight.steps.append(step)
+        flight.hidden = False
+        if hypot(*(step.at_mm - flight.steps[flight.still_from].at_mm)) > STILL_MM:
+            flight.still_from = len(flight.steps) - 1
+
+    def _land(self, time_s: float) -> None:
+        for flight in self.flying.copy():
+            last, still = flight.steps[-1], flight.steps[flight.still_from]
+            if last.time_s - still.time_s >= STILL_S:
+                del flight.steps[flight.still_from + 1 :]
+                before = flight.steps[max(len(flight.steps) - 3, 0)]
+                flight.velocity = (still.at_mm - before.at_mm) / max(still.time_s - before.time_s, 1e-3)
+                flight.landed = self._revived(flight, last) or self._new_rest(flight, still, last)
+                self.resting.append(flight.landed)
+            elif time_s - last.time_s < (GRACE_S if len(flight.steps) > 1 or flight.left else 0.1):
+                continue
+            self.flying.remove(flight)
+            self.ended_flights.append(flight)
+
+    def _revived(self, flight: Flight, last: Step) -> Rest | None:
+        """What was given up for gone lies here again: something unnoticed hid it."""
+        for old in reversed(self.ended_rests[-40:]):
+            near = hypot(*(old.at_mm - last.at_mm)) < SAME_REST_MM and last.time_s - old.gone_s < 6
+            stayed = flight.left is old or old.departure is None or old.departure.length_mm < 25
+            if near and stayed and flight.length_mm < 25 and old.looks.chances @ flight.looks.chances > 0.1:
+                self.ended_rests.remove(old)
+                old.gone_s, old.there_s, old.hidden, old.departure = np.inf, last.time_s, False, None
+                return old
+        return None
+
+    def _new_rest(self, flight: Flight, still: Step, last: Step) -> Rest:
+        ways = [(hypot(*(b.at_mm - a.at_mm)), b.gap_mm > TOUCH_MM) for a, b in pairwise(flight.steps)]
+        slid_mm, carried_mm = (sum(mm for mm, free in ways if free is way) for way in (True, False))
+        approach = Approach(slid_mm, carried_mm, flight.steps[0].time_s, flight.looks.chances, flight.speed)
+        empty_s = still.time_s if slid_mm + carried_mm > 8 else flight.clear_s
+        rest = Rest(flight.piece_id, last.at_mm, still.time_s, empty_s, still.gap_mm, approach)
+        rest.looks = replace(flight.looks, weight=min(flight.looks.weight, 1))
+        rest.there_s, rest.gap_mm, rest.widest_gap_mm = last.time_s, last.gap_mm, last.gap_mm
+        rest.sureness = rest.best_sureness = last.sureness
+        queenless = all(other.looks.logs.argmax() != QUEEN for other in self.resting)
+        if self._grey and queenless and slid_mm < 30 and hypot(*rest.at_mm) < self.set_look.coin_radius_mm:
+            rest.looks.name_queen()  # She is racked, and put back, on the centre spot.
+        if last.gap_mm > TOUCH_MM:
+            _pool_sureness(rest)
+            self._portray(rest, last.time_s)
+        return rest
+
+    def _with_sizes(self, seen: Sightings) -> Sightings:
+        """A white striker passes for a white coin, until it is held against this set's coins."""
+        if not self.set_look.sized:
+            return seen
+        logs = seen.kind_logs.copy()
+        logs[:, STRIKER] += striker_by_size(seen.radius_mm, self.set_look.coin_radius_mm) * seen.sureness
+        return Sightings(seen.at_mm, seen.radius_mm, seen.sureness, normalised(logs))
+
+    def _learn(self, time_s: float, scene: Scene) -> None:
+        self._learnt_s = time_s
+        self.set_look.learn(self.resting)
+        plain = [rest for rest in self.resting if rest.belief > 0.4]
+        reach_mm = ROSETTE_RADII * self.set_look.coin_radius_mm
+        if sum(hypot(*rest.at_mm) < reach_mm for rest in plain) >= 18:
+            for rest in self.resting:
+                still = rest.approach.slid_mm < 20 and time_s - rest.born_s > 0.3 and rest.gap_mm > 40
+                rest.beside_rack |= still and hypot(*rest.at_mm) > 1.3 * reach_mm
+        pieces_mm = [rest.at_mm for rest in self.resting if rest.may_be_a_piece and not rest.beside_rack]
+        pieces_mm += [flight.steps[-1].at_mm for flight in self.flying]
+        self.background.learn(self._near_hand_s < time_s - LEARN_S, pieces_mm, self.set_look.coin_radius_mm)
+        self.ended_rests = [rest for rest in self.ended_rests if time_s - rest.gone_s < KEPT_S]
+        self.ended_flights = [flight for flight in self.ended_flights if time_s - flight.steps[-1].time_s < KEPT_S]
+
+    def _forget_colours(self) -> None:
+        """Colour has gone or come back, so the bed and the set no longer look as they did."""
+        self.background.forget()
+        self.set_look.forget_colours()
+        for rest in self.resting:
+            rest.portrait, rest.colour, rest.portrait_s = None, None, -np.inf
+
+
+def _pool_sureness(rest: Rest) -> None:
+    rest.clear_looks += 1
+    rest.clear_sureness += (rest.sureness - rest.clear_sureness) / min(rest.clear_looks, 12)

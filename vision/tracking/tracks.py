@@ -1,0 +1,130 @@
+"""A piece's track is a chain of rests and flights. Only the tracker writes into them."""
+
+from dataclasses import dataclass, field
+from math import hypot
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.geometry import Array
+from vision.sightings import QUEEN, STRIKER, normalised
+
+TOUCH_MM = 9.0  # A hand this near a piece's rim may be touching it.
+QUEEN_SHARE = 0.05  # Of the coins.
+
+
+class Step(NamedTuple):
+    time_s: float
+    at_mm: Array
+    gap_mm: float  # From the piece's rim to the nearest hand.
+    sureness: float
+
+
+@dataclass(eq=False)
+class Looks:
+    """What the net has made of one piece, pooled."""
+
+    weight: float = 0.0
+    logs: Array = field(default_factory=lambda: np.zeros(4))
+    radius_mm: float = 0.0
+
+    def add(self, logs: Array, radius_mm: float, weight: float, *, grey: bool = False) -> None:
+        """In a `grey` picture the queen looks like a coin, so she is known only by where she came from."""
+        if grey:
+            logs = _with_queen(logs, self.chances[QUEEN] / self.chances[:STRIKER].sum() if self.weight else QUEEN_SHARE)
+        self.weight += weight
+        share = max(weight / self.weight, weight / 12)
+        self.logs = self.logs + share * (np.maximum(logs, -7) - self.logs)
+        self.radius_mm += share * (radius_mm - self.radius_mm)
+
+    def name_queen(self) -> None:
+        self.logs = _with_queen(self.logs, 1 - QUEEN_SHARE / 2)
+
+    @property
+    def chances(self) -> Array:
+        return np.asarray(np.exp(normalised(self.logs)))
+
+
+def _with_queen(logs: Array, share: float) -> Array:
+    """These logs, with the queen given this share of the coins' chance."""
+    white, black, queen, striker = np.exp(normalised(logs)) + 1e-3
+    coin, others = white + black + queen, (1 - share) / (white + black)
+    return np.log([coin * white * others, coin * black * others, coin * share, striker])
+
+
+@dataclass(eq=False)
+class Flight:
+    """A piece on the move, sliding or carried, for as long as it was followed without a leap."""
+
+    piece_id: int
+    steps: list[Step]
+    looks: Looks
+    left: "Rest | None" = None  # Its first step is then that rest's place.
+    leapt_here: bool = False  # It was taken for a piece that was last seen far away.
+    leapt_on: bool = False
+    landed: "Rest | None" = None
+    velocity: Array = field(default_factory=lambda: np.zeros(2))  # mm/s
+    still_from: int = 0  # The first of the steps that lie where the last does.
+    hidden: bool = False  # It was lost at a hand.
+    clear_s: float = -np.inf  # When the place where it was first seen had last been in plain view.
+
+    @property
+    def speed(self) -> float:
+        return hypot(*self.velocity)
+
+    @property
+    def length_mm(self) -> float:
+        return float(np.abs(np.diff([complex(*step.at_mm) for step in self.steps])).sum())
+
+
+class Approach(NamedTuple):
+    """How a piece came to where it rests."""
+
+    slid_mm: float = 0.0  # With no hand at it.
+    carried_mm: float = 0.0
+    start_s: float = np.nan
+    kind_chances: Array = np.full(4, np.nan)
+    last_speed: float = np.nan  # Friction stops a piece gently.
+
+
+@dataclass(eq=False)
+class Rest:
+    """Something that is seen in one place for a while: a piece, or print, a glint or a fingertip."""
+
+    piece_id: int
+    at_mm: Array
+    born_s: float
+    empty_s: float  # Until then its place was in view, without it.
+    born_gap_mm: float
+    approach: Approach
+    looks: Looks = field(default_factory=Looks)
+    there_s: float = 0.0  # When it was last sighted, or its place last looked as it had.
+    gone_s: float = np.inf  # When its place was first in view without it.
+    gap_mm: float = 0.0  # From its rim to the nearest hand, when it was last there.
+    hidden: bool = False
+    sureness: float = 0.0  # The net's, at the last look.
+    best_sureness: float = 0.0
+    clear_looks: int = 0  # With no hand at it.
+    clear_sureness: float = 0.0  # The mean of those, with 0 for each in which the net did not see it.
+    widest_gap_mm: float = -np.inf
+    novelty: float = np.nan  # How unlike the bare bed its place looks.
+    by_pixels: bool = False  # It was found by the change in the picture, and not by the net.
+    beside_rack: bool = False  # It lay outside a full rosette, where no coin of the set can be.
+    colour: Array | None = None
+    portrait: Array | None = None  # A crop in which it lies there.
+    portrait_s: float = -np.inf
+    moves: list[tuple[float, float]] = field(default_factory=list)  # When its sighting last shifted, and how far.
+    departure: Flight | None = None
+
+    @property
+    def may_be_a_piece(self) -> bool:
+        """It is kept while its place looks the same, and its place is not learnt as bare bed."""
+        return self.by_pixels or self.belief > 0.17 or (self.best_sureness > 0.5 and not self.novelty < 1)
+
+    @property
+    def belief(self) -> float:
+        """A rough chance that it is a piece, for following and showing it. The evidence has a fitted one."""
+        sureness = self.clear_sureness if self.clear_looks else 0.8 * self.best_sureness
+        if (self.novelty < 1 and sureness < 0.7) or (self.beside_rack and not self.approach.carried_mm):
+            return sureness / 3
+        return min(sureness * (1.8 if self.novelty > 2 or self.approach.slid_mm > 30 else 1), 1)
