@@ -26,7 +26,8 @@ def reminders(row: Row, handwork: Handwork, board: Board) -> tuple[Reminder, ...
     """For the time between this stroke and the next."""
     if row.ruling is None or row.ruling.board_result:
         return ()
-    said, added = [], sorted(handwork.added, key=lambda piece: hypot(*piece.at_mm))
+    faint = [piece for piece in handwork.faint if hypot(*piece.at_mm) < BIG_CIRCLE_MM]
+    said, added = [], sorted([*handwork.added, *faint], key=lambda piece: hypot(*piece.at_mm))
     for due in row.ruling.put_back:
         placed = [piece for piece in added if piece.kind is due.kind][: due.number]
         added = [piece for piece in added if piece not in placed]
@@ -37,7 +38,7 @@ def reminders(row: Row, handwork: Handwork, board: Board) -> tuple[Reminder, ...
             text = f"Misplaced: {_some(due.kind, misplaced)} should be {_PLACES[due.place]}."
             said.append(Reminder(Concern.FAULT, text))
     for what, kinds in (
-        ("Put on the board, but not due", [piece.kind for piece in added]),
+        ("Put on the board, but not due", [piece.kind for piece in added if piece not in faint]),
         ("Moved by hand", [piece.kind for piece in handwork.moved]),
         ("Taken off the board", list(handwork.removed)),
     ):

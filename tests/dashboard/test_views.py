@@ -135,6 +135,7 @@ def test_a_reminder_is_treated_by_its_concern_whatever_its_words(pub):
     assert {concern: treatment(concern) for concern in Concern} == {
         Concern.PUT_BACK: (True, []),
         Concern.FAULT: (False, [2]),
+        Concern.REVISED: (False, [0]),
         Concern.MISCOUNT: (False, [0]),
     }
 

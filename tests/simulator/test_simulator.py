@@ -80,10 +80,12 @@ def test_the_grader_tells_wrong_missed_and_phantom_strokes_apart():
         nothing = {name: [] for name in ("jumped", "flags", "drops", "pocket_events")}
         return {"time": time, "seat": "top", "pocketed": pocketed, "doubtful": False, **nothing}
 
-    truth = {"strokes": [stroke(1, "white"), stroke(5, "black"), stroke(9)], "final": {"turn": "A"}}
+    won, lost = {"winner": "A", "points": 3}, {"winner": "A", "points": 4}
+    truth = {"strokes": [stroke(1, "white"), stroke(5, "black"), stroke(9)], "final": {"boards": [won, won]}}
     counts, faults = grade_strokes(
-        truth, {"strokes": [stroke(1, "white"), stroke(5), stroke(20)], "state": {"turn": "B"}}
+        truth, {"strokes": [stroke(1, "white"), stroke(5), stroke(20)], "state": {"boards": [won, lost]}}
     )
+    assert (counts["silent"], counts["boards right"]) == (3, 1)
     assert [counts[name] for name in ("right", "wrong and unmarked", "missed", "phantom", "final states right")] == [
         1,
         1,

@@ -53,3 +53,9 @@ def test_nothing_writes_into_the_observations():
     for each in seen:
         tracker.update(each)
     assert pickle.dumps([(it.scene.sightings, it.patches, it.scene.clearance_mm) for it in seen]) == before
+
+
+def test_a_coin_put_on_print_that_passed_for_one_is_another_piece():
+    discs = [Disc("queen", [(0, 0, 0), (2, 0, 0)], 0.3), Disc("white", [(2.01, 1, 1), (9, 1, 1)])]
+    (rest,) = tracked(discs).resting
+    assert (rest.born_s > 2, rest.looks.logs.argmax()) == (True, 0)

@@ -21,6 +21,8 @@ from vision.tracking.tracks import TOUCH_MM, Flight, Rest, Step
 
 NEAR_LINE_MM = 70.0  # A flick from further than this off a base line is no stroke at all.
 BENEFIT_MM = 5.0  # The striker must be this clearly off its lines to be called so.
+TREMBLE_MM = 9.0
+TOUCHING_MM = 45.0  # From the centre of the largest striker to that of a coin that it may touch.
 _ALONG = np.linspace(-1, 1, 23)
 
 
@@ -36,7 +38,8 @@ class Launch(NamedTuple):
 def movement_features(movement: Movement, rests: Sequence[Rest], flights: Sequence[Flight]) -> Features:
     """What is the same for every seat. `rests` are all that lay on the bed before, during or just after."""
     start_s, end_s = movement.start_s, movement.sliding_s
-    plain = [rest for rest in rests if rest.belief > 0.4]
+    trembled = {it for rest in rests if (landed := _trembled(rest, flights)) for it in (rest, landed)}
+    plain = [rest for rest in rests if rest.belief > 0.4 and rest not in trembled]
     left = [it for it in plain if it.born_s < start_s - 0.2 and start_s - 0.1 < it.gone_s < end_s + 0.2]
     coins_left = [rest for rest in left if rest.looks.chances[STRIKER] < 0.5 and rest.clear_looks]
     came = [it for it in plain if start_s < it.born_s < end_s + 0.2 < it.gone_s + 0.2]
@@ -70,6 +73,22 @@ def movement_features(movement: Movement, rests: Sequence[Rest], flights: Sequen
         "flights": sum(len(flight.steps) > 3 for flight in flights),
         "scraps": sum(len(it.steps) < 3 and it.steps[0].gap_mm > 30 and not it.landed for it in flights),
     }
+
+
+def _trembled(rest: Rest, flights: Sequence[Flight]) -> Rest | None:
+    """Where it landed, if nothing came near it. A coarse picture shifts a coin at rest by a few mm."""
+    landed = rest.departure.landed if rest.departure and rest.clear_looks and rest.gap_mm > 40 else None
+    if landed is None or hypot(*(landed.at_mm - rest.at_mm)) > TREMBLE_MM:
+        return None
+    others = (flight for flight in flights if flight is not rest.departure and flight.length_mm > TREMBLE_MM)
+    ways = [np.linspace(a.at_mm, b.at_mm, 8) for flight in others for a, b in pairwise(flight.steps)]
+    return landed if ways and np.hypot(*(np.concatenate(ways) - rest.at_mm).T).min() > TOUCHING_MM else None
+
+
+def glides(flights: Sequence[Flight]) -> bool:
+    """Some piece was seen in three places in quick succession, which no time-lapse shows."""
+    moves_s = ([b.time_s for a, b in pairwise(it.steps) if hypot(*(b.at_mm - a.at_mm)) > 1] for it in flights)
+    return any(later - earlier < 0.22 for times_s in moves_s for earlier, later in pairwise(times_s))
 
 
 def launch(seat: Seat, movement: Movement, rests: Sequence[Rest], flights: Sequence[Flight]) -> Launch:

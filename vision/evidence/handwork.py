@@ -19,24 +19,26 @@ class Handwork:
     added: tuple[Piece, ...] = ()
     moved: tuple[Piece, ...] = ()
     removed: tuple[Kind, ...] = ()
+    faint: tuple[Piece, ...] = ()  # Perhaps added. That is enough for a coin that was due.
 
 
 def handwork(left: RestState, now: RestState) -> Handwork:
     """`left` is the bed as the stroke left it."""
-    new, moved, removed = _only_in(now, left), [], []
-    for coin in _only_in(left, now):
+    new, moved, removed = _only_in(now, left, PLAIN), [], []
+    faint = tuple(piece for piece in _only_in(now, left, POSSIBLE) if piece not in new)
+    for coin in _only_in(left, now, PLAIN):
         if alike := [piece for piece in new if piece.kind is coin.kind]:
             moved.append(alike[int(np.argmin([dist(piece.at_mm, coin.at_mm) for piece in alike]))])
             new.remove(moved[-1])
         else:
             removed.append(coin.kind)
-    return Handwork(tuple(new), tuple(moved), tuple(removed))
+    return Handwork(tuple(new), tuple(moved), tuple(removed), faint)
 
 
-def _only_in(these: RestState, those: RestState) -> list[Piece]:
+def _only_in(these: RestState, those: RestState, least: float) -> list[Piece]:
     others_mm = those.at_mm[those.chances.sum(axis=1) > POSSIBLE]
     return [
         Piece(piece_id, KINDS[int(chances.argmax())], (float(at_mm[0]), float(at_mm[1])), these.coin_radius_mm)
         for (piece_id, _), at_mm, chances in zip(these.keys, these.at_mm, these.chances, strict=True)
-        if chances[:STRIKER].max() > PLAIN and np.hypot(*(others_mm - at_mm).T).min(initial=np.inf) > MOVED_MM
+        if chances[:STRIKER].max() > least and np.hypot(*(others_mm - at_mm).T).min(initial=np.inf) > MOVED_MM
     ]

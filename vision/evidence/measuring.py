@@ -10,7 +10,7 @@ import numpy as np
 from scoring.words import Seat
 from vision.evidence.episode import Flick
 from vision.evidence.exits import Exits
-from vision.evidence.flicks import Launch, launch, lines_left, movement_features, off_baseline
+from vision.evidence.flicks import Launch, glides, launch, lines_left, movement_features, off_baseline
 from vision.evidence.movements import QUIET_S, Movement
 from vision.evidence.resting import is_unconfirmed, piece_features, rests_after, rests_before, unseen_features
 from vision.evidence.trees import Features
@@ -40,6 +40,7 @@ class MeasuredFlicks:
     rows: list[Features]
     flicks: list[Flick]  # With no chance yet.
     striker_radius_mm: list[float]
+    glides: bool
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def measure_flicks(movement: Movement, tracker: Tracker) -> MeasuredFlicks:
     start_s, end_s, layout = movement.start_s - 0.5, movement.sliding_s + QUIET_S, movement.scene.layout
     rests = [rest for rest in (*tracker.resting, *tracker.ended_rests) if rest.gone_s > start_s and rest.born_s < end_s]
     flights = flights_in(movement, tracker)
-    shared, measured = movement_features(movement, rests, flights), MeasuredFlicks([], [], [])
+    shared, measured = movement_features(movement, rests, flights), MeasuredFlicks([], [], [], glides(flights))
     launches = [launch(seat, movement, rests, flights) for seat in Seat]
     for seat, launched in zip(Seat, launches, strict=True):
         rivals = [other.features for other in launches if other is not launched]

@@ -15,6 +15,7 @@ from vision.rack import racked_chance
 LEAST_FLICK = 0.001  # An episode less likely than this to be a stroke is not passed on.
 # The models have met only drawn boards, so they are believed only so far. These limits are set by hand.
 SUREST, SUREST_STROKE = 0.9985, 0.9999  # A stroke shows in many ways at once.
+UNFOLLOWED_STROKE = 0.05  # Nothing was seen to slide.
 LEAST_UNSEEN, LEAST_EXIT = 0.004, 0.0005
 DROP_MISNAMED, JUMP_MISNAMED = 0.005, 0.15  # A piece that jumps is only a smear.
 
@@ -23,7 +24,10 @@ def weigh_flicks(starts: Sequence[MeasuredFlicks], models: Models) -> tuple[int,
     """Which of a spell's starts is most like a flick; and its seats that are worth a thought, the likeliest first."""
     each = models.chances("flick", [row for start in starts for row in start.rows]).reshape(len(starts), -1)
     best, seat = divmod(int(each.argmax()), each.shape[1])
-    stroke = min(models.chances("stroke", [starts[best].rows[seat]])[0], SUREST_STROKE)
+    stroke = min(
+        models.chances("stroke", [starts[best].rows[seat]])[0],
+        SUREST_STROKE if starts[best].glides else UNFOLLOWED_STROKE,
+    )
     odds = each[best] / (1.001 - each[best])
     chances = (stroke * odds / odds.sum()).tolist()
     flicks = (replace(flick, chance=chance) for flick, chance in zip(starts[best].flicks, chances, strict=True))

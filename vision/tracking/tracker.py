@@ -14,7 +14,7 @@ from vision.rack import ROSETTE_RADII
 from vision.sightings import QUEEN, STRIKER, Sightings, normalised, striker_by_size
 from vision.tracking.background import PLAINLY_DIFFERENT, Background, crop, difference, unexplained_change
 from vision.tracking.linking import link
-from vision.tracking.set_look import SetLook
+from vision.tracking.set_look import SetLook, colour_distance
 from vision.tracking.tracks import TOUCH_MM, Approach, Flight, Looks, Rest, Step
 
 STILL_MM = 2.5  # Sightings of a piece at rest stay this close together,
@@ -26,6 +26,7 @@ BIRTH_SURENESS = 0.25
 LEAP_MM = 60.0  # Seen this far from where it was due, it may not be the same piece.
 PLAIN_VIEW_MM = 28.0  # A coin with its centre this far from a hand would be seen.
 NEAR_HAND_MM = 40.0  # Nearer than this to a hand are its shadow, and fingers that the net missed.
+UNLIKE = 3.0  # In spreads of colour.
 MOST_FOUND_BY_PIXELS = 2
 LEARN_S = 0.5
 KEPT_S = 40.0  # How long what has ended is kept for the evidence.
@@ -151,6 +152,9 @@ class Tracker:
             guess = gap_mm < 4 and rest.clear_looks > 0 and rest.looks.logs[STRIKER] < -1.5
             guess |= rest.by_pixels and not rest.best_sureness
             if shift_mm < (0.7 * radius_mm if guess else SAME_REST_MM) and row not in taken:
+                if fresh and gap_mm > TOUCH_MM and self._is_another(rest, seen, row):
+                    self._leave(rest, time_s)
+                    continue
                 taken.add(row)
                 rest.there_s, rest.gap_mm, rest.hidden = time_s, gap_mm, False
                 if seen.sureness[row] != rest.sureness or (rest.colour is None and gap_mm > TOUCH_MM):
@@ -164,6 +168,13 @@ class Tracker:
             else:
                 self._leave(rest, time_s)
         return taken
+
+    def _is_another(self, rest: Rest, seen: Sightings, row: int) -> bool:
+        """One coin can be knocked into the very place of another, or put on print that the net took for one."""
+        if rest.colour is None or seen.sureness[row] == rest.sureness:
+            return False
+        other_kind = seen.kind_logs[row, rest.looks.logs.argmax()] < -1.5
+        return self._colour_change(rest) > (UNLIKE if other_kind else 7)
 
     def _look_at(self, rest: Rest, time_s: float, seen: Sightings, row: int) -> None:
         rest.sureness, clear = float(seen.sureness[row]), rest.gap_mm > TOUCH_MM
@@ -259,11 +270,21 @@ class Tracker:
         for old in reversed(self.ended_rests[-40:]):
             near = hypot(*(old.at_mm - last.at_mm)) < SAME_REST_MM and last.time_s - old.gone_s < 6
             stayed = flight.left is old or old.departure is None or old.departure.length_mm < 25
-            if near and stayed and flight.length_mm < 25 and old.looks.chances @ flight.looks.chances > 0.1:
+            if near and stayed and flight.length_mm < 25 and self._is_alike(old, flight, last):
                 self.ended_rests.remove(old)
                 old.gone_s, old.there_s, old.hidden, old.departure = np.inf, last.time_s, False, None
                 return old
         return None
+
+    def _is_alike(self, old: Rest, flight: Flight, last: Step) -> bool:
+        agreement = float(old.looks.chances @ flight.looks.chances)
+        if old.colour is None or last.gap_mm < TOUCH_MM:
+            return agreement > 0.3
+        return agreement > 0.1 and self._colour_change(old) < UNLIKE
+
+    def _colour_change(self, rest: Rest) -> float:
+        colour = self.background.colour(rest.at_mm, min(rest.looks.radius_mm, 1.2 * self.set_look.coin_radius_mm))
+        return 0.0 if rest.colour is None else colour_distance(colour, rest.colour)
 
     def _new_rest(self, flight: Flight, still: Step, last: Step) -> Rest:
         ways = [(hypot(*(b.at_mm - a.at_mm)), b.gap_mm > TOUCH_MM) for a, b in pairwise(flight.steps)]
