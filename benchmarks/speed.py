@@ -38,7 +38,10 @@ with av.open(sys.argv[1]) as container:
 
 
 def cost(*command: str | Path) -> tuple[float, float, float]:
-    """CPU seconds, wall seconds and peak megabytes of a command, start-up included."""
+    """CPU seconds, wall seconds and peak megabytes of a command, start-up included.
+
+    The CPU is that of all its processes, and the memory that of the largest.
+    """
     began_s = time.monotonic()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -58,7 +61,8 @@ def compare(name: str, video: Path, beside_decoding: bool = True) -> None:
     )
     if beside_decoding:
         bare_s = cost(sys.executable, "-c", BARE_DECODING, video)[0]
-        said += f"; {cpu_s / bare_s:.2f} times bare decoding to BGR ({bare_s:.1f} s)"
+        said += f"; {cpu_s / bare_s:.2f} times the CPU of bare decoding to BGR ({bare_s:.1f} s)"
+        said += f", and {wall_s / bare_s:.2f} times its time"
     print(said, flush=True)
 
 

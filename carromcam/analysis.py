@@ -11,9 +11,9 @@ import numpy as np
 
 from carromcam.pipeline import Pipeline
 from carromcam.referee.referee import Referee
+from carromcam.stretches.reading import Reading
 from hardware.beam import Beam
 from hardware.files import MediaError
-from hardware.frame import Frame
 from hardware.media.footage import Footage
 from hardware.recordings.recording import four_points, notes_beside
 from scoring.events import SetUp
@@ -22,6 +22,8 @@ from scoring.sheet import Sheet
 from scoring.words import Source
 from vision.finder import NoBoardError
 from vision.geometry import Array
+from vision.observation import Observation
+from vision.observer import Observer
 from vision.photo import Board
 
 # Frames are searched for a board every second, and a search costs ten frames' work. Longer lets a camera be started
@@ -52,7 +54,7 @@ class Result(NamedTuple):
 
 
 class Analysis:
-    """In a `with` block, iterate over it, then `finish`. Each frame comes once it has been watched.
+    """In a `with` block, iterate over it, then `finish`. It gives `Reading`'s observations once they are watched.
 
     Bad input raises `MediaError`. `start_match` is `Match.start`, or a store's.
     """
@@ -64,8 +66,9 @@ class Analysis:
         self.footage = Footage(request.videos, request.start_s, request.end_s)
         if pockets_px is None and (noted := notes_beside(request.videos[0]).pockets_px):
             pockets_px = np.array(noted)
-        self._pipeline = Pipeline(Referee(request.set_up, self._new_match, patient=True), pockets_px, patient=True)
-        self._time_s = request.start_s
+        self._pipeline = Pipeline(Referee(request.set_up, self._new_match, patient=True), patient=True)
+        self._reading = Reading(self.footage, Observer(pockets_px))
+        self.time_s = request.start_s
         self._part: tuple[Path, float] | None = None
         self._beams: deque[Beam] = deque()
         self._deaf: deque[tuple[float, frozenset[int]]] = deque()
@@ -74,39 +77,44 @@ class Analysis:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._reading.close()
         self.footage.close()
 
     @property
     def board(self) -> Board | None:
         return self._pipeline.board
 
-    def __iter__(self) -> Iterator[Frame]:
-        for frame in self.footage:
-            self._time_s = frame.time_s
-            self._feel_beams()
-            try:
-                self._pipeline.update(frame)
-            except NoBoardError as error:
-                raise MediaError(f"{self.footage.name}: {error}") from None
-            if not self._pipeline.watcher.found_a_board and frame.time_s > self.footage.start_s + LONGEST_LEAD_IN_S:
-                stretch = f"the first {LONGEST_LEAD_IN_S / 60:g} minutes of {self.footage.name}"
-                raise MediaError(f"{_no_board(stretch)} If play begins later, say when with --start.")
-            yield frame
+    def __iter__(self) -> Iterator[Observation | None]:
+        try:
+            for seen in self._reading:
+                if seen:
+                    self._watch(seen)
+                yield seen
+        except NoBoardError as error:
+            raise MediaError(f"{self.footage.name}: {error}") from None
 
     def finish(self, *, interrupted: bool = False) -> Result:
-        self.footage.close()
+        self.__exit__()
         name, warnings = self.footage.name, [*self.footage.warnings]
         if (lost_s := self._pipeline.watcher.first_lost_s) is not None:
             lost = f"The board went out of view at {lost_s:.1f} s in {name}: nothing is scored while it cannot be seen."
             warnings.append(lost)
         if interrupted:
-            warnings.append(f"Interrupted at {self._time_s:.1f} s: the rest of {name} was not scored.")
+            warnings.append(f"Interrupted at {self.time_s:.1f} s: the rest of {name} was not scored.")
         elif not self._pipeline.watcher.found_a_board:
             raise MediaError(" ".join([_no_board(name), *warnings]))
         self._pipeline.finish()
         warnings += (f"At {time_s:.1f} s: {notice}" for notice, time_s in self._pipeline.all_notices.items())
         sheets = [match.sheet for match in self._matches] or [Sheet(self._set_up)]
         return Result(sheets, " ".join(warnings) or None)
+
+    def _watch(self, seen: Observation) -> None:
+        self.time_s = seen.frame_s
+        self._feel_beams()
+        self._pipeline.take(seen)
+        if not self._pipeline.watcher.found_a_board and self.time_s > self.footage.start_s + LONGEST_LEAD_IN_S:
+            stretch = f"the first {LONGEST_LEAD_IN_S / 60:g} minutes of {self.footage.name}"
+            raise MediaError(f"{_no_board(stretch)} If play begins later, say when with --start.")
 
     def _new_match(self, set_up: SetUp) -> Match:
         match = self._start_match(set_up.rules, set_up.doubles, players=set_up.players, source=Source.CAMERA)
@@ -122,9 +130,9 @@ class Analysis:
             beams = (beam._replace(time_s=beam.time_s + offset_s) for beam in notes.beams)
             self._beams += (beam for beam in beams if beam.time_s >= self.footage.start_s)
             self._deaf = deque((time_s + offset_s, numbers) for time_s, numbers in notes.deaf)
-        while self._deaf and self._deaf[0][0] <= self._time_s:
+        while self._deaf and self._deaf[0][0] <= self.time_s:
             self._pipeline.watcher.episodes.beams.deaf = self._deaf.popleft()[1]
-        while self._beams and self._beams[0].time_s + self._beams[0].blocked_s <= self._time_s:
+        while self._beams and self._beams[0].time_s + self._beams[0].blocked_s <= self.time_s:
             self._pipeline.feel(self._beams.popleft())
 
 

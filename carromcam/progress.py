@@ -8,12 +8,12 @@ from rich.progress import Progress
 
 from carromcam.analysis import Analysis, Result
 from carromcam.process import Interruption
-from hardware.frame import Frame
+from vision.observation import Observation
 from vision.photo import Board
 
 # Takes what is being done, and the seconds of video done and in all. Returns whether to go on.
 GoOn = Callable[[str, float, float | None], bool]
-Onlooker = Callable[[Frame, Board | None], None]
+Onlooker = Callable[[Observation, Board | None], None]
 
 INTERRUPTED_STATUS = 130  # What a shell reports after Ctrl-C.
 
@@ -21,10 +21,11 @@ INTERRUPTED_STATUS = 130  # What a shell reports after Ctrl-C.
 def watch(analysis: Analysis, go_on: GoOn, onlookers: Sequence[Onlooker] = ()) -> Result:
     """Run an analysis to its end, or until it is told to stop."""
     start_s, length_s = analysis.footage.start_s, analysis.footage.length_s
-    for frame in analysis:
-        for onlooker in onlookers:
-            onlooker(frame, analysis.board)
-        if not go_on("Watching", frame.time_s - start_s, length_s):
+    for seen in analysis:
+        if seen:
+            for onlooker in onlookers:
+                onlooker(seen, analysis.board)
+        if not go_on("Watching", analysis.time_s - start_s, length_s):
             return analysis.finish(interrupted=True)
     return analysis.finish()
 

@@ -8,8 +8,8 @@ from typing import Self
 
 from carromcam.pixels import pieces_json
 from hardware.files import MediaError
-from hardware.frame import Frame
 from hardware.recordings.recording import notes_beside, notes_path, shows_play
+from vision.observation import Observation
 from vision.photo import Board
 
 
@@ -33,9 +33,9 @@ class TracksFile:
         with self._explained():
             self._file.close()
 
-    def write(self, frame: Frame, board: Board | None) -> None:
+    def write(self, seen: Observation, board: Board | None) -> None:
         pieces = pieces_json(board, with_ids=True) if board else []
-        line = json.dumps({"time": round(frame.time_s, 3), "pieces": pieces})
+        line = json.dumps({"time": round(seen.frame_s, 3), "pieces": pieces})
         with self._explained():
             self._file.write(line + "\n")
 

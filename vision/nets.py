@@ -5,6 +5,7 @@ photo net is a larger piece net, too slow for video. The set net is described in
 """
 
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -92,7 +93,14 @@ class Net:
     """One net. Not safe to share between threads."""
 
     def __init__(self, name: str) -> None:
-        self._net = cv2.dnn.readNetFromONNX(np.frombuffer((WEIGHTS / f"{name}.onnx").read_bytes(), np.uint8))
+        self._name = name
+
+    def __reduce__(self) -> tuple[type["Net"], tuple[str]]:
+        return Net, (self._name,)
+
+    @cached_property
+    def _net(self) -> cv2.dnn.Net:
+        return cv2.dnn.readNetFromONNX(np.frombuffer((WEIGHTS / f"{self._name}.onnx").read_bytes(), np.uint8))
 
     def __call__(self, channels: Array) -> Array:
         self._net.setInput(np.ascontiguousarray(channels[None]))

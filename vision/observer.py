@@ -41,7 +41,11 @@ class Observer:
         self._shape: tuple[int, ...] = ()
         self._failed_searches = 0
         self._held_s = self._search_s = self._looked_s = self._moved_s = -np.inf
-        self._turned = False
+        self._turned = self._all_wanted = False
+
+    def look_at_all(self) -> None:
+        """The next look will be at the whole board, changed or not."""
+        self._all_wanted = True
 
     def observe(self, frame: Frame) -> Observation:
         """Raises NoBoardError only if the given pockets are wrong."""
@@ -102,7 +106,8 @@ class Observer:
         # One failed search may be a head in the way; and a board whose pockets were given may never be found.
         if self._failed_searches >= 2 and self._pockets_px is None:
             return None
-        if changed and eye.pose_held and self._monochrome.switched(frame, eye.pose):
+        if (changed and eye.pose_held and self._monochrome.switched(frame, eye.pose)) or self._all_wanted:
+            self._all_wanted = False
             eye.look_again(frame)
         return eye
 

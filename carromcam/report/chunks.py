@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from dashboard.replay.pages import script_calling, value_in
-from hardware.frame import Frame
 from scoring.words import Kind
 from vision.geometry import Array, shift
+from vision.observation import Observation, Scene
 from vision.photo import Board
 
 CHUNK_S = 30.0
@@ -32,18 +32,18 @@ class ChunkWriter:
         self._pieces: dict[int, tuple[int, Kind, int, int]] = {}
         self._pose: Array | None = None
 
-    def add(self, frame: Frame, board: Board | None) -> None:
-        if not self._frames or frame.time_s - self.starts_s[-1] >= CHUNK_S:
+    def add(self, seen: Observation, board: Board | None) -> None:
+        if not self._frames or seen.frame_s - self.starts_s[-1] >= CHUNK_S:
             self.flush()
-            self.starts_s.append(round(frame.time_s, 3))
+            self.starts_s.append(round(seen.frame_s, 3))
         now = {it.id: (it.id, it.kind, round(it.at_mm[0]), round(it.at_mm[1])) for it in board.pieces} if board else {}
-        line: list[Any] = [round(frame.time_s * 1000)]
+        line: list[Any] = [round(seen.frame_s * 1000)]
         pose = board.pose if board else None
         if now != self._pieces or pose is not self._pose:
             line.append([piece for piece in now.values() if piece != self._pieces.get(piece[0])])
             line.append([piece_id for piece_id in self._pieces if piece_id not in now])
         if pose is not self._pose:
-            line.append(None if pose is None else _in_shares(pose, frame))
+            line.append(seen.scene and _in_shares(seen.scene))
         self._frames.append(line)
         self._pieces, self._pose = now, pose
 
@@ -79,9 +79,9 @@ def _pose_changes(folder: Path) -> Iterator[tuple[int, Any]]:
         yield from ((line[0], line[3]) for line in frames if len(line) > 3)
 
 
-def _in_shares(pose: Array, frame: Frame) -> list[list[float]]:
-    height, width = frame.grey.shape
-    shares = np.diag([1 / width, 1 / height, 1]) @ shift(0.5, 0.5) @ pose
+def _in_shares(scene: Scene) -> list[list[float]]:
+    width, height = scene.size_px
+    shares = np.diag([1 / width, 1 / height, 1]) @ shift(0.5, 0.5) @ scene.pose
     return [[float(f"{number:.5g}") for number in row] for row in shares]
 
 

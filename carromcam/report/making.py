@@ -11,8 +11,8 @@ from carromcam.report.films import make_film
 from dashboard.replay.pages import Report
 from dashboard.replay.reels import VIDEO_NAME, Reel, on_one_reel
 from hardware.files import MediaError
-from hardware.frame import Frame
 from hardware.media.playable import PlayableCopy
+from vision.observation import Observation
 from vision.photo import Board
 
 
@@ -25,9 +25,9 @@ def watch_onto_reel(
         _check_room(folder, sum(path.stat().st_size for path in footage.paths))
     with PlayableCopy(footage, folder / VIDEO_NAME) as copy:
 
-        def keep(frame: Frame, board: Board | None) -> None:
-            copy.add(frame)
-            chunks.add(frame, board)
+        def keep(seen: Observation, board: Board | None) -> None:
+            copy.keep_up(seen.frame_s)
+            chunks.add(seen, board)
             if board and not base_lines:
                 for seat, line in board.layout.base_lines.items():
                     base_lines[seat.value] = [round(mm) for mm in (line.middle_mm, line.half_gap_mm, line.end_mm)]

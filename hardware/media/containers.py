@@ -55,6 +55,15 @@ def go_towards(container: InputContainer, stream: VideoStream, stamp_s: float) -
     return True
 
 
+def key_frame_stamps_s(path: Path) -> list[float]:
+    """Those that `go_towards` can reach. Raises `MediaError`."""
+    with open_container(path) as container:
+        stream = moving_pictures(container, path)
+        if not go_towards(container, stream, 0):  # Matroska reads its index at the first jump.
+            return []
+        return [entry.timestamp * float(stream.time_base or 0) for entry in stream.index_entries if entry.is_keyframe]
+
+
 def moving_pictures(container: InputContainer, path: Path) -> VideoStream:
     """Raises `MediaError`."""
     streams = [stream for stream in container.streams.video if Disposition.attached_pic not in stream.disposition]

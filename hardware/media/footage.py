@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from hardware.files import MediaError
 from hardware.frame import Frame
+from hardware.media.containers import key_frame_stamps_s
 from hardware.media.video import Video
 
 MAX_FILES = 200  # A security camera may start a new file every minute.
@@ -33,11 +34,12 @@ class Footage:
             raise MediaError(f"{len(paths)} videos were given: give from 1 to {MAX_FILES}.")
         if not 0 <= start_s < end_s:
             raise MediaError(f"There is nothing from {start_s:g} s to {end_s:g} s: give a start before the end.")
-        self.paths, self.start_s, self._end_s = tuple(paths), start_s, end_s
+        self.paths, self.start_s, self.end_s = tuple(paths), start_s, end_s
         self.part = self.paths[0], 0.0  # The file that is being read, and when it begins.
         self.cuts: list[Cut] = []
         self.warnings: list[str] = []
         self._codings: set[Hashable | None] = set()
+        self.last_s, self._passed = 0.0, False
         durations_s = []
         for path in paths:
             with Video(path) as video:
@@ -56,18 +58,31 @@ class Footage:
     @property
     def length_s(self) -> float | None:
         """How much there is to read, if the files say."""
-        length_s = min(self._declared_s, self._end_s) - self.start_s
+        length_s = min(self._declared_s, self.end_s) - self.start_s
         return length_s if math.isfinite(length_s) else None
 
     @property
     def is_whole(self) -> bool:
         """All of every file is wanted."""
-        return self.start_s == 0 and self._end_s >= self._declared_s
+        return self.start_s == 0 and self.end_s >= self._declared_s
 
     @property
     def is_plain(self) -> bool:
         """A browser can play its pictures as they are coded. Damage that is met later makes this false."""
         return len(self._codings) == 1 and None not in self._codings
+
+    def key_frames_s(self) -> list[float]:
+        """Of the file that is being read, if it has an index to trust."""
+        path, offset_s = self.part
+        return [offset_s + stamp_s - self._video.origin_s for stamp_s in key_frame_stamps_s(path)]
+
+    def can_pass_to(self, time_s: float) -> bool:
+        return time_s < min(self.end_s, self.part[1] + (self._video.duration_s or 0)) and self._video.is_sound
+
+    def pass_to(self, time_s: float, coding: Hashable | None) -> None:
+        """This file has been read elsewhere up to the frame at this time, and had this plain coding. Go on after it."""
+        self.last_s, self._passed = time_s, True
+        self._codings.add(coding)
 
     def close(self) -> None:
         self._frames.close()
@@ -84,29 +99,35 @@ class Footage:
     def _read(self) -> Generator[Frame, None, None]:
         offset_s = 0.0
         for path in self.paths:
-            if offset_s >= self._end_s:
+            if offset_s >= self.end_s:
                 break
             self.part = path, offset_s
-            with Video(path, max(self.start_s - offset_s, 0)) as video:
-                yield from self._read_one(video, offset_s)
-                offset_s += video.reached_s + video.gap_s
+            yield from self._read_one(path, offset_s)
+            offset_s += self._video.reached_s + self._video.gap_s
         if not self.cuts:
             raise self._past_the_end(offset_s)
 
-    def _read_one(self, video: Video, offset_s: float) -> Iterator[Frame]:
-        first_s = last_s = None
+    def _read_one(self, path: Path, offset_s: float) -> Iterator[Frame]:
+        self._video, first_s = Video(path, max(self.start_s - offset_s, 0)), None
         try:
-            for frame in video:
+            while frame := next(self._video, None):
                 frame.time_s += offset_s
-                if frame.time_s >= self._end_s and (self.cuts or first_s is not None):
+                if frame.time_s >= self.end_s and (self.cuts or first_s is not None):
                     return
-                first_s, last_s = frame.time_s if first_s is None else first_s, frame.time_s
+                first_s, self.last_s = frame.time_s if first_s is None else first_s, frame.time_s
                 yield frame
+                if self._passed:
+                    self._close_video()
+                    self._video, self._passed = Video(path, self.last_s - offset_s + 1e-4), False
         finally:
-            self._codings.add(video.plain_coding)
-            self.warnings += filter(None, [video.warning])
-            if first_s is not None and last_s is not None:
-                self.cuts.append(Cut(video.path, offset_s - video.origin_s, first_s, last_s + video.gap_s))
+            self._close_video()
+            if first_s is not None:
+                self.cuts.append(Cut(path, offset_s - self._video.origin_s, first_s, self.last_s + self._video.gap_s))
+
+    def _close_video(self) -> None:
+        self._video.close()
+        self._codings.add(self._video.plain_coding)
+        self.warnings += filter(None, [self._video.warning])
 
     def _past_the_end(self, end_s: float) -> MediaError:
         return MediaError(f"{self.name} ends at {end_s:.1f} s, before {self.start_s:g} s: give an earlier start.")

@@ -7,16 +7,15 @@ from typing import Self
 
 import av
 
-from hardware.frame import Frame
 from hardware.media.footage import Cut, Footage
 from hardware.media.h264 import H264Writer
 from hardware.media.splice import splice
 
 
 class PlayableCopy:
-    """In a `with` block, `add` each frame of the footage as it passes; close the footage, then `finish`.
+    """In a `with` block, `keep_up` with the footage as it passes; close the footage, then `finish`.
 
-    Plain H.264 is only copied. Anything else is encoded as it passes, which saves decoding it twice.
+    Plain H.264 is only copied. Anything else is encoded in step, so that little is left to do after an interruption.
     """
 
     def __init__(self, footage: Footage, target: Path) -> None:
@@ -24,8 +23,9 @@ class PlayableCopy:
         self._silent = target.with_name(f"silent-{target.name}")
         self._opened = ExitStack()
         self._opened.callback(self._silent.unlink, missing_ok=True)
-        self._writer = None if footage.is_plain else self._opened.enter_context(H264Writer(self._silent))
+        self._encoding: tuple[Footage, H264Writer] | None = None
         self._first_s: float | None = None
+        self._encoded_s = -math.inf
 
     def __enter__(self) -> Self:
         return self
@@ -33,25 +33,29 @@ class PlayableCopy:
     def __exit__(self, *_: object) -> None:
         self._opened.close()
 
-    def add(self, frame: Frame) -> None:
-        if self._first_s is None:
-            self._first_s = frame.time_s
-        if self._writer:
-            self._writer.add(frame.time_s - self._first_s, frame.bgr)
+    def keep_up(self, time_s: float) -> None:
+        """The footage has reached the frame at this time."""
+        if not self._footage.is_plain:
+            self._encode_to(time_s)
 
     def finish(self) -> float:
         """Returns the footage's time at the copy's start."""
-        footage, cuts = self._footage, self._footage.cuts
-        if footage.is_plain:
+        cuts = self._footage.cuts
+        if self._footage.is_plain:
             try:
                 return splice(self._target, cuts, cuts)
             except av.FFmpegError as error:
                 if isinstance(error, OSError):
                     raise
-        if self._writer is None:  # It had seemed plain, but a browser would stop where it is damaged.
-            self._writer = self._opened.enter_context(H264Writer(self._silent))
-            with Footage(footage.paths, footage.start_s, cuts[-1].to_s - 1e-3) as again:
-                for frame in again:
-                    self.add(frame)
-        self._writer.close()
+        self._encode_to(self._footage.last_s).close()
         return splice(self._target, [Cut(self._silent, cuts[0].from_s, cuts[0].from_s, math.inf)], cuts)
+
+    def _encode_to(self, time_s: float) -> H264Writer:
+        if self._encoding is None:
+            again = self._opened.enter_context(Footage(self._footage.paths, self._footage.start_s))
+            self._encoding = again, self._opened.enter_context(H264Writer(self._silent))
+        again, writer = self._encoding
+        while self._encoded_s < time_s - 1e-4 and (frame := next(iter(again), None)):
+            self._first_s, self._encoded_s = frame.time_s if self._first_s is None else self._first_s, frame.time_s
+            writer.add(frame.time_s - self._first_s, frame.bgr)
+        return writer

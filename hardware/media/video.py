@@ -32,18 +32,19 @@ class Video:
 
     Opening raises `MediaError` unless the file holds moving pictures. A truncated or damaged file is read as far as
     it goes; afterwards `warning` says so. `duration_s` is the length that the file declares, or None if it declares
-    none, as an interrupted recording may.
+    none, as an interrupted recording may. Decoding begins at least `early_s` before the start, as the frames just after
+    a key frame may lean on those before it.
     """
 
-    def __init__(self, path: Path | str, start_s: float = 0.0) -> None:
+    def __init__(self, path: Path | str, start_s: float = 0.0, early_s: float = 1.0) -> None:
         self.path = Path(path)
         self.origin_s = 0.0  # The first frame's own timestamp.
         self.reached_s = 0.0
         self.gap_s = 0.0  # Between the last two frames.
-        self._start_s = start_s
+        self._start_s, self._early_s = start_s, early_s
         self._coding: Hashable | None = None
         self._damaged_at_s: float | None = None
-        self._cut_short = False
+        self._cut_short = self._restamped = False
         self._container = open_container(self.path)
         try:
             self._stream = moving_pictures(self._container, self.path)
@@ -75,6 +76,11 @@ class Video:
         whole = self._damaged_at_s is None or (self._cut_short and self.reached_s - self._damaged_at_s < CUT_SHORT_S)
         return self._coding if whole else None
 
+    @property
+    def is_sound(self) -> bool:
+        """What has been read is undamaged, and a jump into it would give the same times."""
+        return self._damaged_at_s is None and not self._restamped
+
     def close(self) -> None:
         """Release the file. Frames that were already read stay usable."""
         self._frames = iter(())
@@ -101,8 +107,7 @@ class Video:
             raise still_picture(self.path)
         if not first:
             raise MediaError(f"{self.path} is damaged, and none of it can be read: copy it again from the camera.")
-        # A second early, as the frames just after a key frame may lean on those before it.
-        jump_s = self.origin_s + min(self._start_s, self.duration_s or self._start_s) - 1
+        jump_s = self.origin_s + min(self._start_s, self.duration_s or self._start_s) - self._early_s
         jumped = self._start_s > WORTH_A_JUMP_S and go_towards(self._container, self._stream, jump_s)
         if jumped:
             self._stream.codec_context.flush_buffers()
@@ -127,7 +132,7 @@ class Video:
             else:  # No stamp, or one that goes back, as where two recordings were joined.
                 self.reached_s += usual_gap_s
                 origin_s = origin_s if stamp_s is None else stamp_s - self.reached_s
-                self._coding = None
+                self._coding, self._restamped = None, True
             self.gap_s = self.reached_s - last_s or usual_gap_s
             if self._coding and self._coding != self._coding_of(decoded):
                 self._coding = None
