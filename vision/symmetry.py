@@ -1,7 +1,6 @@
 """The eight base circles are the same from every seat. That places a hidden pocket, and outvotes a false one."""
 
 import numpy as np
-from scipy.optimize import least_squares
 
 from vision.geometry import POCKETS_MM, Array, pose_from_pockets, project
 from vision.layout import Marks
@@ -41,6 +40,8 @@ def pockets_by_symmetry(circles: Marks, pockets: Marks, by_lines_mm: Array | Non
             (corners_mm - project(start, POCKETS_MM * guess[10])) / start_error_mm,
         )
         return np.concatenate([*parts, askew_mm / EDGE_ERROR_MM, [(guess[10] - 1) / SIZE_ERROR]], axis=None)
+
+    from scipy.optimize import least_squares  # Slow to load, and most of the processes that observe never search.
 
     usual = np.median(np.sort(np.abs(circles.at_mm), axis=1), axis=0) if len(circles.at_mm) else np.ones(2)
     guess = np.concatenate([start_mm.ravel(), usual, [1]])

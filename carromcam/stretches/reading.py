@@ -20,7 +20,7 @@ from vision.observer import Observer
 
 OWN_S = 12.0  # Read here before the first stretch, while the board is measured.
 HAND_OUT_S = 1.5  # One more stretch may be out after each such time: a later observer knows the board better.
-STRETCH_S = (4.0, 30.0)  # Longer has fewer run-ups; shorter, near the end, lets the workers finish together.
+STRETCH_S = (7.0, 30.0)  # Longer has fewer run-ups; shorter, near the end, lets the workers finish together.
 SHORTEST_S = 45.0  # A file with less left is not worth starting workers for.
 AFTER_KEY_FRAME_S = 0.15  # An index may give the time at which a frame is decoded, a little before it is shown.
 WAKE_S = 0.1
@@ -94,6 +94,6 @@ class Reading:
         first = bisect_left(joins_s, self._out[-1][0].to_s if self._out else now_s + OWN_S)
         if first + 1 >= len(joins_s) or not self._footage.can_pass_to(joins_s[first]):
             return None
-        length_s = min(max((joins_s[-1] - joins_s[first]) / 5, STRETCH_S[0]), STRETCH_S[1])
+        length_s = min(max((joins_s[-1] - joins_s[first]) / 4, STRETCH_S[0]), STRETCH_S[1])
         to_s = joins_s[min(bisect_left(joins_s, joins_s[first] + length_s), len(joins_s) - 1)]
         return Stretch(path.absolute(), offset_s, joins_s[first], to_s)
