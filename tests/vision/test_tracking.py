@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pytest
 
 from tests.vision.sketch import Disc, lying, observations, slide
 from vision.tracking.tracker import Tracker
@@ -58,4 +59,4 @@ def test_nothing_writes_into_the_observations():
 def test_a_coin_put_on_print_that_passed_for_one_is_another_piece():
     discs = [Disc("queen", [(0, 0, 0), (2, 0, 0)], 0.3), Disc("white", [(2.01, 1, 1), (9, 1, 1)])]
     (rest,) = tracked(discs).resting
-    assert (rest.born_s > 2, rest.looks.logs.argmax()) == (True, 0)
+    assert (rest.born_s, rest.looks.logs.argmax()) == (pytest.approx(2, abs=0.05), 0)

@@ -36,9 +36,11 @@ def handwork(left: RestState, now: RestState) -> Handwork:
 
 
 def _only_in(these: RestState, those: RestState, least: float) -> list[Piece]:
-    others_mm = those.at_mm[those.chances.sum(axis=1) > POSSIBLE]
-    return [
-        Piece(piece_id, KINDS[int(chances.argmax())], (float(at_mm[0]), float(at_mm[1])), these.coin_radius_mm)
-        for (piece_id, _), at_mm, chances in zip(these.keys, these.at_mm, these.chances, strict=True)
-        if chances[:STRIKER].max() > least and np.hypot(*(others_mm - at_mm).T).min(initial=np.inf) > MOVED_MM
-    ]
+    pieces = []
+    for (piece_id, _), (x, y), chances in zip(these.keys, these.at_mm.tolist(), these.chances, strict=True):
+        kind = int(chances.argmax())
+        # A red centre spot is a faint queen, and must not hide the white coin that is put on it.
+        same = (those.chances[:, kind] > POSSIBLE) | (those.chances.sum(axis=1) > 0.5)
+        if chances[:STRIKER].max() > least and np.hypot(*(those.at_mm[same] - (x, y)).T).min(initial=99) > MOVED_MM:
+            pieces.append(Piece(piece_id, KINDS[kind], (x, y), these.coin_radius_mm))
+    return pieces
