@@ -68,8 +68,8 @@ class Lessons(NamedTuple):
 
 def draw_lessons(seed: int, number: int) -> Lessons:
     rng = np.random.default_rng([seed, number])
-    tilt, carrom = rng.uniform(0, 35) if rng.random() < 0.42 else rng.uniform(35, 72), rng.random() < 0.88
-    still = draw_still(rng, tilt, lamp=rng.random() < 0.22, crowded=rng.random() < 0.6, carrom=carrom)
+    tilt, carrom = rng.uniform(0, 35) if rng.random() < 0.42 else rng.uniform(35, 72), rng.random() < 0.84
+    still = draw_still(rng, tilt, lamp=rng.random() < 0.3, crowded=rng.random() < 0.6, carrom=carrom)
     to_wides = (_anywhere(rng, still), _anywhere(rng, still), _roughly_flattened(rng, still))
     wide, board_maps = map(np.array, zip(*(_board_lesson(rng, still, to, carrom) for to in to_wides), strict=True))
     flat, piece_maps = piece_lesson(rng, still)
