@@ -10,8 +10,8 @@ from pathlib import Path
 from carromcam.cli import app
 from carromcam.commands.live import DEMO_VIDEO
 from carromcam.live.table import LiveTable
+from carromcam.referee import readings
 from hardware.media.video import Video
-from vision import stroke
 
 AT_REST_S = 5.6
 watch = LiveTable.watch
@@ -29,5 +29,5 @@ def watch_until_cued(table, frame):
 
 
 if __name__ == "__main__":
-    stroke.DOUBTFUL_BELOW, LiveTable.watch = 2, watch_until_cued
+    readings.DOUBTFUL_BELOW, LiveTable.watch = 2, watch_until_cued
     app()
