@@ -14,7 +14,7 @@ from scoring.errors import ImpossiblePlayError, LogError
 from scoring.events import Action, Amend, Event, Insert, Redo, SetUp, Undo
 from scoring.history import History
 from scoring.plays import Play, Resync, Stroke
-from scoring.rules.resync import on_the_bed, room_for
+from scoring.rules.resync import room_for
 from scoring.rules.umpire import rule
 from scoring.settings import CLUB, Rules
 from scoring.sheet import Sheet
@@ -147,13 +147,6 @@ class Match:
             self.record(Redo(), key=key)
             while self._history.is_retelling(undone=True):
                 self.record(Redo())
-
-    def see(self, count: Resync, *, video_s: float | None = None, evidence: Any = None) -> Event | None:
-        """Tell the match what the camera counts on the bed. It resynchronises only if that is news."""
-        with self._lock:
-            if self.state.winner or count == on_the_bed(self.state.board):
-                return None
-            return self.record(count, source=Source.CAMERA, video_s=video_s, evidence=evidence)
 
     def catch_up(self, events: Sequence[Event]) -> None:
         """Take the further events of a copy of this log that was kept elsewhere."""

@@ -12,6 +12,7 @@ from carromcam.referee.lattice import Edge, Lattice
 from carromcam.referee.outcomes import Outcomes
 from scoring.plays import Play, Stroke
 from scoring.state import State
+from scoring.words import Side
 from vision.evidence.episode import Episode, RestState
 
 ALTERNATIVES, LEAST_ALTERNATIVE = 3, 0.005
@@ -23,6 +24,8 @@ class Entered:
 
     id: str
     play: Play | None
+    scored: bool = False  # It is possible where it stands.
+    side: Side | None = None  # For whom a stroke counts.
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ class Decoder:
         if isinstance(step, Episode):
             self._lattice.extend(EpisodeStep(Outcomes(step), self._refused, self._opening).ways_on)
         elif isinstance(step, Entered):
-            self._lattice.extend(partial(after_entry, play=step.play))
+            self._lattice.extend(partial(after_entry, play=step.play, scored=step.scored, side=step.side))
         else:
             self._lattice.extend(partial(Gap(Seen(step.bed), step.lost_s, self._refused).so_far, final=step.final))
 

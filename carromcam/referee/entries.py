@@ -10,10 +10,12 @@ from math import inf
 from typing import Any, NamedTuple
 
 from carromcam.referee.decoder import Decision, Entered, Step
-from carromcam.referee.readings import as_evidence, marked
+from carromcam.referee.priors import ASK_AGAIN_AFTER_PLAYS
+from carromcam.referee.readings import as_evidence, marked, score_is_sure
 from scoring.events import Amend, Delete, Insert
+from scoring.evidence import evidence_of
 from scoring.match import Match
-from scoring.plays import CoinSet, Play, Stroke
+from scoring.plays import CoinSet, Play, Resync, Stroke
 from scoring.sheet import Row, Sheet
 from scoring.wording import describe_reading
 from scoring.words import Source
@@ -29,6 +31,7 @@ class _Wanted(NamedTuple):
     play: Play
     video_s: float
     evidence: Callable[[], dict[str, Any] | None] = lambda: None  # Most are in the log already.
+    score_is_sure: bool = False
 
 
 class Entries:
@@ -39,7 +42,7 @@ class Entries:
         self._deleted: dict[str, tuple[_Key, Play]] = {}
         self._places: dict[str, float] = {}  # Of people's entries, among the episodes' numbers.
         self._taken_s: list[tuple[float, float]] = []  # When the strokes were played that a person has taken over.
-        self._refused: set[Play] = set()
+        self._refused: dict[Play, float] = {}  # Until the log has so many rows.
 
     @property
     def settled(self) -> Sheet:
@@ -51,7 +54,8 @@ class Entries:
     def refused(self) -> frozenset[Play]:
         """Calls that a person has taken out; and any count of the set, once a person has given one."""
         rows = (row for row in self.match.sheet.rows if row.entry.reading.source is Source.PERSON)
-        return frozenset({*self._refused, *(row.play for row in rows if isinstance(row.play, CoinSet))})
+        refused = (play for play, until in self._refused.items() if len(self.match.sheet.rows) < until)
+        return frozenset({*refused, *(row.play for row in rows if isinstance(row.play, CoinSet))})
 
     def id_of(self, episode: Episode) -> str | None:
         return self._own[key][0] if (key := _Key(episode.number, Stroke)) in self._own else None
@@ -66,7 +70,7 @@ class Entries:
         numbers, place = {row_id: key.number for key, (row_id, _) in self._own.items()}, latest + 0.5
         for row_id in reversed(rows):
             place = min(place, numbers[row_id] - 0.5) if row_id in numbers else self._places.setdefault(row_id, place)
-        entered = [(self._places[id_], Entered(id_, row.play)) for id_, row in rows.items() if id_ not in numbers]
+        entered = [(self._places[id_], _entered(row)) for id_, row in rows.items() if id_ not in numbers]
         removed = [(place, Entered(row_id, None)) for row_id, place in self._places.items() if row_id not in rows]
         free = [it for it in episodes if not any(start <= it.time_s <= end for start, end in self._taken_s)]
         placed: list[tuple[float, Step]] = [*removed, *entered, *((episode.number, episode) for episode in free)]
@@ -86,7 +90,8 @@ class Entries:
             if row_id in rows or key.sort is Stroke:
                 self._places[row_id] = min(key.number, latest + 1) - 0.5 * (key.sort is not Stroke)
             else:
-                self._refused.add(play)
+                wait = ASK_AGAIN_AFTER_PLAYS if isinstance(play, Resync) else inf
+                self._refused[play] = len(self.match.sheet.rows) + wait
 
     def _follow_undos(self, rows: dict[str, Row]) -> None:
         """An undo takes the camera's latest revisions with it, which is not the person's word on them."""
@@ -113,11 +118,13 @@ class Entries:
             else:
                 number = step.number if isinstance(step, Episode) else inf
                 wanted += ((_Key(number, type(play)), _wanted(play, decision)) for play in decision.account.plays)
-        news = [self._delete(key) for key in self._own.keys() - dict(wanted).keys()]
+        # The latest first, so that each is named by the number that the screens have shown.
+        unwanted = sorted(self._own.keys() - dict(wanted).keys(), key=lambda key: -key.number)
+        news = [self._delete(key) for key in unwanted]
         for index, (key, want) in enumerate(wanted):
             if isinstance(key, _Key) and want:
                 later = [it for it, _ in wanted[index + 1 :]]
-                news.append(self._amend(key, want) if key in self._own else self._add(key, want, later))
+                news.append((self._amend if key in self._own else self._add)(key, want, later))
         return list(filter(None, news))
 
     def settle(self, decisions: Sequence[Decision]) -> None:
@@ -127,7 +134,8 @@ class Entries:
         self._settled |= entered | {self._own.pop(key)[0] for key in list(self._own) if key.number in numbers}
         self._deleted = {row_id: it for row_id, it in self._deleted.items() if it[0].number > max(numbers, default=0)}
         self._places = {row_id: place for row_id, place in self._places.items() if row_id not in entered}
-        self._taken_s, self._refused = self._taken_s[-50:], {it for it in self._refused if isinstance(it, CoinSet)}
+        self._taken_s = self._taken_s[-50:]
+        self._refused = {play: until for play, until in self._refused.items() if isinstance(play, CoinSet)}
 
     def settle_all(self) -> None:
         self._settled = {row.id for row in self.match.sheet.rows}
@@ -140,17 +148,24 @@ class Entries:
         self.match.record(Delete(row_id), source=Source.CAMERA)
         return name and f"{name} was taken out: later play shows that it was no stroke."
 
-    def _amend(self, key: _Key, want: _Wanted) -> str | None:
+    def _amend(self, key: _Key, want: _Wanted, later: list[_Key | str]) -> str | None:
         row_id, was = self._own[key]
-        if _without_alternatives(was) == _without_alternatives(want.play):
+        if _without_alternatives(was) == _without_alternatives(want.play) and not self._asks_otherwise(row_id, want):
             return None
         self._own[key] = row_id, want.play
         self.match.record(Amend(row_id, want.play), source=Source.CAMERA, evidence=want.evidence())
         if not (isinstance(was, Stroke) and isinstance(want.play, Stroke)):
             return None
         before, now = (describe_reading(stroke).lower() for stroke in (was, want.play))
-        why = "a clearer view" if self.match.sheet.rows[-1].id == row_id else "later play"
+        why = "later play" if later else "a clearer view"
         return f"{self._name(row_id)} is now “{now}”, not “{before}”: {why} shows it." if now != before else None
+
+    def _asks_otherwise(self, row_id: str, want: _Wanted) -> bool:
+        """A doubt stays, but the phones should now ask about it, or stop asking."""
+        if not (isinstance(want.play, Stroke) and want.play.doubtful):
+            return False
+        row = next(row for row in reversed(self.match.sheet.rows) if row.id == row_id)
+        return bool(evidence_of(row.entry).get("score_is_sure")) != want.score_is_sure
 
     def _add(self, key: _Key, want: _Wanted, later: list[_Key | str]) -> str | None:
         ids = (
@@ -176,7 +191,13 @@ def _wanted(play: Play, decision: Decision) -> _Wanted:
     if not isinstance(play, Stroke):
         return _Wanted(play, round(step.time_s, 3))
     stroke = marked(play, decision, step)
-    return _Wanted(stroke, round(step.time_s, 3), partial(as_evidence, stroke, decision, step))
+    evidence = partial(as_evidence, stroke, decision, step)
+    return _Wanted(stroke, round(step.time_s, 3), evidence, score_is_sure(decision, step))
+
+
+def _entered(row: Row) -> Entered:
+    side = row.ruling.side if row.ruling and isinstance(row.play, Stroke) else None
+    return Entered(row.id, row.play, row.ruling is not None, side)
 
 
 def _without_alternatives(play: Play) -> Play:

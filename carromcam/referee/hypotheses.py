@@ -30,6 +30,7 @@ class Hypothesis(NamedTuple):
     bed: Count | None = None  # As the last stroke left it. None if that was not seen.
     last: RestState | None = None  # The view of that.
     started: bool = True  # The match has a play.
+    scattered: bool = False  # A flick broke up the rack, and is taken for no stroke.
 
 
 class Account(NamedTuple):
@@ -37,7 +38,7 @@ class Account(NamedTuple):
 
     plays: tuple[Play, ...] = ()
     outcome: Outcome | None = None
-    new_match: bool = False
+    closing: tuple[Play, ...] | None = None  # If it begins a new match: the last calls of the one before.
 
     @property
     def stroke(self) -> Stroke | None:
@@ -53,19 +54,24 @@ class _Ready(NamedTuple):
     state: State
     weight: float
     calls: tuple[Play, ...] = ()
-    new_match: bool = False
+    closing: tuple[Play, ...] | None = None
 
 
 def on_the_book(board: Board) -> Count:
     return Count(board.white, board.black, int(board.queen is Queen.ON_BOARD))
 
 
-def after_entry(was: Hypothesis, _least: float, play: Play | None) -> Iterator[Way]:
-    """A person has entered this, or taken something out. It stands, and nobody saw what it left on the bed."""
-    state = was.state
-    with suppress(ImpossiblePlayError):
-        state = rule(state, play)[0] if play else state
-    yield Hypothesis(state, started=was.started or play is not None), 1.0, Account()
+def after_entry(was: Hypothesis, _least: float, play: Play | None, *, scored: bool, side: Side | None) -> Iterator[Way]:
+    """A person has entered this, or taken something out. It stands, and nobody saw what it left on the bed.
+
+    No account is taken under which a `scored` play is impossible or counts for another side, while there is another.
+    """
+    state, agrees = was.state, not scored
+    if play:
+        with suppress(ImpossiblePlayError):
+            state, ruling = rule(state, play)
+            agrees = side in (None, ruling.side)
+    yield Hypothesis(state, started=was.started or play is not None), 1.0 if agrees else _NEGLIGIBLE, Account()
 
 
 class Gap:
@@ -73,6 +79,7 @@ class Gap:
 
     def __init__(self, seen: Seen, lost_s: float, refused: Collection[Play]) -> None:
         self._seen, self._lost_s, self._refused = seen, lost_s, refused
+        self._refused_counts = {Count(it.white, it.black, it.queen) for it in refused if isinstance(it, Resync)}
         self._changes: dict[RestState, Change] = {}
         self._tables: dict[float, Array] = {}
 
@@ -80,7 +87,7 @@ class Gap:
         """No flick has come yet, so what is due may or may not be back."""
         board, change = was.state.board, self._change(was)
         if not board.broken or change is None or was.bed is None or self._lost(was):
-            yield was, 1.0, Account()
+            yield was, max(self._seen.state.racked, priors.HANDLED) if was.scattered else 1.0, Account()
             return
         back = tuple(slice(min(pair), max(pair) + 1) for pair in zip(was.bed, on_the_book(board), strict=True))
         yield was, max(change.table(was.bed)[back].max() * self._undisturbed(was), priors.HANDLED**2), Account()
@@ -107,7 +114,7 @@ class Gap:
             return
         state, racked, change = was.state, self._seen.state.racked, self._change(was)
         if state.winner:
-            yield from (it._replace(new_match=True) for it in self._racks(_Ready(opening(), racked)))
+            yield from self._racks(_Ready(opening(), racked, closing=()))
         elif not state.board.begun:
             yield from self._racks(_Ready(state, racked))
             yield from self._mid_board(state, (1 - racked) * (priors.BREAK_MISSED if was.started else 1))
@@ -158,7 +165,9 @@ class Gap:
             )
             chance = weight * float(table[count]) * self._recount_prior(was, count)
             possible = (count != book or turn) and count.white and count.black and chance > least
-            if possible and (after := self._called(state, call)):
+            if possible and count in self._refused_counts:  # It is taken on a person's word, at no stroke's cost.
+                yield _Ready(state, chance)
+            elif possible and (after := self._called(state, call)):
                 yield _Ready(after, chance, (call,))
 
     def _recount_prior(self, was: Hypothesis, count: Count) -> float:
@@ -176,9 +185,10 @@ class Gap:
         if state := self._called(was.state, Void()):
             yield from self._racks(_Ready(state, racked * priors.VOID, (Void(),)))
         for ended, weight, account in self.endings(was, swept=True):
-            if ended.state.winner:  # That match's last call has no log to go into once the next has begun.
-                continue
-            yield from self._racks(_Ready(ended.state, racked * weight, account.plays))
+            if ended.state.winner:
+                yield from self._racks(_Ready(opening(), racked * weight, closing=account.plays))
+            else:
+                yield from self._racks(_Ready(ended.state, racked * weight, account.plays))
 
     def _racks(self, ready: _Ready) -> Iterator[_Ready]:
         """With the set that the book has, or another."""
@@ -194,7 +204,7 @@ class Gap:
                 prior = (
                     priors.FULL_SET_AGAIN if coins == FULL_SET else uneven if len(set(coins)) > 1 else priors.OTHER_SET
                 )
-                yield _Ready(state, weight * prior, (*ready.calls, call))
+                yield _Ready(state, weight * prior, (*ready.calls, call), ready.closing)
 
     def _mid_board(self, state: State, weight: float) -> Iterator[_Ready]:
         for count in likeliest(self._seen.table, 3):
@@ -246,13 +256,15 @@ class EpisodeStep:
 
     def ways_on(self, was: Hypothesis, least: float) -> Iterator[Way]:
         episode = self._episode
-        yield was, self._no_stroke(was), Account()
+        breaks = min(episode.flicks[0].chance, episode.before.racked, 1 - episode.after.racked) > 0.5
+        idle = was._replace(scattered=True) if breaks and not was.state.board.broken else was
+        yield idle, self._no_stroke(was), Account()
         soon = priors.TOO_SOON if was.last and episode.time_s - was.last.time_s < priors.TOO_SOON_S else 1
         for flick in episode.flicks:
             for ready in self._gap.ready(was, flick.seat, self._opening, least / flick.chance):
                 if (weight := ready.weight * flick.chance * soon * _seat_prior(ready.state, flick.seat)) > least:
                     for now, chance, stroke, outcome in self._strokes(ready.state, flick):
-                        yield now, weight * chance, Account((*ready.calls, stroke), outcome, ready.new_match)
+                        yield now, weight * chance, Account((*ready.calls, stroke), outcome, ready.closing)
 
     def _no_stroke(self, was: Hypothesis) -> float:
         episode, state, seen = self._episode, was.state, self._outcomes.before.likeliest

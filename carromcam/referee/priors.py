@@ -31,6 +31,7 @@ DUE_UNSEEN = 0.02  # It was put back, and the camera cannot see it.
 RECOUNT_AFTER_UNSEEN_PLAY = 0.001  # Several coins have changed places with no stroke seen.
 RECOUNT_AFTER_A_GAP = 0.4  # The picture was lost.
 RECOUNT_AFTER_A_PERSON = 0.01
+ASK_AGAIN_AFTER_PLAYS = 5  # A recount that a person has taken out comes back then, if the bed still shows it.
 RECOUNT_AFRESH = 0.02  # The count goes by what is in view alone, and not by what has changed.
 MOVED_BY_HAND = (1.0, 0.1, 0.03, 0.01, 0.004)  # By how many coins have changed places between two strokes.
 HANDLED = 0.005  # Until the next flick, coins may be anywhere: in a hand, or not yet put back.

@@ -17,6 +17,10 @@ def marked(stroke: Stroke, decision: Decision, episode: Episode) -> Stroke:
     return replace(stroke, doubtful=doubtful, alternatives=decision.alternatives)
 
 
+def score_is_sure(decision: Decision, episode: Episode) -> bool:
+    return bool(decision.score_confidence >= DOUBTFUL_BELOW) and not episode.troubles
+
+
 def as_evidence(stroke: Stroke, decision: Decision, episode: Episode) -> dict[str, Any]:
     """Places are in board mm; a path is rows of seconds, x and y."""
     flick = next(flick for flick in episode.flicks if flick.seat is stroke.seat)
@@ -25,7 +29,7 @@ def as_evidence(stroke: Stroke, decision: Decision, episode: Episode) -> dict[st
     return {
         "confidence": round(decision.confidence, 4),
         "doubts": _doubts(stroke, decision, episode) if stroke.doubtful else [],
-        "score_is_sure": bool(decision.score_confidence >= DOUBTFUL_BELOW) and not episode.troubles,
+        "score_is_sure": score_is_sure(decision, episode),
         "rest": round(episode.rest_s, 3),
         "from": [round(mm, 1) for mm in flick.from_mm],
         "drops": [

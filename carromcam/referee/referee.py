@@ -6,7 +6,7 @@ from dataclasses import replace
 from carromcam.referee import priors
 from carromcam.referee.decoder import Decision, Decoder, Now, Step
 from carromcam.referee.entries import Entries
-from carromcam.referee.hypotheses import Hypothesis
+from carromcam.referee.hypotheses import Account, Hypothesis
 from scoring.events import SetUp
 from scoring.match import Match
 from scoring.sheet import Sheet
@@ -41,6 +41,7 @@ class Referee:
         self._episodes: dict[int, Episode] = {}
         self._now: Now | None = None
         self._latest = self._settled_number = 0
+        self._undone_after: int | None = None  # The last episode before an undo that can still be redone.
         self._root: Hypothesis | None = None  # After the last step that was settled.
         self._decoder: Decoder | None = None
         self._last_stroke: Episode | None = None
@@ -83,23 +84,47 @@ class Referee:
             self._decide()
 
     def _decide(self) -> None:
-        decisions = self._decoded()
-        if (turn := next((n for n, it in enumerate(decisions) if it.account.new_match), None)) is not None:
-            self._write(decisions[:turn])
-            self._settle(decisions[:turn])
+        decisions, final = self._decoded(), bool(self._now and self._now.final)
+        if self._waits_for_redo(decisions) and not final:
+            return
+        turn = next((n for n, it in enumerate(decisions) if it.account.closing is not None), None)
+        settled = decisions[: _settled_steps(decisions) if turn is None else turn]
+        written = settled if turn is not None or (self._patient and not final) else decisions
+        ends = (n for n, it in enumerate(written[:-1], 1) if it.account.plays and not it.after.state.board.begun)
+        if self._patient and self._set_up.rules.time_limit_minutes and (end := next(ends, None)):
+            # Only the sheet knows whether time ran out in this board.
+            self._write(written[:end])
+            self._settle(written[:end])
+            self._decide()
+        elif turn is not None:
+            self._write([*settled, *self._closing(settled, decisions[turn])])
+            self._settle(settled)
             self._entries, self._root = None, None
             self._decide()
-            return
-        settled = decisions[: _settled_steps(decisions)]
-        written = settled if self._patient and not (self._now and self._now.final) else decisions
-        self._write(written)
-        if written and self.match and self.match.state != written[-1].after.state:
-            # The sheet knows more, such as a game's time limit.
-            self._settle(written)
-            assert self._entries
-            self._entries.settle_all()
-        elif settled:
-            self._settle(settled)
+        else:
+            self._write(written)
+            if written and self._entries and self._entries.match.state != written[-1].after.state:
+                self._settle(written)  # The sheet knows more, such as a game's time limit.
+                self._entries.settle_all()
+            elif settled:
+                self._settle(settled)
+
+    def _waits_for_redo(self, decisions: Sequence[Decision]) -> bool:
+        """Anything that is entered after an undo makes it final, so only a new stroke is."""
+        if not (self.match and self.match.can_redo):
+            self._undone_after = None
+            return False
+        after = self._undone_after = self._latest if self._undone_after is None else self._undone_after
+        return not any(
+            it.account.stroke and isinstance(it.step, Episode) and it.step.number > after for it in decisions
+        )
+
+    def _closing(self, before: Sequence[Decision], first: Decision) -> list[Decision]:
+        """The calls that end a match, as seen at the `first` stroke of the next."""
+        if not (first.account.closing and isinstance(first.step, Episode)):
+            return []
+        last = before[-1].after if before else Hypothesis(self.match.state if self.match else self._opening())
+        return [Decision(Now(first.step.before, first.step.lost_s), Account(first.account.closing), last)]
 
     def _decoded(self) -> list[Decision]:
         entries, episodes = self._entries, [self._episodes[number] for number in sorted(self._episodes)]

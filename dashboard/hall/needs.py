@@ -1,7 +1,7 @@
 """Why a table needs a person to walk over, in a word or two that can be read from across the room."""
 
 from dashboard.table import CameraStatus, TableView
-from dashboard.views.questions import warnings_json
+from dashboard.views.questions import waits_for_a_person, warnings_json
 
 
 def needs_of(view: TableView) -> list[str]:
@@ -11,7 +11,7 @@ def needs_of(view: TableView) -> list[str]:
     needs = {
         "Camera lost": health.camera is CameraStatus.LOST,
         "Board not found": health.camera is CameraStatus.LOOKING and in_play,
-        "Doubtful call": any(row.doubtful for row in rows),
+        "Doubtful call": any(map(waits_for_a_person, rows)),
         "Check the board": bool(warnings_json(view)),
         "Check sensors": health.sensors is False,
         "Check set-up": bool(health.warnings),

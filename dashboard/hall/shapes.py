@@ -170,5 +170,6 @@ class Scoreboard(Shape):
     last: LastPlay
     latest: Annotated[list[Play], Field(max_length=100)]
     warnings: Texts
+    revisions: Texts = []  # An older table sends none.
     moment: Moment | None
     practice: Practice | None

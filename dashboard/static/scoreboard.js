@@ -76,6 +76,7 @@ function showScoreboard(scoreboard) {
   find("#queen").className = queen?.status ?? "";
   write(find("#queen b"), queen?.words);
   showLast(last);
+  fill(find("#revisions"), items(scoreboard.revisions));
   fill(find("#warnings"), items(scoreboard.warnings));
   showInvitation(scoreboard);
   showClocks(scoreboard.clocks);

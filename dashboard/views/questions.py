@@ -38,19 +38,21 @@ def answer(label: str, **change: str) -> dict[str, Any]:
 
 
 def doubts_json(view: TableView) -> list[dict[str, Any]]:
-    """The latest first. A stroke that is doubtful only for following a recount is settled with that recount.
-
-    Nobody is asked about a doubt that leaves the score and the turn as they are, such as whether a coin jumped.
-    """
+    """The latest first. A stroke that is doubtful only for following a recount is settled with that recount."""
     names, doubts = Names.of(view.sheet.set_up), []
     for number, row in numbered(view.sheet):
-        if row.doubtful and (not isinstance(row.play, Stroke) or _could_change_the_score(row)):
+        if waits_for_a_person(row):
             doubts.append((number, row))
     return [
         play_json(number, row, names)
         | {"why": why_doubtful(row), "pictures": row.id in view.pictured, "answers": _settlements(row)}
         for number, row in reversed(doubts[-DOUBTS_SHOWN:])
     ]
+
+
+def waits_for_a_person(row: Row) -> bool:
+    """Nobody is asked about a doubt that leaves the score and the turn as they are, such as whether a coin jumped."""
+    return row.doubtful and (not isinstance(row.play, Stroke) or _could_change_the_score(row))
 
 
 def why_doubtful(row: Row) -> str:
@@ -85,10 +87,14 @@ def warnings_json(view: TableView) -> list[dict[str, Any]]:
             forfeit = answer("Forfeit the board", do="amend", target=row.id, play=write_play(Forfeit(row.ruling.side)))
             found.append(("That stroke was played out of turn.", [foul, forfeit]))
     fouls = [answer(f"Foul by {names.side(side)}", do="play", play=write_play(TechnicalFoul(side))) for side in Side]
-    answers = {Concern.FAULT: fouls, Concern.MISCOUNT: [], Concern.REVISED: []}
+    answers = {Concern.FAULT: fouls, Concern.MISCOUNT: []}
     found += [(text, answers[concern]) for concern, text in view.reminders if concern in answers]
     warnings = [{"id": f"{row.id}.{zlib.crc32(text.encode())}", "text": text, "answers": to} for text, to in found]
     return [warning for warning in warnings if warning["id"] not in view.desk.dismissed]
+
+
+def revisions_of(view: TableView) -> list[str]:
+    return [text for concern, text in view.reminders if concern is Concern.REVISED]
 
 
 def awaits_put_back(view: TableView) -> bool:

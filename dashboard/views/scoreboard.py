@@ -5,7 +5,7 @@ from typing import Any
 from dashboard.table import Bed, CameraStatus, Health, TableView
 from dashboard.views.moments import clocks_json, moment_json
 from dashboard.views.plays import drawing_json, numbered, play_json
-from dashboard.views.questions import awaits_put_back, warnings_json, why_doubtful
+from dashboard.views.questions import awaits_put_back, revisions_of, warnings_json, why_doubtful
 from dashboard.views.titles import rules_title, side_name
 from scoring.desk import DeskView
 from scoring.names import Names
@@ -52,6 +52,7 @@ def scoreboard_json(view: TableView) -> dict[str, Any]:
         "clocks": clocks_json(desk),
         "last": _last(view, latest[-1] if latest else None),
         "latest": latest,
+        "revisions": revisions_of(view),
         "warnings": [warning["text"] for warning in warnings_json(view)],
         "moment": moment_json(desk),
         "practice": _practice(desk),

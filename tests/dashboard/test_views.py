@@ -135,9 +135,10 @@ def test_a_reminder_is_treated_by_its_concern_whatever_its_words(pub):
     assert {concern: treatment(concern) for concern in Concern} == {
         Concern.PUT_BACK: (True, []),
         Concern.FAULT: (False, [2]),
-        Concern.REVISED: (False, [0]),
+        Concern.REVISED: (False, []),
         Concern.MISCOUNT: (False, [0]),
     }
+    assert pub.view()["revisions"] == ["Look."]
 
 
 def test_every_call_that_is_offered_can_be_made(pub):

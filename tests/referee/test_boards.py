@@ -124,3 +124,42 @@ def test_a_game_with_a_time_limit_ends_when_the_sheet_says():
     down_to_one(table).play("bottom", "white")
     won = table.match
     assert (won.state.winner, table.lay().play("top").match is won) == ("A", False)
+
+
+def matches_of(rules, patient):
+    matches = []
+
+    def start(set_up):
+        matches.append(start_in_memory(set_up))
+        return matches[-1]
+
+    return Table(referee=Referee(SetUp(rules, doubles=False), start, patient=patient)), matches
+
+
+@pytest.mark.parametrize("patient", [False, True])
+@pytest.mark.parametrize("swept", [False, True])
+def test_a_matchs_last_coin_that_nobody_saw_drop_still_wins_it(patient, swept):
+    table, matches = matches_of(replace(CLUB, target_points=5), patient)
+    table.play("bottom", "queen", "white")
+    for _ in range(7):
+        table.play("bottom", "white")
+    if swept:
+        table.take("white").shuffle(9).look()
+    table.lay().misses("top bottom").look(final=True)
+    won, next_one = (match.sheet for match in matches)
+    assert (won.state.winner, won.state.boards, won.rows[-1].doubtful) == ("A", (("A", 12),), True)
+    assert (len(won.rows), len(next_one.rows)) == (9, 2)
+
+
+@pytest.mark.parametrize("patient", [False, True])
+def test_play_after_time_has_run_out_is_the_next_match(patient):
+    table, matches = matches_of(replace(CLUB, time_limit_minutes=1), patient)
+    table.play("bottom", "queen", "white").time_s += 100
+    for _ in range(8):
+        table.play("bottom", "white")
+    table.lay().misses("bottom top " * 4).look(final=True)
+    assert [(match.state.winner, len(match.sheet.rows)) for match in matches] == [("A", 9), (None, 8)]
+
+
+def test_one_odd_look_at_the_bed_does_not_take_out_the_break():
+    assert Table().play("bottom", "white").take("black").look().pocketed == ["white"]

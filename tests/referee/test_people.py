@@ -10,6 +10,7 @@ from scoring.plays import CoinSet, Resync, Stroke, TechnicalFoul
 from scoring.settings import CLUB, ICF
 from scoring.words import FULL_SET, Kind, Side, Source
 from tests.referee.bed import Table
+from tests.referee.test_boards import down_to_one
 
 
 def test_a_later_view_does_not_overrule_a_person():
@@ -86,3 +87,35 @@ def test_a_new_referee_goes_on_with_a_stored_match():
     table = Table().play("bottom", "white")
     table.referee = Referee(SetUp(CLUB, doubles=False), match=table.match)
     assert (table.play("bottom", "white").pocketed, table.marked) == (["white", "white"], [])
+
+
+def test_a_revision_does_not_give_a_persons_stroke_to_the_other_side():
+    table = Table().misses("bottom top").play("bottom", "white", drops={"white": 0.3}, jumps={"white": 0.5})
+    table.match.record(Stroke((Kind.BLACK,)))
+    assert table.rows[3].ruling.side is Side.B
+    row = next(it for it in table.take("black").play("top").rows if it.entry.event.source is Source.PERSON)
+    assert (row.ruling.side, bool(table.marked)) == (Side.B, True)
+
+
+def test_a_revision_does_not_make_a_persons_stroke_impossible():
+    table = down_to_one(Table(rules=replace(CLUB, target_points=5)))
+    match = table.play("bottom", "white", drops={"white": 0.1}, jumps={"white": 0.8}).match
+    match.record(Stroke((Kind.BLACK,)))
+    table.lay().play("top")
+    assert (match.state.boards, [row.problem for row in match.sheet.rows if row.problem]) == ((("A", 11),), [])
+
+
+def test_a_recount_that_was_taken_out_costs_no_stroke_and_is_asked_again_later():
+    table = Table().play("bottom", "white").misses("bottom top bottom top").take("black").misses("bottom top")
+    table.match.record(Delete(next(row.id for row in table.rows if isinstance(row.play, Resync))))
+    assert table.misses("bottom top bottom top").plays == [Stroke] * 11
+    table.misses("bottom top")
+    assert (table.plays.count(Stroke), table.match.state.board.black, bool(table.marked)) == (13, 8, True)
+
+
+def test_an_undo_can_be_redone_until_the_next_stroke():
+    table = Table().play("bottom", "white").play("bottom", "white", drops={"white": 0.3}, jumps={"white": 0.5})
+    was = table.play("bottom", "white").pocketed
+    table.match.take_back()
+    table.look().play("top", chance=0.002, contact=0.002).look().match.bring_back()
+    assert table.play("bottom").pocketed == [*was, ""]

@@ -148,3 +148,9 @@ def test_a_beam_never_scores_by_itself_and_one_drop_explains_it():
 def test_a_doubt_that_cannot_change_the_score_says_so():
     table = broken().play("top", "striker", jumps={"striker": 0.4}, unseen={"striker": 0.4})
     assert (table.marked, table.rows[-1].entry.reading.evidence["score_is_sure"]) == ([1], True)
+
+
+def test_a_change_that_the_next_flick_brings_is_put_down_to_later_play():
+    table = Table().play("bottom", "white").play("bottom", "white", drops={"white": 0.3}, jumps={"white": 0.5})
+    (news,) = table.play("bottom", "white").referee.take_news()
+    assert news.endswith("later play shows it.")

@@ -80,26 +80,22 @@ def test_a_stroke_that_no_count_allows_is_kept_and_marked():
     assert said(match).startswith("Not scored. The match is over")
 
 
-def test_a_count_that_agrees_is_not_logged():
-    assert watch("white | queen").see(Resync(8, 9, queen=False)) is None
-
-
 def test_a_due_that_never_came_back_is_resynchronised_and_marked():
     match = watch("white | striker")
-    match.see(Resync(8, 9, queen=True))
+    match.record(Resync(8, 9, queen=True), source=Source.CAMERA)
     watch_on(match, "black | -")
     assert (position(match), listed(match, "doubtful")) == (("A", 8, 8, "on_board"), [False, False, True, False])
 
 
 def test_a_queen_that_never_came_back_is_out_of_play():
     match = watch(bed(1, 4) + "queen | -")
-    match.see(Resync(1, 4, queen=False))
+    match.record(Resync(1, 4, queen=False), source=Source.CAMERA)
     assert watch_on(match, "- | white").state.boards == (("A", 4),)
 
 
 def test_a_last_coin_that_fell_unseen_ends_the_board():
     match = watch(bed(3, 2, "B"))
-    match.see(Resync(3, 0, queen=False))
+    match.record(Resync(3, 0, queen=False), source=Source.CAMERA)
     assert match.state.boards == (("B", 6),)
 
 

@@ -120,6 +120,7 @@ function draw() {
   }
   const unwell = ["lost", "looking"].includes(camera.status) ? [`${camera.words}.`, camera.detail] : [];
   write(find("#health"), [...unwell, ...troubles].join(" ").trim());
+  write(find("#revisions"), scoreboard.revisions.join(" "));
   showQuestions(control);
   showNext(phase === "waiting" || phase === "over");
   find("main").hidden = false;
