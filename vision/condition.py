@@ -4,11 +4,12 @@ import numpy as np
 
 from vision import notices
 from vision.cover import cells_of
-from vision.geometry import POCKET_NAMES, POCKETS_MM
+from vision.geometry import POCKET_NAMES, POCKETS_MM, Array
 from vision.observation import Observation, Scene
 from vision.sight import as_displayed, pockets_out_of_view, sight_warnings
 
 REVIEW_S = 2.0
+DARK_LEVEL = 55  # Of the bed's strongest channel. Below it, pale coins are lost in a camera's noise.
 COVERED_S = 20.0  # A hand rests on a corner for less.
 LONGEST_STEP_S = 1.1  # Between two changes of one movement, in the jerkiest video.
 SOME_PLAY_S = 2.5  # A whole video with this much movement on the bed most likely shows a stroke.
@@ -22,7 +23,8 @@ class Condition:
         self._changed_s = self._reviewed_s = -np.inf
         self._covered_s: dict[str, float] = {}  # Since when each pocket has been covered at every review.
 
-    def note(self, seen: Observation, *, stroke_found: bool) -> None:
+    def note(self, seen: Observation, picture: Array, *, stroke_found: bool) -> None:
+        """`picture` is the board's, as `Background` keeps it."""
         now_s, scene = seen.time_s, seen.scene
         if seen.turned:
             self.notices.give([notices.TURNED], now_s, notices.NEWS_SHOWN_S)
@@ -35,10 +37,12 @@ class Condition:
             self._reviewed_s, clear = now_s, scene.clearance_mm[cells_of(POCKETS_MM)]
             covered = (name for name, clearance_mm in zip(POCKET_NAMES, clear, strict=True) if not clearance_mm)
             self._covered_s = {name: self._covered_s.get(name, now_s) for name in covered}
-            self.notices.give(self._troubles(scene, seen.repeat_s), now_s)
+            self.notices.give(self._troubles(scene, picture, seen.repeat_s), now_s)
 
-    def _troubles(self, scene: Scene, repeat_s: float | None) -> list[str]:
+    def _troubles(self, scene: Scene, picture: Array, repeat_s: float | None) -> list[str]:
         holding = {
+            notices.TOO_DARK: np.percentile(picture[22:-22:9, 22:-22:9].max(axis=2), 70)
+            < DARK_LEVEL,  # Arms hide some.
             notices.NO_COLOUR: scene.grey,
             notices.FEW_PICTURES: (repeat_s or 0) > 1 / notices.FEWEST_PICTURES_PER_S,
             notices.NO_STROKE: self.moved_s > MUCH_PLAY_S,

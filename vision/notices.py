@@ -10,6 +10,7 @@ NO_COLOUR = (
     "The picture has lost its colour, so the queen and the striker are hard to tell from the coins: "
     "add light, and turn off the camera's night mode."
 )
+TOO_DARK = "The picture is too dark to tell pale coins from the bed, so the score may be wrong: add light."
 FEW_PICTURES = (
     f"The camera repeats its frames, and gives under {FEWEST_PICTURES_PER_S:g} new pictures a second, "
     "so fast strokes may be misread: add light."

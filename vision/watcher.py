@@ -42,7 +42,8 @@ class Watcher:
         self._scene = seen.scene
         self.found_a_board |= seen.scene is not None
         episodes = self.episodes.update(seen)
-        self.condition.note(seen, stroke_found=any(episode.flicks[0].chance > 0.5 for episode in episodes))
+        picture = self.episodes.follower.tracker.background.picture
+        self.condition.note(seen, picture, stroke_found=any(episode.flicks[0].chance > 0.5 for episode in episodes))
         return episodes
 
 

@@ -20,7 +20,7 @@ from tests.carromcam.conftest import SAMPLE, write_video
 from tests.dashboard.tables import Pub
 from vision import condition
 from vision.geometry import POCKET_NAMES, POCKETS_MM, pose_from_pockets, project
-from vision.notices import FEW_PICTURES, NO_COLOUR, NO_STROKE, TURNED
+from vision.notices import FEW_PICTURES, NO_COLOUR, NO_STROKE, TOO_DARK, TURNED
 from vision.observer import Observer
 from vision.repeats import Repeats
 
@@ -111,6 +111,12 @@ def test_with_colour_lost_the_strokes_are_right_and_there_is_a_notice(start_s, e
     assert called(pipeline) == calls(STROKES[:4])
     assert pipeline.all_notices == {NO_COLOUR: pytest.approx(start_s + 1.5, abs=1.5)}
     assert pipeline.notices == ((NO_COLOUR,) if end_s == np.inf else ())
+
+
+@pytest.mark.parametrize(("light", "notices"), [(0.18, (TOO_DARK,)), (0.45, ())])
+def test_a_dark_picture_gets_a_notice(light, notices):
+    picture = (next(sample(1)).bgr * light).astype(np.uint8)
+    assert watched([Frame.from_bgr(0, picture)], POCKETS_PX).notices == notices
 
 
 def test_a_night_mode_with_a_tint_has_no_colour_either():
