@@ -48,7 +48,7 @@ def report(counts: Counter[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=12, help="the evidence was fitted to seed 11")
-    parser.add_argument("--films", type=int, default=32, help="a film has some 38 strokes")
+    parser.add_argument("--films", type=int, default=37, help="a film has some 34 strokes")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--folder", type=Path, default=Path(".cache/trials"))
     parser.add_argument("--tripod", action="store_true", help="ordinary play, seen from 45 to 60 degrees")

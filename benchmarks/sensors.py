@@ -31,7 +31,7 @@ def measure(observations: list[Observation], truth: dict[str, Any], seed: int) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(510, 513))
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(510, 519))
     parser.add_argument("--folder", type=Path, default=Path(".cache/trials"), help="films are rendered once, into it")
     args = parser.parse_args()
     use_one_thread()

@@ -86,12 +86,18 @@ class Gap:
     def so_far(self, was: Hypothesis, _least: float, *, final: bool) -> Iterator[Way]:
         """No flick has come yet, so what is due may or may not be back."""
         board, change = was.state.board, self._change(was)
-        if not board.broken or change is None or was.bed is None or self._lost(was):
+        if not board.broken:
             yield was, max(self._seen.state.racked, priors.HANDLED) if was.scattered else 1.0, Account()
             return
-        back = tuple(slice(min(pair), max(pair) + 1) for pair in zip(was.bed, on_the_book(board), strict=True))
-        yield was, max(change.table(was.bed)[back].max() * self._undisturbed(was), priors.HANDLED**2), Account()
-        if change.moved_share > SWEPT_SHARE and change.moved > 2.5:
+        book, seen, fit = on_the_book(board), self._seen.likeliest, 1.0
+        compared = change and was.bed and not self._lost(was)
+        if compared and change and was.bed:
+            back = tuple(slice(min(pair), max(pair) + 1) for pair in zip(was.bed, book, strict=True))
+            fit = float(change.table(was.bed)[back].max()) * self._undisturbed(was)
+        if final and not (seen.white and seen.black):  # No later stroke will show whether that colour has gone.
+            fit = min(fit, self.whole(was.bed or book, 1))
+        yield was, max(fit, priors.HANDLED**2), Account()
+        if compared and change and change.moved_share > SWEPT_SHARE and change.moved > 2.5:
             yield from self.endings(was, swept=True)
         elif final:
             yield from self.endings(was, swept=False)
@@ -104,7 +110,7 @@ class Gap:
                 call = Resync(count.white, count.black, bool(count.queen))
                 weight = priors.LAST_COIN_MISSED ** min(left, 3) * (priors.LAST_COIN_MISSED if count.queen else 1)
                 if not swept:
-                    weight *= change.table(was.bed)[count] if change and was.bed else self.whole(count, 1)
+                    weight *= max(change.table(was.bed)[count] if change and was.bed else 0, self._seen.table[count])
                 if weight > _NEGLIGIBLE and (state := self._called(was.state, call)) and not state.board.begun:
                     yield Hypothesis(state), weight, Account((call,))
 

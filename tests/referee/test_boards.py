@@ -163,3 +163,8 @@ def test_play_after_time_has_run_out_is_the_next_match(patient):
 
 def test_one_odd_look_at_the_bed_does_not_take_out_the_break():
     assert Table().play("bottom", "white").take("black").look().pocketed == ["white"]
+
+
+def test_a_last_coin_sunk_while_the_picture_was_lost_wins_the_board():
+    table = down_to_one().lose_picture().take("white").look(final=True)
+    assert (table.match.state.boards, table.rows[-1].doubtful) == ((("A", 12),), True)

@@ -119,3 +119,14 @@ def test_an_undo_can_be_redone_until_the_next_stroke():
     table.match.take_back()
     table.look().play("top", chance=0.002, contact=0.002).look().match.bring_back()
     assert table.play("bottom").pocketed == [*was, ""]
+
+
+@pytest.mark.parametrize("strokes_after", [0, 1])
+def test_a_wrong_correction_just_before_the_video_ends_does_not_lose_the_board(strokes_after):
+    table = Table().play("bottom", "queen", "white")
+    for _ in range(8 - strokes_after):
+        table.play("bottom", "white")
+    table.match.record(Amend(table.rows[-1].id, Stroke(seat=table.rows[-1].play.seat)))
+    for _ in range(strokes_after):
+        table.play("bottom", "white")
+    assert (table.look(final=True).match.state.boards, any(row.doubtful for row in table.rows)) == ((("A", 12),), True)
