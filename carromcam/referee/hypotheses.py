@@ -123,7 +123,10 @@ class Gap:
             yield from self._racks(_Ready(opening(), racked, closing=()))
         elif not state.board.begun:
             yield from self._racks(_Ready(state, racked))
-            yield from self._mid_board(state, (1 - racked) * (priors.BREAK_MISSED if was.started else 1))
+            prior, turn = priors.BREAK_MISSED if was.started else 1, None
+            if was.started and was.last is None:  # A person has ended the board, perhaps wrongly.
+                prior, turn = priors.PLAY_AFTER_A_PERSONS_ENDING, _side_at(state, seat)
+            yield from self._mid_board(state, (1 - racked) * prior, turn)
         elif not state.board.broken:
             yield _Ready(state, max(racked, priors.BREAK_MISSED) * self.whole(on_the_book(state.board)))
             yield from self._recounts(was, seat, 1 - racked, least)
@@ -158,8 +161,7 @@ class Gap:
         table = self._tempered(priors.FIRST_COUNT_SAY)
         if change and was.bed:
             table = change.table(was.bed) * self._tempered(priors.COUNT_SAY) + priors.RECOUNT_AFRESH * table
-        player = state.player_at(seat)
-        side = None if player is None or not unseen_play else (Side.A, Side.B)[player % 2]
+        side = _side_at(state, seat) if unseen_play else None
         for count in likeliest(table, 3):
             turn = side if side is not state.board.turn else None
             own = (count.white, count.black)[state.board.turn is not state.board.white_side]
@@ -212,10 +214,10 @@ class Gap:
                 )
                 yield _Ready(state, weight * prior, (*ready.calls, call), ready.closing)
 
-    def _mid_board(self, state: State, weight: float) -> Iterator[_Ready]:
+    def _mid_board(self, state: State, weight: float, turn: Side | None) -> Iterator[_Ready]:
         for count in likeliest(self._seen.table, 3):
             for side in Side if count.white and count.black else ():
-                call = Resync(count.white, count.black, bool(count.queen), mid_board=True, white_side=side)
+                call = Resync(count.white, count.black, bool(count.queen), mid_board=True, white_side=side, turn=turn)
                 prior = priors.JOINED_MID_BOARD * (1 if side is state.board.turn else 0.9)
                 if after := self._called(state, call):
                     yield _Ready(after, weight * prior * self.whole(count, priors.FIRST_COUNT_SAY), (call,))
@@ -318,6 +320,11 @@ class EpisodeStep:
             yield warned, 1 - short
         else:
             yield from ((warned | {Flag.NO_CONTACT}, 1 - contact - short), (warned, contact))
+
+
+def _side_at(state: State, seat: Seat) -> Side | None:
+    player = state.player_at(seat)
+    return None if player is None else (Side.A, Side.B)[player % 2]
 
 
 def _seat_prior(state: State, seat: Seat) -> float:

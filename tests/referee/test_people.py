@@ -130,3 +130,10 @@ def test_a_wrong_correction_just_before_the_video_ends_does_not_lose_the_board(s
     for _ in range(strokes_after):
         table.play("bottom", "white")
     assert (table.look(final=True).match.state.boards, any(row.doubtful for row in table.rows)) == ((("A", 12),), True)
+
+
+@pytest.mark.parametrize("seat", ["top", "bottom"])
+def test_play_that_goes_on_after_a_person_has_ended_the_board_is_questioned(seat):
+    table = down_to_one().play("bottom")
+    table.match.record(Amend(table.rows[-1].id, Stroke((Kind.WHITE,), seat=table.rows[-1].play.seat)))
+    assert (table.play(seat, "black").plays[-2:], table.rows[-1].doubtful) == ([Resync, Stroke], True)
