@@ -113,7 +113,7 @@ def test_the_screens_say_for_a_while_what_the_camera_has_revised(pub, rosette):
     said = []
     for time_s in (0, 20):
         pub.table.watch(Frame.from_bgr(time_s, rosette * 0))
-        said.append(pub.view()["warnings"])
+        said.append(pub.view()["revisions"])
     assert said == [["Stroke 2 was taken out: later play shows that it was no stroke."], []]
 
 
