@@ -7,6 +7,7 @@ from vision.cover import cells_of
 from vision.geometry import POCKET_NAMES, POCKETS_MM, Array
 from vision.observation import Observation, Scene
 from vision.sight import as_displayed, pockets_out_of_view, sight_warnings
+from vision.tracking.background import bed_samples
 
 REVIEW_S = 2.0
 DARK_LEVEL = 55  # Of the bed's strongest channel. Below it, pale coins are lost in a camera's noise.
@@ -40,9 +41,9 @@ class Condition:
             self.notices.give(self._troubles(scene, picture, seen.repeat_s), now_s)
 
     def _troubles(self, scene: Scene, picture: Array, repeat_s: float | None) -> list[str]:
+        level = np.percentile(bed_samples(picture).max(axis=2), 70)  # Arms hide some of the bed.
         holding = {
-            notices.TOO_DARK: np.percentile(picture[22:-22:9, 22:-22:9].max(axis=2), 70)
-            < DARK_LEVEL,  # Arms hide some.
+            notices.TOO_DARK: level < DARK_LEVEL,
             notices.NO_COLOUR: scene.grey,
             notices.FEW_PICTURES: (repeat_s or 0) > 1 / notices.FEWEST_PICTURES_PER_S,
             notices.NO_STROKE: self.moved_s > MUCH_PLAY_S,

@@ -89,18 +89,16 @@ class Gap:
         if not board.broken:
             yield was, max(self._seen.state.racked, priors.HANDLED) if was.scattered else 1.0, Account()
             return
-        book, seen, fit = on_the_book(board), self._seen.likeliest, 1.0
-        compared = change and was.bed and not self._lost(was)
-        if compared and change and was.bed:
+        book, seen, fit, swept = on_the_book(board), self._seen.likeliest, 1.0, False
+        if change and was.bed and not self._lost(was):
             back = tuple(slice(min(pair), max(pair) + 1) for pair in zip(was.bed, book, strict=True))
             fit = float(change.table(was.bed)[back].max()) * self._undisturbed(was)
+            swept = change.moved_share > SWEPT_SHARE and change.moved > 2.5
         if final and not (seen.white and seen.black):  # No later stroke will show whether that colour has gone.
             fit = min(fit, self.whole(was.bed or book, 1))
         yield was, max(fit, priors.HANDLED**2), Account()
-        if compared and change and change.moved_share > SWEPT_SHARE and change.moved > 2.5:
-            yield from self.endings(was, swept=True)
-        elif final:
-            yield from self.endings(was, swept=False)
+        if swept or final:
+            yield from self.endings(was, swept=swept)
 
     def endings(self, was: Hypothesis, *, swept: bool) -> Iterator[Way]:
         """A colour's last coins have dropped unseen."""

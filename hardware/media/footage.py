@@ -34,7 +34,7 @@ class Footage:
             raise MediaError(f"{len(paths)} videos were given: give from 1 to {MAX_FILES}.")
         if not 0 <= start_s < end_s:
             raise MediaError(f"There is nothing from {start_s:g} s to {end_s:g} s: give a start before the end.")
-        self.paths, self.start_s, self.end_s = tuple(paths), start_s, end_s
+        self.paths, self.start_s, self._end_s = tuple(paths), start_s, end_s
         self.part = self.paths[0], 0.0  # The file that is being read, and when it begins.
         self.cuts: list[Cut] = []
         self.warnings: list[str] = []
@@ -58,13 +58,13 @@ class Footage:
     @property
     def length_s(self) -> float | None:
         """How much there is to read, if the files say."""
-        length_s = min(self._declared_s, self.end_s) - self.start_s
+        length_s = min(self._declared_s, self._end_s) - self.start_s
         return length_s if math.isfinite(length_s) else None
 
     @property
     def is_whole(self) -> bool:
         """All of every file is wanted."""
-        return self.start_s == 0 and self.end_s >= self._declared_s
+        return self.start_s == 0 and self._end_s >= self._declared_s
 
     @property
     def is_plain(self) -> bool:
@@ -77,7 +77,7 @@ class Footage:
         return [offset_s + stamp_s - self._video.origin_s for stamp_s in key_frame_stamps_s(path)]
 
     def can_pass_to(self, time_s: float) -> bool:
-        return time_s < min(self.end_s, self.part[1] + (self._video.duration_s or 0)) and self._video.is_sound
+        return time_s < min(self._end_s, self.part[1] + (self._video.duration_s or 0)) and self._video.is_sound
 
     def pass_to(self, time_s: float, coding: Hashable | None) -> None:
         """This file has been read elsewhere up to the frame at this time, and had this plain coding. Go on after it."""
@@ -99,7 +99,7 @@ class Footage:
     def _read(self) -> Generator[Frame, None, None]:
         offset_s = 0.0
         for path in self.paths:
-            if offset_s >= self.end_s:
+            if offset_s >= self._end_s:
                 break
             self.part = path, offset_s
             yield from self._read_one(path, offset_s)
@@ -112,7 +112,7 @@ class Footage:
         try:
             while frame := next(self._video, None):
                 frame.time_s += offset_s
-                if frame.time_s >= self.end_s and (self.cuts or first_s is not None):
+                if frame.time_s >= self._end_s and (self.cuts or first_s is not None):
                     return
                 first_s, self.last_s = frame.time_s if first_s is None else first_s, frame.time_s
                 yield frame

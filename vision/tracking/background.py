@@ -52,11 +52,15 @@ class Background:
     def colour(self, at_mm: Array, radius_mm: float) -> Array:
         """The log of a piece's BGR over the bed's. Under a lamp a black coin is bright, but so is the bed there."""
         if self._beds is None:
-            self._beds = cv2.medianBlur(self.picture[_FIRST_PX:-_FIRST_PX:_STEP_PX, _FIRST_PX:-_FIRST_PX:_STEP_PX], 9)
+            self._beds = cv2.medianBlur(bed_samples(self.picture), 9)
         at_px, size = at_mm * PX_PER_MM + _MIDDLE_PX, max(round(1.1 * radius_mm * PX_PER_MM), 3)
         x, y = np.rint((at_px - _FIRST_PX) / _STEP_PX).clip(0, len(self._beds) - 1).astype(int)
         face = np.array(cv2.mean(cv2.getRectSubPix(self.picture, (size, size), at_px.tolist()))[:3])
         return np.asarray(np.log((face + 15) / (self._beds[y, x] + 15.0)))
+
+
+def bed_samples(picture: Array) -> Array:
+    return picture[_FIRST_PX:-_FIRST_PX:_STEP_PX, _FIRST_PX:-_FIRST_PX:_STEP_PX]
 
 
 def crop(picture: Array, at_mm: Array, radius_mm: float) -> Array:
