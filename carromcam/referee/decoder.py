@@ -1,13 +1,13 @@
 """Finds the likeliest account of a run of episodes and people's entries, and how sure each stroke of it is."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from carromcam.referee.counts import Seen
-from carromcam.referee.hypotheses import Account, EpisodeStep, Gap, Hypothesis, after_entry
+from carromcam.referee.hypotheses import Account, EpisodeStep, Gap, Hypothesis, Way, after_entry
 from carromcam.referee.lattice import Edge, Lattice
 from carromcam.referee.outcomes import Outcomes
 from scoring.plays import Play, Stroke
@@ -81,12 +81,17 @@ class Decoder:
         return decisions
 
     def _extend(self, step: Step) -> None:
+        ways_on: Callable[[Hypothesis, float], Iterator[Way]]
         if isinstance(step, Episode):
-            self._lattice.extend(EpisodeStep(Outcomes(step), self._refused, self._opening).ways_on)
+            ways_on = EpisodeStep(Outcomes(step), self._refused, self._opening).ways_on
         elif isinstance(step, Entered):
-            self._lattice.extend(partial(after_entry, play=step.play, scored=step.scored, side=step.side))
+            ways_on = partial(after_entry, play=step.play, scored=step.scored, side=step.side)
         else:
-            self._lattice.extend(partial(Gap(Seen(step.bed), step.lost_s, self._refused).so_far, final=step.final))
+            ways_on = partial(Gap(Seen(step.bed), step.lost_s, self._refused).so_far, final=step.final)
+        # Until the next break, play that goes on can still show that the board has not ended.
+        state = self._lattice.likeliest.state
+        ended = bool(state.boards) and not state.board.begun
+        self._lattice.extend(ways_on, lambda it: ended and it.state.board.begun)
 
 
 def _judged(

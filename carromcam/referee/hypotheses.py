@@ -124,6 +124,9 @@ class Gap:
             prior, turn = priors.BREAK_MISSED if was.started else 1, None
             if was.started and was.last is None:  # A person has ended the board, perhaps wrongly.
                 prior, turn = priors.PLAY_AFTER_A_PERSONS_ENDING, _side_at(state, seat)
+            elif was.started and not self._lost(was):
+                down = sum(state.board.coin_set) - sum(self._seen.likeliest[:2])
+                prior *= priors.COIN_DOWN_SINCE_THE_BREAK ** max(down - 2, 0)
             yield from self._mid_board(state, (1 - racked) * prior, turn)
         elif not state.board.broken:
             yield _Ready(state, max(racked, priors.BREAK_MISSED) * self.whole(on_the_book(state.board)))

@@ -9,6 +9,7 @@ Label = TypeVar("Label")
 
 WIDEST_BEAM = 32
 LEAST_SHARE = 1e-6  # Of the likeliest hypothesis's weight. Later play can seldom make up for more.
+LEAST_RIVAL_SHARE = 1e-14
 
 
 class Edge(NamedTuple, Generic[Node, Label]):
@@ -32,22 +33,38 @@ class Lattice(Generic[Node, Label]):
         """In steps."""
         return len(self._columns) - 1
 
+    @property
+    def likeliest(self) -> Node:
+        """After the last step."""
+        return next(iter(self._columns[-1].totals))
+
     def cut(self, steps: int) -> None:
         """Forget all but so many."""
         del self._columns[steps + 1 :]
 
-    def extend(self, ways_on: Callable[[Node, float], Iterable[tuple[Node, float, Label]]]) -> None:
-        """Take one more step. `ways_on` is also given the least weight that is worth working out."""
+    def extend(
+        self,
+        ways_on: Callable[[Node, float], Iterable[tuple[Node, float, Label]]],
+        is_rival: Callable[[Node], bool] = lambda _: False,
+    ) -> None:
+        """Take one more step. `ways_on` is also given the least weight that is worth working out.
+
+        Rivals have a beam of their own, so that they outlast a long spell in which the others are far likelier.
+        """
         last, totals = self._columns[-1], defaultdict[Node, float](float)
-        edges, most = list[Edge[Node, Label]](), 0.0
+        edges, most = list[Edge[Node, Label]](), {False: 0.0, True: 0.0}
         for start, total in last.totals.items():
-            for end, weight, label in ways_on(start, LEAST_SHARE * most / total):
-                if total * weight > LEAST_SHARE * most:
+            rival = is_rival(start)
+            for end, weight, label in ways_on(start, LEAST_SHARE * most[rival] / total):
+                if total * weight > LEAST_SHARE * most[beam := is_rival(end)]:
                     edges.append(Edge(start, end, weight, label))
                     totals[end] += total * weight
-                    most = max(most, total * weight)
-        ranked = sorted(totals, key=totals.__getitem__, reverse=True)[:WIDEST_BEAM]
-        kept = {node: totals[node] for node in ranked if totals[node] >= LEAST_SHARE * totals[ranked[0]]}
+                    most[beam] = max(most[beam], total * weight)
+        kept, room = dict[Node, float](), dict.fromkeys(most, WIDEST_BEAM)
+        for node in sorted(totals, key=totals.__getitem__, reverse=True):
+            beam = is_rival(node)
+            if room[beam] and totals[node] >= max(LEAST_SHARE * most[beam], LEAST_RIVAL_SHARE * most[False]):
+                kept[node], room[beam] = totals[node], room[beam] - 1
         scale, best = sum(kept.values()), dict[Node, tuple[float, Edge[Node, Label] | None]]()
         edges = [edge._replace(weight=edge.weight / scale) for edge in edges if edge.end in kept]
         for edge in edges:

@@ -39,6 +39,7 @@ HANDLED = 0.005  # Until the next flick, coins may be anywhere: in a hand, or no
 # How boards begin and end.
 JOINED_MID_BOARD = 0.3  # The record has no stroke yet.
 BREAK_MISSED = 0.003
+COIN_DOWN_SINCE_THE_BREAK = 0.4  # For each after the second: more strokes must have been missed than the break.
 PLAY_AFTER_A_PERSONS_ENDING = 0.03  # With both colours still on the bed.
 LAST_COIN_MISSED = 0.02  # For each coin that must have dropped unseen, for the board to have ended.
 VOID = 0.0001  # Less than two last coins missed: a board is void only if nobody can have won it.

@@ -72,6 +72,15 @@ def test_a_board_that_was_wrongly_ended_goes_on():
     assert (table.match.state.boards, table.pocketed[-3:]) == ((), ["", "", ""])
 
 
+@pytest.mark.parametrize(("target_points", "rounds"), [(5, 8), (25, 4)], ids=["wins the match", "wins a board"])
+def test_a_board_goes_on_though_its_last_coin_was_out_of_sight_for_many_strokes(target_points, rounds):
+    table = down_to_one(Table(rules=replace(CLUB, target_points=target_points)))
+    table.play("bottom", lost="white", drops={"white": 0.9}, unseen={"white": 0.1}).misses("top bottom " * rounds)
+    assert len(table.match.state.boards) == 1
+    table.take("white").put("white").misses("top bottom " * rounds)
+    assert (table.match.state.boards, table.pocketed[8:]) == ((), [""] * (1 + 4 * rounds))
+
+
 def test_a_start_mid_board_is_marked_and_later_play_shows_the_colours():
     table = Table(4, 6, 1, racked=False).play("top", "black").play("top", "black").play("top").play("bottom", "white")
     assert (table.plays[:2], table.marked, table.match.state.board.white_side) == ([Resync, Stroke], [0], "B")
