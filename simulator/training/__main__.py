@@ -27,6 +27,7 @@ def main() -> None:
     )
     parser.add_argument("--minutes", type=float, default=480, help="with 0, the checkpoints are only exported")
     parser.add_argument("--stills", type=int, default=4500, help="how many to draw; each takes 1.6 MB of memory")
+    parser.add_argument("--warm", action="store_true", help="go on from the shipped weights")
     parser.add_argument("--folder", type=Path, default=Path(".cache/training"), help="for the checkpoints")
     args = parser.parse_args()
     if args.seed == VALIDATION_SEED:
@@ -45,7 +46,7 @@ def main() -> None:
     try:
         if args.minutes and names:
             pupils = [Pupil(name, args.folder, device) for name in names]
-            train(pupils, drawers, args.seed, 60 * args.minutes, args.stills, device)
+            train(pupils, drawers, args.seed, 60 * args.minutes, args.stills, device, args.warm)
         for name in names:
             export(name, args.folder, WEIGHTS / f"{name}.onnx")
         if SET_NET in args.nets:  # Last, as it learns from the photo net that was just exported.

@@ -13,7 +13,8 @@ from simulator.training.batches import Batch
 from simulator.training.losses import board_loss, piece_loss
 from simulator.training.models import DESIGNS
 from simulator.training.muon import Muon
-from vision.nets import BOARD_NET
+from simulator.training.warm_start import load_exported
+from vision.nets import BOARD_NET, WEIGHTS
 
 MUON_RATE, ADAM_RATE = 0.006, 0.002
 
@@ -32,6 +33,9 @@ class Pupil:
         self._rates = [torch.zeros((), device=device) for _ in range(2)]
         adam = torch.optim.AdamW(others, self._rates[1], (0.9, 0.98), weight_decay=0, fused=True)
         self._optimisers = [Muon(kernels, self._rates[0]), adam]
+
+    def start_from_shipped(self, batch: Batch) -> None:
+        load_exported(self._net, WEIGHTS / f"{self.name}.onnx", batch[0])
 
     def set_pace(self, share: float) -> None:
         """A share of the full learning rate."""

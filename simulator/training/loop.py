@@ -15,13 +15,15 @@ from vision.nets import BOARD_NET
 VALIDATION_SEED, VALIDATION_STILLS = 0, 224  # No run may train on this seed.
 VALIDATIONS = 16
 WARM_UP_STEPS = 150
+WARM_PACE = 0.4  # Of the full learning rate.
 PATCH_PX = 96
 BATCHES = {"cpu": (8, 32), "cuda": (128, 768)}  # Pictures for the board net, and patches for the other two.
 
 
 def train(
-    pupils: list[Pupil], drawers: ProcessPoolExecutor, seed: int, seconds: float, stills: int, device: str
+    pupils: list[Pupil], drawers: ProcessPoolExecutor, seed: int, seconds: float, stills: int, device: str, warm: bool
 ) -> None:
+    """`warm` starts from the shipped weights, gently, and saves only what beats them."""
     started_s = time.monotonic()
     held_out = [drawers.submit(draw_lessons, VALIDATION_SEED, number) for number in range(VALIDATION_STILLS)]
     fresh = (drawers.submit(draw_lessons, seed, number) for number in range(stills))
@@ -36,18 +38,29 @@ def train(
             dealer.add(waiting.popleft().result())
             waiting.extend(islice(fresh, 1))
 
+    def batch(pupil: Pupil, times: int = 1) -> Batch:
+        wides, patches = (size * times for size in BATCHES[device])
+        return dealer.board_batch(wides) if pupil.name == BOARD_NET else dealer.piece_batch(patches, PATCH_PX)
+
+    def validate(heading: str) -> None:
+        losses = "\n  ".join(pupil.validate(_batches(validation, pupil.name)) for pupil in pupils)
+        sys.stderr.write(f"{heading}\n  {losses}\n")
+
     take_lessons(least=64)
-    (wides, patches), validated = BATCHES[device], 0
+    validated, most = 0, WARM_PACE if warm else 1
+    if warm:
+        for pupil in pupils:
+            pupil.start_from_shipped(batch(pupil, times=4))
+        validate("As shipped")
     for number in count(1):
         done = min((time.monotonic() - started_s) / seconds, 1)
         for pupil in pupils:
-            pupil.set_pace(min(number / WARM_UP_STEPS, 1, 1.1 * (1 - done)))
-            pupil.step(dealer.board_batch(wides) if pupil.name == BOARD_NET else dealer.piece_batch(patches, PATCH_PX))
+            pupil.set_pace(most * min(number / WARM_UP_STEPS, 1, 1.1 * (1 - done)))
+            pupil.step(batch(pupil))
         take_lessons()
         if int(done * VALIDATIONS) > validated:
             validated = int(done * VALIDATIONS)
-            losses = "\n  ".join(pupil.validate(_batches(validation, pupil.name)) for pupil in pupils)
-            sys.stderr.write(f"{done:.0%}: {number} steps, {dealer.flat.added} flat views\n  {losses}\n")
+            validate(f"{done:.0%}: {number} steps, {dealer.flat.added} flat views")
         if done == 1:
             return
 
