@@ -1,7 +1,7 @@
 """The straight edges along each side of a board: the cushion's foot, and the frame's inner and outer top.
 
-A low camera shifts them by their height, so they tell no distance. But each runs square to the board, which places a
-hidden corner where no print can be seen.
+Each runs square to the board, which places a hidden corner where no print can be seen. The innermost is where the bed
+ends, which tells the board's size.
 """
 
 import cv2
@@ -15,6 +15,7 @@ DEPTHS_MM = np.arange(310, 440, 2.0)
 PX_PER_MM = 0.4
 SLOPES = np.linspace(-0.16, 0.16, 65)
 STANDS_OUT = 2.0  # How much stronger the best slope must be than the usual one.
+PLAIN_EDGE = 0.4  # Of the strength of a side's clearest.
 _SIZE_PX = int(2 * (DEPTHS_MM[-1] + 60) * PX_PER_MM)
 _VIEW = square_view(_SIZE_PX, PX_PER_MM)
 _LINES_MM = np.stack(np.broadcast_arrays(ALONG_MM, DEPTHS_MM[:, None] + SLOPES[:, None, None] * ALONG_MM), axis=-1)
@@ -22,7 +23,7 @@ _LINES_PX = (_LINES_MM.reshape(-1, len(ALONG_MM), 2) * PX_PER_MM + _VIEW[0, 2]).
 
 
 def cushion_edges_mm(picture: Array, pose: Array) -> Array:
-    """The two ends, (n, 2, 2), of the clearest edge on each side that has one, in a rough pose's mm."""
+    """The two ends, (n, 2, 2), of the innermost plain edge on each side that has one, in a rough pose's mm."""
     view = cv2.GaussianBlur(flatten(picture, pose, _VIEW, (_SIZE_PX, _SIZE_PX)), (0, 0), 0.7)
     # Where the picture ends is a straight edge too.
     inside = flatten(np.full(picture.shape[:2], 255, np.uint8), pose, _VIEW, (_SIZE_PX, _SIZE_PX)) == 255
@@ -35,5 +36,7 @@ def cushion_edges_mm(picture: Array, pose: Array) -> Array:
         by_slope = np.linalg.norm(strength, axis=1)
         best = int(by_slope.argmax())
         if 0 < best < len(SLOPES) - 1 and by_slope[best] > STANDS_OUT * np.median(by_slope):
-            edges.append(_LINES_MM[best, strength[best].argmax(), [0, -1]] @ facing)
+            across = strength[best]
+            peaks = (across >= PLAIN_EDGE * across.max()) & (across >= np.append(across[1:], 0))
+            edges.append(_LINES_MM[best, peaks.argmax(), [0, -1]] @ facing)
     return np.array(edges).reshape(-1, 2, 2)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from vision.angle import CameraPlace
 from vision.cushions import cushion_edges_mm
 from vision.geometry import (
     POCKET_MM,
@@ -168,7 +169,8 @@ class BoardFinder:
         clear = cv2.dilate(maps[PieceMap.COVER], np.ones((3, 3), np.uint8)) < 0
         bare = bed & clear & (read_sightings(maps, 0.3).clearance_map_mm(1.5) > 0)
         circles, pockets = marks(maps, PieceMap.CIRCLE_HEAT, 0.25), marks(maps, PieceMap.POCKET_HEAT, 0.12)
-        found_mm = pockets_by_symmetry(circles, pockets, pockets_by_lines(view, bare), cushion_edges_mm(picture, pose))
+        by_lines_mm, edges_mm = pockets_by_lines(view, bare), cushion_edges_mm(picture, pose)
+        found_mm = pockets_by_symmetry(circles, pockets, by_lines_mm, edges_mm, CameraPlace.of(pose))
         return pose_from_pockets(project(pose, found_mm))
 
 

@@ -2,18 +2,22 @@
 
 import numpy as np
 
-from vision.geometry import POCKETS_MM, Array, pose_from_pockets, project
-from vision.layout import Marks
+from vision.angle import CameraPlace
+from vision.geometry import POCKET_MM, POCKETS_MM, Array, pose_from_pockets, project
+from vision.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Marks
 
 # How far off each is likely to be, if the net is sure of it. Print can be askew, so a plain pocket has the last word.
 CIRCLE_ERROR_MM, POCKET_ERROR_MM = 2.5, 0.8
 LINES_ERROR_MM, ROUGH_ERROR_MM = 2.5, 14.0
 EDGE_ERROR_MM = 2.5  # Of one end of a cushion against the other.
+BED_END_ERROR_MM = 7.0  # The frame is of any height, and a pocket need not touch the cushion.
 SIZE_ERROR = 0.05  # Of a rough pose.
 POCKET_REACH_MM = 60.0  # Further than this from where the rough pose has a pocket, it is something else.
 
 
-def pockets_by_symmetry(circles: Marks, pockets: Marks, by_lines_mm: Array | None, edges_mm: Array) -> Array:
+def pockets_by_symmetry(
+    circles: Marks, pockets: Marks, by_lines_mm: Array | None, edges_mm: Array, camera: CameraPlace
+) -> Array:
     """Where the four pockets must be, in the coordinates of a rough pose, given the marks seen in it.
 
     `by_lines_mm` is where the printed lines put them, but for the board's size. `edges_mm` are the cushions' ends.
@@ -27,19 +31,25 @@ def pockets_by_symmetry(circles: Marks, pockets: Marks, by_lines_mm: Array | Non
     pockets = _surest(pockets, apart_mm.argmin(axis=1), apart_mm.min(axis=1) < POCKET_REACH_MM)
     which = np.linalg.norm(pockets.at_mm[:, None] - start_mm, axis=2).argmin(axis=1)
     across = np.arange(len(edges_mm)), np.abs(edges_mm[:, 0] - edges_mm[:, 1]).argmin(axis=1)
+    outward = np.sign(edges_mm[:, 0][across])
+    cushion_mm = POCKET_MM + (np.median(pockets.radius_mm) if len(which) else POCKET_RADIUS_MM)
+    # The frame on the camera's side hides a strip of the bed.
+    hidden_mm = np.maximum(outward * camera.foot_mm[across[1]] - cushion_mm, 0) * FRAME_HEIGHT_MM / camera.height_mm
 
     def misfits(guess: Array) -> Array:
         """In likely errors. The guess is the four pockets, the circles' place in every eighth, and the board's size."""
         corners_mm = guess[:8].reshape(4, 2)
         to_board = np.linalg.inv(pose_from_pockets(corners_mm))
         folded = np.sort(np.abs(project(to_board, circles.at_mm)), axis=1)
-        askew_mm = (project(to_board, edges_mm[:, 0]) - project(to_board, edges_mm[:, 1]))[across]
+        first_mm, last_mm = (project(to_board, edges_mm[:, end])[across] for end in range(2))
         parts = (
             (folded - guess[8:10]) * circles.sureness[:, None] ** 3 / CIRCLE_ERROR_MM,
             (corners_mm[which] - pockets.at_mm) * pockets.sureness[:, None] ** 2 / POCKET_ERROR_MM,
             (corners_mm - project(start, POCKETS_MM * guess[10])) / start_error_mm,
+            (first_mm - last_mm) / EDGE_ERROR_MM,
+            (outward * (first_mm + last_mm) / 2 + hidden_mm - cushion_mm) / (BED_END_ERROR_MM + 0.3 * hidden_mm),
         )
-        return np.concatenate([*parts, askew_mm / EDGE_ERROR_MM, [(guess[10] - 1) / SIZE_ERROR]], axis=None)
+        return np.concatenate([*parts, [(guess[10] - 1) / SIZE_ERROR]], axis=None)
 
     from scipy.optimize import least_squares  # Slow to load, and most of the processes that observe never search.
 
