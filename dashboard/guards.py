@@ -1,4 +1,4 @@
-"""Who may do what. Every route is for paired phones only, unless it is marked `@open_to_all`."""
+"""Who may do what. A route is for managers, unless it is marked `@for_players` or `@open_to_all`."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from flask import Flask, Response, abort, current_app, g, request
 
 from dashboard.addresses import is_loopback, is_our_host
-from dashboard.pairing import Pairing
+from dashboard.pairing import Pairing, Phone, Role
 
 USUAL_BODY_BYTES = 16 * 2**10
 LARGEST_BODY_BYTES = 4 * 2**20  # waitress takes in a whole body before any guard has seen it.
@@ -26,6 +26,10 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _PAIR_FIRST = "Pair this phone first: scan the code on the scoreboard."
+_MANAGERS_ONLY = (
+    "Only a manager may {}: use the scoreboard's own computer, "
+    "or run `carromcam pair --manager` there and type its code in Set-up."
+)
 
 View = TypeVar("View", bound=Callable[..., object])
 
@@ -41,14 +45,25 @@ class Gate(NamedTuple):
     def cookie(self) -> str:
         return f"carromcam_{self.port}"  # A browser sends a host's cookies to all its ports.
 
-    def phone(self) -> str | None:
-        """The id of the paired phone that is asking."""
+    def phone(self) -> Phone | None:
+        """The paired phone that is asking."""
         token = (request.authorization and request.authorization.token) or request.cookies.get(self.cookie)
         return self.pairing.phone_with(token) if token else None
 
 
+class _Visitor(NamedTuple):
+    id: str | None = None
+    role: Role | None = None
+
+
 def open_to_all(view: View) -> View:
     vars(view)["open_to_all"] = True
+    return view
+
+
+def for_players(view: View) -> View:
+    """For any paired phone. The view may still call `require_manager` for some of what it does."""
+    vars(view)["for_players"] = True
     return view
 
 
@@ -67,14 +82,26 @@ def is_local() -> bool:
 
 def visitor() -> str | None:
     """The id of the paired phone that is asking, or `THIS_COMPUTER`; None for anybody else."""
-    if "visitor" not in g:
-        gate: Gate | None = current_app.extensions["gate"]
-        g.visitor = THIS_COMPUTER if is_local() else gate.phone() if gate else None
-    return None if g.visitor is None else str(g.visitor)
+    return _visitor().id
+
+
+def role() -> Role | None:
+    return _visitor().role
 
 
 def is_paired() -> bool:
-    return visitor() is not None
+    return role() is not None
+
+
+def is_manager() -> bool:
+    return role() is Role.MANAGER
+
+
+def require_manager(deed: str = "do that") -> None:
+    """Refuses a player with 403, in a sentence that starts "Only a manager may" and the `deed`. A stranger gets 401."""
+    _require_pairing()
+    if not is_manager():
+        abort(403, _MANAGERS_ONLY.format(deed))
 
 
 def guard(app: Flask, gate: Gate | None, *, lan: bool) -> None:
@@ -90,9 +117,10 @@ def guard(app: Flask, gate: Gate | None, *, lan: bool) -> None:
         if request.method not in {"GET", "HEAD", "OPTIONS"}:
             _refuse_forgery()
         view = app.view_functions[request.endpoint]
-        is_open = getattr(view, "open_to_all", False) or request.endpoint.rpartition(".")[2] == "static"
-        if not (is_open or is_paired()):
-            abort(401, _PAIR_FIRST if gate else "That can be done only on the computer that serves this page.")
+        if getattr(view, "for_players", False):
+            _require_pairing()
+        elif not (getattr(view, "open_to_all", False) or request.endpoint.rpartition(".")[2] == "static"):
+            require_manager()
         request.max_content_length = limit = getattr(view, "body_limit", USUAL_BODY_BYTES)
         if (request.content_length or 0) > limit:
             abort(413, f"That is too much to send: the limit is {limit // 2**10} KB.")
@@ -102,6 +130,23 @@ def guard(app: Flask, gate: Gate | None, *, lan: bool) -> None:
         for name, value in _HEADERS.items():
             response.headers.setdefault(name, value)
         return response
+
+
+def _visitor() -> _Visitor:
+    if "visitor" not in g:
+        gate: Gate | None = current_app.extensions["gate"]
+        if is_local():
+            g.visitor = _Visitor(THIS_COMPUTER, Role.MANAGER)
+        else:
+            g.visitor = _Visitor(phone.id, phone.role) if gate and (phone := gate.phone()) else _Visitor()
+    found: _Visitor = g.visitor
+    return found
+
+
+def _require_pairing() -> None:
+    if not is_paired():
+        can_pair = current_app.extensions["gate"] is not None
+        abort(401, _PAIR_FIRST if can_pair else "That can be done only on the computer that serves this page.")
 
 
 def _refuse_forgery() -> None:

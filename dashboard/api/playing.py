@@ -9,7 +9,7 @@ from flask import Blueprint, Response, jsonify
 
 from dashboard.api.bodies import Change, needed, read
 from dashboard.api.club import stored_match
-from dashboard.guards import visitor
+from dashboard.guards import for_players, visitor
 from scoring.desk import Desk
 from scoring.errors import LogError, MovedOnError
 from scoring.events import Action, Amend, Delete, Insert, Pause, SetUp
@@ -55,6 +55,7 @@ def playing_routes(desk: Desk) -> Blueprint:
         return jsonify(match=desk.view.match_id, version=desk.view.version)
 
     @routes.post("/matches")
+    @for_players
     def start() -> Response:
         body = read(NewMatch)
         with desk.changing(after=body.after, key=body.key) as new:
@@ -63,6 +64,7 @@ def playing_routes(desk: Desk) -> Blueprint:
         return done()
 
     @routes.post("/matches/<match_id>/log")
+    @for_players
     def log(match_id: str) -> Response:
         body = read(LogChange)
         with desk.changing(after=body.after, key=body.key) as new:
@@ -77,6 +79,7 @@ def playing_routes(desk: Desk) -> Blueprint:
         return done()
 
     @routes.post("/practice")
+    @for_players
     def practise() -> Response:
         body = read(PracticeChange)
         with desk.changing(after=body.after, key=body.key) as new:

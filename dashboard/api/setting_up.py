@@ -1,4 +1,4 @@
-"""The camera, the sensors and the house rules. Only a paired phone may see or change them."""
+"""The camera, the sensors and the house rules. Of these, a player sees only the board and the rule choices."""
 
 from dataclasses import asdict
 from typing import Annotated
@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import Field
 
 from dashboard.api.bodies import Body, read
+from dashboard.guards import for_players
 from dashboard.live_pictures import LivePictures
 from dashboard.table import Equipment
 from scoring.desk import Desk
@@ -62,6 +63,7 @@ def setting_up_routes(desk: Desk, equipment: Equipment) -> Blueprint:
         return Response(jpeg, mimetype="image/jpeg") if jpeg else Response(status=204)
 
     @routes.get("/equipment/live.jpg")
+    @for_players
     def live_picture() -> Response:
         picture, crowded = live_pictures.after(request.args.get("after", type=int))
         headers = {"Retry-After": "1"} if crowded else {}
@@ -72,12 +74,14 @@ def setting_up_routes(desk: Desk, equipment: Equipment) -> Blueprint:
         return Response(picture.jpeg, mimetype="image/jpeg", headers=headers)
 
     @routes.get("/pictures/<play_id>/<any(before, after):when>.jpg")
+    @for_players
     def stroke_picture(play_id: str, when: str) -> Response:
         if (jpeg := equipment.stroke_picture(play_id, when)) is None:
             abort(404, "There is no picture of that stroke: only the camera's latest strokes have them.")
         return Response(jpeg, mimetype="image/jpeg")
 
     @routes.get("/rules")
+    @for_players
     def rules() -> Response:
         choices, usual = desk.rule_choices, desk.next_set_up
         return jsonify(

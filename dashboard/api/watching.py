@@ -6,7 +6,7 @@ from collections.abc import Collection
 from flask import Blueprint, Response, abort, jsonify, request
 
 from dashboard.api.bodies import Body, read
-from dashboard.guards import is_paired, open_to_all
+from dashboard.guards import for_players, is_paired, open_to_all
 from dashboard.streams import Streams
 from dashboard.table import Table
 from dashboard.updates import PARTS, Updates
@@ -33,6 +33,7 @@ def watching_routes(table: Table, updates: Updates) -> Blueprint:
         return stream_of(updates, asked_parts(PARTS))
 
     @routes.post("/screens/replay")
+    @for_players
     def replay() -> Response:
         read(Body)
         updates.cue("replay")

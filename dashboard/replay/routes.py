@@ -7,7 +7,7 @@ from functools import lru_cache
 from flask import Blueprint, Response, abort, jsonify, redirect, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 
-from dashboard.guards import is_paired, open_to_all
+from dashboard.guards import for_players, is_paired, open_to_all
 from dashboard.replay.jobs import Jobs, Workshop
 from dashboard.replay.pages import STATIC, Report
 from dashboard.replay.reels import base_lines_of, on_recordings
@@ -72,6 +72,7 @@ def _live_matches(desk: Desk, uploads: Uploads, workshop: Workshop) -> Blueprint
         return made_file(name, make() if make else None)
 
     @routes.get("/recordings/<name>")
+    @for_players
     def recording(name: str) -> Response:
         return send_from_directory(workshop.recordings_folder.absolute(), name)
 

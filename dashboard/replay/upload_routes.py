@@ -9,7 +9,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, jsonify, request, send_from_directory
 
 from dashboard.api.bodies import read
-from dashboard.guards import LARGEST_BODY_BYTES, body_limit, open_to_all
+from dashboard.guards import LARGEST_BODY_BYTES, body_limit, for_players, open_to_all
 from dashboard.replay.corrections import Choices, Correction, can_undo
 from dashboard.replay.jobs import ANALYSE, Jobs
 from dashboard.replay.pages import FILMS, Report, page_files
@@ -34,6 +34,7 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
     routes, shelf = Blueprint("uploads", __name__), _Shelf(desk, uploads, jobs)
 
     @routes.get("/")
+    @for_players
     def listing() -> Response:
         return jsonify(videos=[shelf.status(upload) for upload in uploads.all()], rules=shelf.rule_names)
 
@@ -59,6 +60,7 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
         return jsonify(shelf.status(upload))
 
     @routes.get("/<upload_id>/jobs")
+    @for_players
     def status(upload_id: str) -> Response:
         return jsonify(shelf.status(shelf.upload(upload_id)))
 
@@ -87,6 +89,7 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
         return jsonify({})
 
     @routes.get("/<upload_id>/<path:name>")
+    @for_players
     def file(upload_id: str, name: str) -> Response:
         upload = shelf.upload(upload_id)
         if name in {VIDEO_NAME, *FILMS} or _TRACKS.fullmatch(name):

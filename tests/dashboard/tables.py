@@ -10,7 +10,7 @@ from carromcam.live.rig import BeamStatus, Rig
 from carromcam.live.table import LiveTable
 from dashboard.app import create_app
 from dashboard.guards import Gate
-from dashboard.pairing import Pairing
+from dashboard.pairing import Pairing, Role
 from dashboard.server import listen, serving
 from dashboard.table import Bed, CameraStatus, Concern, Health, Reminder, SeenLine, SeenPiece
 from dashboard.updates import Updates
@@ -95,10 +95,20 @@ class Pub:
             yield f"http://127.0.0.1:{listener.getsockname()[1]}"
 
     def client(self, address="127.0.0.1", paired=False):
+        """This computer, which is a manager; or from another address a stranger, or if `paired` a player."""
         client = self.app.test_client()
         client.environ_base["REMOTE_ADDR"] = address
         if paired:
             assert client.post("/api/pairing", json={"code": self.gate.pairing.code()}).status_code == 200
+        return client
+
+    def player(self, address="192.0.2.8"):
+        return self.client(address, paired=True)
+
+    def manager(self, address="192.0.2.9"):
+        """A phone that was given the manager's code."""
+        client = self.client(address)
+        assert client.post("/api/pairing", json={"code": self.gate.pairing.code(Role.MANAGER)}).status_code == 200
         return client
 
     def view(self, part="scoreboard"):

@@ -20,6 +20,10 @@ OPEN_TO_ALL = {
     "GET /api/pairing",
     "POST /api/pairing",
 }
+FOR_PLAYERS = {
+    *(f"POST /api/{name}" for name in ("matches", "matches/x/log", "practice", "screens/replay")),
+    *(f"GET /api/{name}" for name in ("rules", "equipment/live.jpg", "pictures/x/after.jpg")),
+}
 
 
 def routes(pub):
@@ -41,19 +45,31 @@ def test_a_stranger_may_only_watch(pub):
     assert let_in == OPEN_TO_ALL
 
 
+def test_a_player_may_only_keep_the_score_and_a_manager_may_do_all(pub):
+    def let_in(phone):
+        tried = ((method, path) for method, path in routes(pub) if (method, path) != ("DELETE", "/api/phones"))
+        return {f"{method} {path}" for method, path in tried if answered(phone, method, path, json={}) != 403}
+
+    assert let_in(pub.player()) == OPEN_TO_ALL | FOR_PLAYERS
+    assert let_in(pub.manager()) == let_in(pub.client()) > OPEN_TO_ALL | FOR_PLAYERS
+    refused = pub.player().delete("/api/phones")
+    assert (refused.status_code, "carromcam pair --manager" in refused.json["error"]) == (403, True)
+    assert pub.manager().delete("/api/phones").status_code == 200
+
+
 def test_only_this_computer_is_shown_the_code(pub):
     code = pairing.spaced(pub.gate.pairing.code())
     assert pub.client().get("/api/pairing").json["code"] == code
     plain = pub.client(STRANGER).get("/api/pairing").json
     assert (plain["paired"], plain["code"]) == (False, None)
     assert plain["qr"] != pub.client().get("/api/pairing").json["qr"]
-    assert pub.client(STRANGER, paired=True).get("/api/pairing").json == plain | {"paired": True}
+    assert pub.client(STRANGER, paired=True).get("/api/pairing").json == plain | {"paired": True, "role": "player"}
     assert pub.client().get("/api/pairing", headers={"X-Forwarded-For": STRANGER}).json == plain
 
 
 def test_a_pairing_outlasts_a_restart_and_ends_when_revoked(tmp_path):
     with Pub(tmp_path) as pub:
-        code = pub.gate.pairing.code()
+        code = pub.gate.pairing.code(pairing.Role.MANAGER)
         first, second = (pub.client(STRANGER).post("/api/pairing", json={"code": code}) for _ in range(2))
     assert re.search("HttpOnly.*SameSite=Strict", first.headers["Set-Cookie"])
     assert first.json["token"].encode() not in (tmp_path / pairing.FILE_NAME).read_bytes()

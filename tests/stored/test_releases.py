@@ -8,7 +8,7 @@ import pytest
 
 from carromcam.backup.restoring import restore_backup
 from carromcam.report.folder import LIST_NAME, report_folder
-from dashboard.pairing import FILE_NAME, Pairing
+from dashboard.pairing import FILE_NAME, Pairing, Role
 from scoring.house_rules import load_rules
 from scoring.notation.games import read_game_file
 from tests.stored.reading import reading_of
@@ -41,11 +41,12 @@ def test_a_data_folder(release, restored, tmp_path):
     assert without_new_keys(reading_of(tmp_path), then) == then
 
 
-def test_a_phone_stays_paired(release, tmp_path):
+def test_a_phone_stays_paired_as_a_player(release, tmp_path):
     shutil.copyfile(release / FILE_NAME, tmp_path / FILE_NAME)
     pairing = Pairing(tmp_path)
     (phone,) = pairing.phones()
-    assert (pairing.phone_with(frozen_reading(release)["token"]), phone.label) == (phone.id, "Android at 192.0.2.1")
+    assert pairing.phone_with(frozen_reading(release)["token"]) == phone
+    assert (phone.label, phone.role) == ("Android at 192.0.2.1", Role.PLAYER)
 
 
 def test_a_typed_game_and_its_house_rules(release):

@@ -70,7 +70,7 @@ async function keepUp(show, everyMs) {
 }
 
 frame();
-paired().then(async () => {
+paired("manager").then(async () => {
   find("#overlay").textContent = find("#overlay").href;
   find("#address").onsubmit = (event) => {
     event.preventDefault();
