@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from scoring.events import Action, Amend, Delete, Insert, Pause, Redo, SetUp, Undo
+from scoring.events import Action, Amend, ClockJump, Delete, Insert, Pause, Redo, Remove, SetUp, Undo
 from scoring.plays import PLAYS
 from scoring.settings import RULE_SETS
 
@@ -19,6 +19,8 @@ ACTIONS: dict[str, type[Action]] = {
     "undo": Undo,
     "redo": Redo,
     "pause": Pause,
+    "remove": Remove,
+    "clock_jump": ClockJump,
 }
 _NAMES = {action_type: name for name, action_type in ACTIONS.items()}
 

@@ -34,7 +34,7 @@ class DeskView(NamedTuple):
     can_undo: bool = False
     can_redo: bool = False
     paused: bool = False
-    paused_s: float = 0.0
+    game_ends_s: float | None = None  # Unix time.
     practice: Round | None = None
     dismissed: frozenset[str] = frozenset()
     club: Memory = Memory()
@@ -170,7 +170,11 @@ class Desk:
             events = match.events
             view = view._replace(match_id=match.id, version=f"{match.id}.{len(events)}", changed_s=events[-1].wall_s)
             view = view._replace(can_undo=match.can_undo, can_redo=match.can_redo)
-            view = view._replace(paused=match.paused and not match.state.winner, paused_s=match.paused_s)
+            view = view._replace(paused=match.paused and not match.state.winner)
+            if not match.paused and (left_s := match.sheet.time_left_s(match.clock)) is not None:
+                view = view._replace(game_ends_s=time.time() + left_s)
+                if earlier and earlier.game_ends_s and abs(earlier.game_ends_s - time.time() - left_s) < 0.5:
+                    view = view._replace(game_ends_s=earlier.game_ends_s)
         if self.practice:
             version = f"{self.practice.id}.{self._round_changes}"
             changed_s = earlier.changed_s if earlier and earlier.version == version else time.time()

@@ -47,7 +47,9 @@ class Delete:
 
 @dataclass(frozen=True, slots=True)
 class Undo:
-    """Takes back the last play or correction that still stands."""
+    """Takes back the play or correction with the event id `target`; with None, the last that still stands."""
+
+    target: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,21 @@ class Pause:
     paused: bool
 
 
-Action = Play | SetUp | Amend | Insert | Delete | Undo | Redo | Pause
+@dataclass(frozen=True, slots=True)
+class Remove:
+    """Takes the match out of the history and the ladder, or brings it back. An undo passes over it."""
+
+    removed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ClockJump:
+    """The wall clock is this much further on than play is: it was set, or the match was not on the table."""
+
+    by_s: float
+
+
+Action = Play | SetUp | Amend | Insert | Delete | Undo | Redo | Pause | Remove | ClockJump
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,23 @@
 """Reads the log's undos and corrections, to find the plays that stand."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 from scoring.errors import LogError, quoted
-from scoring.events import Amend, Delete, Event, Insert, Pause, Redo, SetUp, Undo
-from scoring.plays import Play
+from scoring.events import Amend, ClockJump, Delete, Event, Insert, Pause, Redo, Remove, SetUp, Undo
+from scoring.plays import Play, Stroke
 from scoring.words import Source
+
+PERSON_FIRST_STROKES = 10  # After so many of the camera's strokes, an undo no longer means a person's earlier change.
+PART_OF = "part_of"  # In an event's evidence: the id of the change that it is undone and redone with.
+
+
+class Clock(NamedTuple):
+    """A match's own time at one event: the wall clock's without its jumps, and how much of that was paused."""
+
+    time_s: float = 0.0
+    paused_s: float = 0.0
 
 
 class Entry(NamedTuple):
@@ -15,92 +26,129 @@ class Entry(NamedTuple):
     play: Play
     event: Event
     reading: Event
-    paused_s: float = 0.0  # How long the match had stood paused, in all, when it was entered.
+    clock: Clock = Clock()
 
 
 class History:
     """The events that have not been undone, and those that can be redone."""
 
     def __init__(self) -> None:
-        self.standing: list[Event] = []
-        self._undone: list[Event] = []
-        self._pauses: tuple[Event, ...] = ()  # By turns, the start of one and its end.
+        self.paused = self.removed = False
+        self.clock = Clock()  # At the last event.
+        self._jumped_s = 0.0
+        self._changes: list[tuple[Event, Clock]] = []  # The undone ones too: a later insertion may name one.
+        self._undone: frozenset[str] = frozenset()
+        self._to_redo: tuple[Event, ...] = ()  # The next one last.
 
     @property
-    def paused(self) -> bool:
-        return len(self._pauses) % 2 == 1
-
-    def paused_s(self, event: Event) -> float:
-        """How long the match had stood paused, in all, by the time of this event."""
-        times_s = [pause.wall_s for pause in self._pauses if pause.sequence < event.sequence] + [event.wall_s]
-        return sum(max(0.0, end_s - start_s) for start_s, end_s in zip(times_s[::2], times_s[1::2], strict=False))
-
-    def entry(self, play: Play, event: Event) -> Entry:
-        return Entry(play, event, event, self.paused_s(event) if self._pauses else 0.0)
+    def standing(self) -> list[Event]:
+        return [event for event, _ in self._changes if event.id not in self._undone]
 
     @property
     def can_undo(self) -> bool:
-        return len(self.standing) > 1  # The opening set-up stays.
+        return len(self._changes) - len(self._undone) > 1  # The opening set-up stays.
 
     @property
-    def can_redo(self) -> bool:
-        return bool(self._undone)
+    def redoable(self) -> Event | None:
+        return self._to_redo[-1] if self._to_redo else None
 
-    def is_retelling(self, *, undone: bool = False) -> bool:
-        """Whether the last event that stands, or the next to be redone, is only the camera changing its mind.
+    def to_take_back(self) -> list[Event]:
+        """What a person means by undo, in order: one change, and whatever only followed from it.
 
-        That is a correction of its own, or a play that it has since taken out.
+        Their own recent change comes before the strokes that the camera has entered since.
         """
-        events = [*self.standing[1:], *reversed(self._undone)]
-        index = len(self.standing) - 2 + undone
-        if not (0 < index < len(events) and events[index].source is Source.CAMERA):
-            return False
-        taken_out = (it.action == Delete(events[index].id) and it.source is Source.CAMERA for it in events[index:])
-        return isinstance(events[index].action, Amend | Insert | Delete) or any(taken_out)
+        standing, strokes, last = self.standing[1:], 0, None
+        for index in reversed(range(len(standing))):
+            event = standing[index]
+            if index and _only_follows(event, standing[index:]):
+                continue
+            if event.source is Source.PERSON:
+                parts = [it for it in standing[index:] if _part_of(it) == event.id]
+                return standing[index:] if last is None else [event, *parts]
+            last, strokes = index if last is None else last, strokes + isinstance(event.action, Stroke)
+            if strokes >= PERSON_FIRST_STROKES:
+                break
+        return [] if last is None else standing[last:]
+
+    @property
+    def redo_only_follows(self) -> bool:
+        """The next event to be redone belongs to the one that just was."""
+        return bool(self._to_redo) and _only_follows(self._to_redo[-1], self._to_redo)
 
     def copy(self) -> "History":
-        twin = History()
-        twin.standing, twin._undone, twin._pauses = self.standing.copy(), self._undone.copy(), self._pauses
+        twin = copy(self)
+        twin._changes = self._changes.copy()
         return twin
 
     def add(self, event: Event) -> None:
-        if isinstance(event.action, Pause):
-            self._pauses += (event,) * (event.action.paused != self.paused)
-        elif isinstance(event.action, Undo):
-            if not self.can_undo:
-                raise LogError("There is nothing to undo.")
-            self._undone.append(self.standing.pop())
-        elif isinstance(event.action, Redo):
-            if not self.can_redo:
-                raise LogError("There is nothing to redo.")
-            self.standing.append(self._undone.pop())
-        else:
-            self.standing.append(event)
-            self._undone.clear()
+        self._jumped_s += event.action.by_s if isinstance(event.action, ClockJump) else 0
+        time_s = event.wall_s - self._jumped_s
+        self.clock = Clock(time_s, self.clock.paused_s + self.paused * max(0.0, time_s - self.clock.time_s))
+        match event.action:
+            case Pause(paused):
+                self.paused = paused
+            case Remove(removed):
+                self.removed = removed
+            case ClockJump():
+                pass
+            case Undo(target):
+                self._undo(target)
+            case Redo():
+                if not self._to_redo:
+                    raise LogError("There is nothing to redo.")
+                self._undone, self._to_redo = self._undone - {self._to_redo[-1].id}, self._to_redo[:-1]
+            case _:
+                self._changes.append((event, self.clock))
+                self._to_redo = ()
 
     def corrected(self) -> tuple[SetUp, list[Entry]]:
         """The set-up in force, and the plays in order with every correction applied."""
         set_ups: list[SetUp] = []
         entries: list[Entry] = []
-        for event in self.standing:
+        gone: set[str] = set(self._undone)  # They keep their places until the end, for insertions.
+        for event, clock in self._changes:
             match action := event.action:
                 case _ if isinstance(action, Play):
-                    entries.append(self.entry(action, event))
+                    entries.append(Entry(action, event, event, clock))
+                case Insert(before, play):
+                    index = _find(entries, before, set())
+                    entries.insert(index, Entry(play, event, event, entries[index].clock))
+                case _ if event.id in self._undone:
+                    pass
                 case SetUp():
                     set_ups.append(action)
                 case Amend(target, play):
-                    index = _find(entries, target)
+                    index = _find(entries, target, gone)
                     entries[index] = entries[index]._replace(play=play, reading=event)
-                case Insert(before, play):
-                    index = _find(entries, before)
-                    entries.insert(index, Entry(play, event, event, entries[index].paused_s))
                 case Delete(target):
-                    del entries[_find(entries, target)]
-        return set_ups[-1], entries
+                    gone.add(entries[_find(entries, target, gone)].event.id)
+        return set_ups[-1], [entry for entry in entries if entry.event.id not in gone]
+
+    def _undo(self, target: str | None) -> None:
+        standing = (event for event, _ in self._changes[:0:-1] if event.id not in self._undone)
+        if (event := next((it for it in standing if target in {None, it.id}), None)) is None:
+            raise LogError("There is nothing to undo.")
+        self._undone, self._to_redo = self._undone | {event.id}, (*self._to_redo, event)
 
 
-def _find(entries: Sequence[Entry], play_id: str) -> int:
+def _only_follows(event: Event, others: Sequence[Event]) -> bool:
+    """It is part of another change, the clock's doing, or the camera changing its mind."""
+    if event.source is not Source.CAMERA:
+        return event.source is Source.CLOCK or _part_of(event) is not None
+    taken_out = (it.source is Source.CAMERA and it.action == Delete(event.id) for it in others)
+    return isinstance(event.action, Amend | Insert | Delete) or any(taken_out)
+
+
+def _part_of(event: Event) -> object:
+    return event.evidence.get(PART_OF) if isinstance(event.evidence, dict) else None
+
+
+def _find(entries: Sequence[Entry], play_id: str, gone: set[str]) -> int:
     for index in reversed(range(len(entries))):  # Corrections are nearly always recent.
-        if entries[index].event.id == play_id:
+        if entries[index].event.id == play_id and play_id not in gone:
             return index
-    raise LogError(f"This match has no play {quoted(play_id)}: it may have been undone or deleted.")
+    raise no_such_play(play_id)
+
+
+def no_such_play(play_id: str) -> LogError:
+    return LogError(f"This match has no play {quoted(play_id)}: it may have been undone or deleted.")

@@ -7,13 +7,14 @@ import time
 import uuid
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from scoring.errors import ImpossiblePlayError, LogError
-from scoring.events import Action, Amend, Event, Insert, Redo, SetUp, Undo
-from scoring.history import History
-from scoring.plays import Play, Resync, Stroke
+from scoring.events import Action, Amend, ClockJump, Event, Insert, Redo, SetUp, Undo
+from scoring.history import Clock, Entry, History, no_such_play
+from scoring.plays import Play, Resync, Stroke, TimeUp
 from scoring.rules.resync import room_for
 from scoring.rules.umpire import rule
 from scoring.settings import CLUB, Rules
@@ -23,6 +24,7 @@ from scoring.words import Source
 
 MAX_KEY_CHARACTERS = 200
 MAX_EVIDENCE_BYTES = 1_000_000  # Room for a stroke's tracks. Pictures belong in files that the evidence names.
+CLOCK_JUMP_S = 2.0  # The wall clock is only ever slewed by less.
 
 # Saves events, all or none, before they count. It raises if it cannot.
 Save = Callable[[list[Event]], None]
@@ -51,6 +53,7 @@ class Match:
         set_up, entries = self._history.corrected()
         self._sheet = Sheet(set_up).extended(entries)
         self.id = self._events[0].match_id
+        self._last_event_s = time.monotonic()  # So the time for which a match was not open is no time of play.
 
     @classmethod
     def start(
@@ -88,17 +91,42 @@ class Match:
 
     @property
     def can_redo(self) -> bool:
-        return self._history.can_redo
+        return self.redoable is not None
+
+    @property
+    def undoable(self) -> Event | None:
+        """What `take_back` would take back."""
+        return next(iter(self._history.to_take_back()), None)
+
+    @property
+    def redoable(self) -> Event | None:
+        return self._history.redoable
 
     @property
     def paused(self) -> bool:
         return self._history.paused
 
     @property
-    def paused_s(self) -> float:
-        """In all, up to the last event."""
+    def removed(self) -> bool:
+        return self._history.removed
+
+    @property
+    def clock(self) -> Clock:
+        """Now."""
         with self._lock:
-            return self._history.paused_s(self._events[-1])
+            (time_s, paused_s), passed_s = self._history.clock, time.monotonic() - self._last_event_s
+            return Clock(time_s + passed_s, paused_s + self.paused * passed_s)
+
+    def restart_clock(self) -> None:
+        """The time since the last event was no time of play."""
+        self._last_event_s = time.monotonic()
+
+    def call_time(self, video_s: float | None = None) -> bool:
+        """Enter that time is up, if it has run out between two boards; and say whether it has."""
+        with self._lock:
+            if due := self._sheet.time_must_be_called(self.clock, video_s):
+                self.record(TimeUp(), source=Source.CLOCK, video_s=video_s)
+            return due
 
     def has_key(self, key: str) -> bool:
         return key in self._by_key
@@ -123,6 +151,8 @@ class Match:
         with self._lock:
             if key in self._by_key:
                 return self._by_key[key]
+            if isinstance(action, Stroke):
+                self.call_time(video_s)
             draft = self._draft([action], source, video_s, key, evidence)
             if problem := _problem(draft):
                 if source is Source.PERSON:
@@ -133,20 +163,27 @@ class Match:
             return draft.events[-1]
 
     def take_back(self, *, key: str | None = None) -> None:
-        """Undo as a person means it: a stroke goes with all that the camera has revised since."""
+        """Undo as a person means it: their own last change first, or else a stroke with the camera's revisions."""
         _check(key, None)
         with self._lock:
             if key not in self._by_key:
-                while self._history.is_retelling():
-                    self.record(Undo())
-                self.record(Undo(), key=key)
+                undos: list[Action] = [Undo(event.id) for event in reversed(self._history.to_take_back())]
+                self._commit(self._draft(undos or [Undo()], Source.PERSON, None, key, None))
 
     def bring_back(self, *, key: str | None = None) -> None:
         """Redo all that `take_back` undid."""
         with self._lock:
             self.record(Redo(), key=key)
-            while self._history.is_retelling(undone=True):
+            while self._history.redo_only_follows:
                 self.record(Redo())
+
+    def copy(self) -> "Match":
+        """One in memory, on which a change can be tried."""
+        with self._lock:
+            twin = copy(self)
+            twin._events, twin._by_key = self._events.copy(), self._by_key.copy()
+            twin._save, twin._lock = None, threading.RLock()
+            return twin
 
     def catch_up(self, events: Sequence[Event]) -> None:
         """Take the further events of a copy of this log that was kept elsewhere."""
@@ -163,21 +200,30 @@ class Match:
             self._save(draft.events)
         self._events += draft.events
         self._by_key.update((event.key, event) for event in draft.events)
-        self._history, self._sheet = draft.history, draft.sheet
+        self._history, self._sheet, self._last_event_s = draft.history, draft.sheet, time.monotonic()
 
     def _draft(
         self, actions: list[Action], source: Source, video_s: float | None, key: str | None, evidence: Any
     ) -> _Draft:
         """The key and the evidence belong to the last action."""
-        events: list[Event] = []
-        for sequence, action in enumerate(actions, len(self._events)):
-            event_id = uuid.uuid4().hex
-            events.append(Event(event_id, self.id, sequence, event_id, action, source, time.time(), video_s))
+        wall_s, events = time.time(), list[Event]()
+
+        def add(action: Action, source: Source) -> None:
+            event_id, sequence = uuid.uuid4().hex, len(self._events) + len(events)
+            events.append(Event(event_id, self.id, sequence, event_id, action, source, wall_s, video_s))
+
+        jump_s = wall_s - self._events[-1].wall_s - (time.monotonic() - self._last_event_s)
+        if abs(jump_s) > CLOCK_JUMP_S and self.state.rules.time_limit_minutes:
+            add(ClockJump(jump_s), Source.CLOCK)
+        for action in actions:
+            if isinstance(action, Insert) and not any(row.id == action.before for row in reversed(self._sheet.rows)):
+                raise no_such_play(action.before)
+            add(action, source)
         events[-1] = replace(events[-1], key=key or events[-1].id, evidence=evidence)
         history = self._history.copy()
         for event in events:
             history.add(event)
-        entries = [history.entry(event.action, event) for event in events if isinstance(event.action, Play)]
+        entries = [Entry(it.action, it, it, history.clock) for it in events if isinstance(it.action, Play)]
         sheet = self._sheet.extended(entries) if entries else self._sheet.rescored(*history.corrected())
         return _Draft(events, history, sheet)
 

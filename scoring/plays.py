@@ -64,6 +64,13 @@ class Seated:
 
 
 @dataclass(frozen=True, slots=True)
+class OnTurn:
+    """It is this player's turn, or break. They are numbered from 1, as people count, in the order of the turn."""
+
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
 class SideCall:
     """A call about one side."""
 
@@ -110,10 +117,15 @@ class Void:
 
 @dataclass(frozen=True, slots=True)
 class TimeUp:
-    """The game's time has run out: this board is its last."""
+    """The game's time has run out: the board in play is its last. Between boards it ends, unless it is level."""
 
 
-Call = Resync | CoinSet | Demand | Seated | SideCall | Replay | Void | TimeUp
+@dataclass(frozen=True, slots=True)
+class EndMatch:
+    """The match ends as it stands, and the side that leads has won."""
+
+
+Call = Resync | CoinSet | Demand | Seated | OnTurn | SideCall | Replay | Void | TimeUp | EndMatch
 Play = Stroke | Call
 
 PLAYS: dict[str, type[Play]] = {
@@ -122,6 +134,7 @@ PLAYS: dict[str, type[Play]] = {
     "coin_set": CoinSet,
     "demand": Demand,
     "seated": Seated,
+    "on_turn": OnTurn,
     "waive": Waive,
     "technical_foul": TechnicalFoul,
     "queen_covered": QueenCovered,
@@ -132,4 +145,5 @@ PLAYS: dict[str, type[Play]] = {
     "replay": Replay,
     "void": Void,
     "time_up": TimeUp,
+    "end_match": EndMatch,
 }

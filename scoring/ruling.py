@@ -47,6 +47,8 @@ class Reason(StrEnum):
     REPLAYED = auto()
     VOID = auto()
     TIME_UP = auto()
+    ON_TURN = auto()
+    ENDED = auto()
 
 
 class Place(StrEnum):

@@ -33,9 +33,15 @@ class Rules:
     white_coins: int = COINS_PER_COLOUR
     black_coins: int = COINS_PER_COLOUR
 
+    @property
+    def title(self) -> str:
+        return "House rules" if house_settings(self) else _TITLES[self.name]
 
+
+_TITLES = {"home": "Home rules", "club": "Club rules", "icf": "ICF laws"}
 HOME = Rules(
     "home",
+    edition=2,
     target_points=None,
     board_limit=None,
     queen_points=0,
@@ -44,7 +50,7 @@ HOME = Rules(
     queen_needs_earlier_coin=True,
     dues_carry=False,
 )
-CLUB = Rules("club")
+CLUB = Rules("club", edition=2)
 ICF = Rules(
     "icf",
     edition=2,

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from scoring.errors import ImpossiblePlayError
 from scoring.events import SetUp
 from scoring.evidence import confidence_of, drops_of
-from scoring.history import Entry
+from scoring.history import Clock, Entry
 from scoring.plays import Play, Resync, Stroke
-from scoring.rules.progress import opening
+from scoring.rules.progress import is_between_boards, opening
 from scoring.rules.resync import leaves_colours_unknown
 from scoring.rules.umpire import rule
 from scoring.ruling import Ruling
@@ -55,6 +55,19 @@ class Sheet(NamedTuple):
         """Without the calls."""
         return [row for row in self.rows if isinstance(row.play, Stroke)]
 
+    def time_left_s(self, clock: Clock, video_s: float | None = None) -> float | None:
+        """Of the game, at this later time. None unless its clock is running."""
+        state, limit_minutes = self.state, self.set_up.rules.time_limit_minutes
+        if limit_minutes and not state.winner and (state.boards_in_game or state.board.begun):
+            return limit_minutes * 60 - _game_s(self.rows[-1], clock, video_s)
+        return None
+
+    def time_must_be_called(self, clock: Clock, video_s: float | None = None) -> bool:
+        """It has run out between two boards, so no stroke will show it."""
+        state, left_s = self.state, self.time_left_s(clock, video_s)
+        ran_out = left_s is not None and left_s <= 0 and not state.time_up
+        return ran_out and is_between_boards(state) and state.rules.edition > 1
+
     def rescored(self, set_up: SetUp, entries: Sequence[Entry]) -> "Sheet":
         """The sheet of these entries. Rows before the first difference are kept."""
         same = 0
@@ -92,8 +105,11 @@ class Sheet(NamedTuple):
 def _row(entry: Entry, play: Play, state: State, last: Row | None) -> Row:
     game_s = 0.0
     if last and (limit_minutes := state.rules.time_limit_minutes):
-        game_s = _game_s(last, entry)
-        if game_s >= limit_minutes * 60 and not state.winner and isinstance(play, Stroke):
+        # An insertion is entered long after.
+        in_order = entry.event.sequence > last.entry.event.sequence and isinstance(entry.event.action, Play)
+        game_s = _game_s(last, entry.clock if in_order else last.entry.clock, entry.event.video_s)
+        in_play = not state.winner and (state.board.begun or state.rules.edition == 1)
+        if game_s >= limit_minutes * 60 and in_play and isinstance(play, Stroke):
             state = state._replace(time_up=True)
     try:
         after, ruling = rule(state, play)
@@ -103,22 +119,20 @@ def _row(entry: Entry, play: Play, state: State, last: Row | None) -> Row:
     return Row(entry, play, state, after, ruling, None, _is_doubtful(entry, ruling, last), game_s)
 
 
-def _game_s(last: Row, entry: Entry) -> float:
+def _game_s(last: Row, clock: Clock, video_s: float | None) -> float:
     """The game's clock starts at its first stroke, and follows the frames wherever they have a time."""
-    state, earlier, event = last.after, last.entry.event, entry.event
-    paused_s = entry.paused_s - last.entry.paused_s
+    state, earlier = last.after, last.entry
     if not (state.boards_in_game or state.board.begun):
         return 0.0
-    if event.video_s is not None and earlier.video_s is not None and event.video_s >= earlier.video_s:
-        return last.game_s + max(0.0, event.video_s - earlier.video_s - paused_s)
-    if event.sequence > earlier.sequence and isinstance(event.action, Play):  # An insertion is entered long after.
-        return last.game_s + max(0.0, event.wall_s - earlier.wall_s - paused_s)
-    return last.game_s
+    passed_s = clock.time_s - earlier.clock.time_s
+    if video_s is not None and earlier.event.video_s is not None and video_s >= earlier.event.video_s:
+        passed_s = video_s - earlier.event.video_s
+    return last.game_s + max(0.0, passed_s - (clock.paused_s - earlier.clock.paused_s))
 
 
 def _is_doubtful(entry: Entry, ruling: Ruling, last: Row | None) -> bool:
     """A call that no person made is doubtful, and so is the stroke after it, as only strokes are listed in JSON."""
-    unconfirmed = entry.reading.source is not Source.PERSON
+    unconfirmed = entry.reading.source not in {Source.PERSON, Source.CLOCK}
     if not isinstance(entry.play, Stroke):
         return unconfirmed
     follows_a_guess = last is not None and last.doubtful and not isinstance(last.play, Stroke)

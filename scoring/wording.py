@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from scoring.names import Names, shooter
 from scoring.plays import Stroke
+from scoring.rules.books import BOOKS
+from scoring.rules.progress import extra_board_is_tossed_for
 from scoring.ruling import Place, PutBack, Reason, Ruling
 from scoring.sheet import Row
 from scoring.state import State, side_of
 from scoring.words import Flag, Kind, Side
 
 UNNAMED = Names()
+TOSS_FOR_THE_EXTRA_BOARD = "The game is level: toss for who breaks the extra board."
 REASONS = {
     Reason.MISSED: "Nothing pocketed.",
     Reason.POCKETED: "{side} pockets.",
@@ -48,7 +51,9 @@ REASONS = {
     Reason.TOSS: "Toss made.",
     Reason.REPLAYED: "The board is replayed.",
     Reason.VOID: "The coins were racked again, so that board is void.",
-    Reason.TIME_UP: "Time is up: this is the game's last board.",
+    Reason.TIME_UP: "Time is up.",
+    Reason.ON_TURN: "The turn is put right.",
+    Reason.ENDED: "The match ends as it stands.",
 }
 PLACES = {
     Place.CENTRE_SPOT: "on the centre spot",
@@ -124,7 +129,11 @@ def describe_state(state: State) -> str:
 def _sequel(ruling: Ruling, before: State, after: State, names: Names) -> Iterator[str]:
     if after.board.owed != before.board.owed:
         yield from _debts(after, names)
-    if result := ruling.board_result:
+    if ruling.reason is Reason.TIME_UP and not ruling.game_winner:
+        yield "This is the game's last board."
+    if (result := ruling.board_result) and BOOKS[after.rules.name].board_is_a_game:
+        yield f"{names.side_does(result.winner, 'win')} the game."
+    elif result:
         yield f"{names.side_does(result.winner, 'win')} the board with {_some(result.points, 'point')}."
     if after.demand:
         yield f"{names.side(after.boards[-1].winner)} may demand {_some(after.demand.points, 'more point')}."
@@ -132,7 +141,10 @@ def _sequel(ruling: Ruling, before: State, after: State, names: Names) -> Iterat
         yield "The game is drawn." if winner == "draw" else f"{names.side_does(winner, 'win')} the game."
     if ruling.change_sides:
         yield "Everyone moves one seat to the right." if after.doubles else "Change sides."
-    yield what_next(after, names, ruling.turn_kept)
+    if extra_board_is_tossed_for(after) and ruling.reason not in {Reason.TOSS, Reason.ON_TURN}:
+        yield TOSS_FOR_THE_EXTRA_BOARD
+    else:
+        yield what_next(after, names, ruling.turn_kept)
 
 
 def what_next(state: State, names: Names = UNNAMED, turn_kept: bool = False) -> str:

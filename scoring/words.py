@@ -56,6 +56,7 @@ class Source(StrEnum):
     CAMERA = "camera"
     SENSOR = "sensor"
     PERSON = "person"
+    CLOCK = "clock"
 
 
 COINS_PER_COLOUR = 9  # In a full set. No set has more.

@@ -42,17 +42,13 @@ def moment_json(desk: DeskView) -> dict[str, Any] | None:
 def clocks_json(desk: DeskView) -> dict[str, float | None]:
     """When each clock runs out; None for one that is not running. Any change at the desk restarts the shot clock."""
     state, rows = desk.sheet.state, desk.sheet.rows
-    shot_s, game_minutes = state.rules.shot_clock_seconds, state.rules.time_limit_minutes
+    shot_s = state.rules.shot_clock_seconds
     clocks: dict[str, float | None] = {"shot_seconds": shot_s, "shot_ends": None, "game_ends": None}
     if desk.paused or desk.practice or state.winner or not rows:
         return clocks
     if shot_s and state.board.begun:
         clocks["shot_ends"] = desk.changed_s + shot_s
-    if game_minutes and (state.boards_in_game or state.board.begun):
-        last = rows[-1]
-        paused_since_s = desk.paused_s - last.entry.paused_s
-        clocks["game_ends"] = last.entry.event.wall_s + paused_since_s + game_minutes * 60 - last.game_s
-    return clocks
+    return clocks | {"game_ends": desk.game_ends_s}
 
 
 def _moment(kind: str, title: str, name: str, detail: str, at_s: float) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dashboard.table import Bed, CameraStatus, Health, TableView
 from dashboard.views.moments import clocks_json, moment_json
 from dashboard.views.plays import drawing_json, numbered, play_json
 from dashboard.views.questions import awaits_put_back, revisions_of, warnings_json, why_doubtful
-from dashboard.views.titles import rules_title, side_name
+from dashboard.views.titles import side_name
 from scoring.desk import DeskView
 from scoring.names import Names
 from scoring.practice import FULL_BOARD
@@ -78,7 +78,7 @@ def _health(health: Health) -> dict[str, Any]:
 
 def _heading(state: State) -> list[str]:
     rules = state.rules
-    parts = [rules_title(rules)]
+    parts = [rules.title]
     if state.winner:
         return [*parts, "Final score"]
     if rules.games_per_match > 1:

@@ -6,7 +6,7 @@ from dataclasses import astuple, fields
 from typing import Any
 
 from scoring.errors import NotationError, did_you_mean, quoted
-from scoring.plays import PLAYS, CoinSet, Demand, Play, Resync, Seated, SideCall, Stroke
+from scoring.plays import PLAYS, CoinSet, Demand, OnTurn, Play, Resync, Seated, SideCall, Stroke
 from scoring.settings import TRUTH
 from scoring.words import Flag, Kind, Seat, Side
 
@@ -116,6 +116,8 @@ def _read_call(name: str, words: list[str]) -> Play:
         values, wanted = _NUMBERS, "a number of points"
     elif call is CoinSet:
         values, wanted = _NUMBERS, "the numbers of white and of black coins, like: coin_set 8 9"
+    elif call is OnTurn:
+        values, wanted = _NUMBERS, "a player's number, from 1, in the order of play"
     elif call is Seated:
         values, wanted = {seat.value: seat for seat in Seat}, "a seat: bottom, right, top or left"
     elif issubclass(call, SideCall):

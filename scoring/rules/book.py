@@ -19,5 +19,6 @@ class Book:
     board_is_a_game: bool = False
     board_points_capped: bool = False
     changes_sides: bool = False
+    tosses_for_extra_board: bool = False
     opponent_places_dues: bool = True
     dues_go: Place = Place.CIRCLE

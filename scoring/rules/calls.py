@@ -4,7 +4,7 @@ from scoring import plays
 from scoring.errors import ImpossiblePlayError
 from scoring.rules.books import BOOKS
 from scoring.rules.dues import dues_to_place, pay_dues
-from scoring.rules.progress import close_board, close_game, rack, with_breaker
+from scoring.rules.progress import call_time, close_board, close_game, rack, with_breaker, with_turn
 from scoring.rules.resync import resynchronise, with_set
 from scoring.rules.shot import queen_points
 from scoring.ruling import Reason, Ruling
@@ -29,7 +29,11 @@ def rule_call(state: State, call: plays.Call) -> tuple[State, Ruling]:
             racked = rack(state, board.breaker)._replace(anyone_may_break=True)
             return state._replace(board=racked), Ruling(Reason.VOID, board.turn)
         case plays.TimeUp():
-            return state._replace(time_up=True), Ruling(Reason.TIME_UP, board.turn)
+            return call_time(state, Ruling(Reason.TIME_UP, board.turn))
+        case plays.OnTurn(player):
+            return _put_on_turn(state, player)
+        case plays.EndMatch():
+            return _end_match(state)
         case plays.SideCall(side):
             return _SIDE_CALLS[type(call)](state, side)
 
@@ -47,6 +51,22 @@ def _demand(state: State, points: int) -> tuple[State, Ruling]:
         )
     winner, won = state.boards[-1]
     return close_board(before, Ruling(Reason.DEMANDED, winner), BoardResult(winner, won + points), allowed - points)
+
+
+def _put_on_turn(state: State, player: int) -> tuple[State, Ruling]:
+    if not 1 <= player <= state.players:
+        raise ImpossiblePlayError(
+            f"There is no player {player}: count from 1 to {state.players}, in the order of play."
+        )
+    state = with_turn(state, player - 1)
+    return state, Ruling(Reason.ON_TURN, state.board.turn)
+
+
+def _end_match(state: State) -> tuple[State, Ruling]:
+    """The game in play counts as one for its leader."""
+    leader = state.score.leader
+    games = state.games if leader == "draw" else state.games.plus(leader, 1)
+    return state._replace(games=games, winner=games.leader), Ruling(Reason.ENDED, state.board.turn)
 
 
 def _waive(state: State, side: Side) -> tuple[State, Ruling]:

@@ -57,5 +57,6 @@ BOOK = Book(
     break_penalties_owed=False,
     board_points_capped=True,
     changes_sides=True,
+    tosses_for_extra_board=True,  # [56]
     dues_go=Place.CIRCLE_OFF_SPOT,
 )

@@ -4,7 +4,7 @@ from scoring.rules.books import BOOKS
 from scoring.ruling import Ruling
 from scoring.settings import Rules
 from scoring.state import Board, BoardResult, OpenDemand, State, Tally, Winner, side_of
-from scoring.words import Coins
+from scoring.words import Coins, Queen
 
 
 def opening(rules: Rules, doubles: bool) -> State:
@@ -65,12 +65,45 @@ def close_game(state: State, ruling: Ruling, winner: Winner) -> tuple[State, Rul
     return _change_sides(state, ruling)
 
 
+def call_time(state: State, ruling: Ruling) -> tuple[State, Ruling]:
+    """In every rule set's first edition, one more board was played."""
+    state = state._replace(time_up=True)
+    if state.rules.edition > 1 and is_between_boards(state) and _game_is_over(state):
+        return close_game(state, ruling, state.score.leader)
+    return state, ruling
+
+
+def is_between_boards(state: State) -> bool:
+    """Of one game."""
+    return state.boards_in_game > 0 and not (state.board.begun or state.winner)
+
+
+def extra_board_is_tossed_for(state: State) -> bool:
+    """The next board decides a level game, and the rules give its break by a toss."""
+    return BOOKS[state.rules.name].tosses_for_extra_board and is_between_boards(state) and _at_its_limit(state)
+
+
+def with_turn(state: State, player: int) -> State:
+    """Give the turn to this player. Before the first stroke that is the break, and with it white."""
+    board = state.board
+    if not board.begun:
+        return with_breaker(state, player)
+    if player == board.player:
+        return state
+    # The turn has ended, and with it the chance to cover.
+    queen = Queen.ON_BOARD if board.queen is Queen.PENDING else board.queen
+    return state._replace(board=board._replace(player=player, queen=queen, failed_tries=0))
+
+
 def _game_is_over(state: State) -> bool:
     rules, score = state.rules, state.score
     if rules.target_points is not None and max(score) >= rules.target_points:
         return True
-    out_of_boards = rules.board_limit is not None and state.boards_in_game >= rules.board_limit
-    return (out_of_boards or state.time_up) and (score.A != score.B or rules.draw_when_level)
+    return _at_its_limit(state) and (score.A != score.B or rules.draw_when_level)
+
+
+def _at_its_limit(state: State) -> bool:
+    return state.time_up or (state.rules.board_limit is not None and state.boards_in_game >= state.rules.board_limit)
 
 
 def _is_half_way_through_decider(state: State) -> bool:

@@ -3,7 +3,7 @@
 from scoring.errors import ImpossiblePlayError
 from scoring.plays import Demand, Play, Stroke
 from scoring.rules.calls import rule_call
-from scoring.rules.progress import with_breaker
+from scoring.rules.progress import with_turn
 from scoring.rules.strokes import TOUCHED_NOTHING, rule_stroke
 from scoring.ruling import Ruling
 from scoring.state import Board, State
@@ -35,12 +35,8 @@ def _from_another_seat(state: State, stroke: Stroke, seat: Seat) -> tuple[State,
     if state.first_seat is None:
         return _checked_stroke(state.seating_player_on_turn(seat), stroke)
     board, player = state.board, state.player_at(seat)
-    if player is not None and not board.begun:
-        state = with_breaker(state, player)  # Whoever really breaks plays white.
-    elif player is not None:
-        # The turn has ended, and with it the chance to cover.
-        queen = Queen.ON_BOARD if board.queen is Queen.PENDING else board.queen
-        state = state._replace(board=board._replace(player=player, queen=queen, failed_tries=0))
+    if player is not None:
+        state = with_turn(state, player)
     state, ruling = _checked_stroke(state, stroke)
     invited = player is not None and board.anyone_may_break and not board.begun
     return state, ruling._replace(out_of_turn=not invited, empty_seat=player is None)

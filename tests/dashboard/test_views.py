@@ -75,6 +75,7 @@ def test_the_moments_of_a_match(pub):
 def test_the_clocks_run_from_the_last_ruling_and_stop_for_a_pause(pub, monkeypatch):
     now_s = [1000.0]
     monkeypatch.setattr(time, "time", lambda: now_s[0])
+    monkeypatch.setattr(time, "monotonic", lambda: now_s[0])
     pub.start(rules=with_settings(CLUB, {"shot_clock_seconds": 15, "time_limit_minutes": 2}))
     assert pub.view()["clocks"]["shot_ends"] is None
     for at_s, change, ends in [

@@ -6,6 +6,8 @@ from scoring.settings import rule_set, with_settings
 from scoring.wording import describe
 from scoring.words import Source
 
+LATER_ACTIONS = {"coin_set", "on_turn", "end_match", "remove", "clock_jump"}  # Than the second format of the store.
+
 
 def play(plays="", rules="club", doubles=False, source=Source.PERSON, **settings):
     return go_on(Match.start(with_settings(rule_set(rules), settings), doubles), plays, source)

@@ -12,13 +12,12 @@ from scoring.errors import LogError
 from scoring.events import SetUp, Undo
 from scoring.match import Match
 from scoring.names import Names, clean_name
-from scoring.plays import CoinSet
 from scoring.practice import Round
 from scoring.results import Result, head_to_head, ladder
 from scoring.settings import HOME, ICF
 from scoring.store import FILE_NAME, Store
 from scoring.wording import describe
-from tests.scoring.table import go_on
+from tests.scoring.table import LATER_ACTIONS, go_on
 
 
 def played(*players, loser="B", store=None):
@@ -152,7 +151,7 @@ def test_the_second_format_is_still_read(tmp_path):
     with Store(tmp_path) as store:
         desk = Desk(store)
         kinds = {type(event.action) for match_id in store.match_ids() for event in store.match(match_id).events}
-        assert kinds == set(ACTIONS.values()) - {CoinSet}
+        assert kinds == {ACTIONS[name] for name in ACTIONS.keys() - LATER_ACTIONS}
         assert (desk.match.sheet.set_up.players, desk.match.paused) == (("Player One", "Player Two"), True)
         assert (desk.practice.left, desk.rule_choices["house"].queen_points) == (17, 5)
         assert (desk.view.club.ladder[0].name, desk.view.club.bests[0].strokes) == ("Player Three", 1)

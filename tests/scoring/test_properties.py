@@ -44,11 +44,14 @@ def some_stroke(rng, seated):
 def some_play(rng):
     if rng.random() < 0.85:
         return some_stroke(rng, seated=True)
-    call = rng.choice([call for call in plays.PLAYS.values() if call not in (plays.Stroke, plays.ConcedeMatch)])
+    endings = (plays.ConcedeMatch, plays.EndMatch)
+    call = rng.choice([call for call in plays.PLAYS.values() if call not in (plays.Stroke, *endings)])
     if call is plays.Resync:
         return call(rng.randint(0, 9), rng.randint(0, 9), rng.random() < 0.5, rng.random() < 0.3)
     if call is plays.CoinSet:
         return call(rng.randint(0, 10), rng.randint(0, 10))
+    if call is plays.OnTurn:
+        return call(rng.randint(1, 4))
     if issubclass(call, plays.SideCall):
         return call(rng.choice(list(Side)))
     return call(*{plays.Demand: [1], plays.Seated: [rng.choice(list(Seat))]}.get(call, []))

@@ -10,11 +10,11 @@ from scoring import schema
 from scoring.codec import ACTIONS
 from scoring.errors import StoreError
 from scoring.events import Amend, Pause, Undo
-from scoring.plays import CoinSet, Stroke
+from scoring.plays import Stroke
 from scoring.settings import ICF, with_settings
 from scoring.store import FILE_NAME, Store
 from scoring.words import Flag, Kind, Seat, Source
-from tests.scoring.table import go_on, position
+from tests.scoring.table import LATER_ACTIONS, go_on, position
 
 VERSION_1 = Path(__file__).parents[1] / "stored" / "matches-v1.sqlite3"
 
@@ -54,7 +54,9 @@ def test_the_users_data_folder_is_the_default(tmp_path, monkeypatch):
 def test_the_first_format_is_still_read(old_store):
     with Store(old_store.parent) as store:
         match = store.latest_match()
-        assert {type(event.action) for event in match.events} == set(ACTIONS.values()) - {Pause, CoinSet}
+        assert {type(event.action) for event in match.events} == {
+            ACTIONS[name] for name in ACTIONS.keys() - LATER_ACTIONS
+        } - {Pause}
         assert match.state.boards == (("B", 4), ("B", 12))
         assert (match.state.winner, match.state.rules.target_points) == ("A", 29)
         assert not any(row.problem for row in match.sheet.rows)

@@ -104,7 +104,7 @@ def test_a_new_export_names_the_edition_and_an_old_one_can_be_told(pub):
     assert [read_game(text).state.board.white for text in (exported, f"edition: 1\n{old}", old)] == [THEN, THEN, NOW]
 
 
-@pytest.mark.parametrize("text", ["edition: 3\nrules: icf", "edition: 2", "edition: 0", "edition: first"])
+@pytest.mark.parametrize("text", ["edition: 3\nrules: icf", "edition: 3", "edition: 0", "edition: first"])
 def test_a_typed_game_of_an_unknown_edition_is_refused(text):
     with pytest.raises(RulesError, match=r"line 1: .* no edition .*: give 1"):
         read_game(text)
