@@ -24,13 +24,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.scoring import median_ms
 from carromcam.commands.live import DEMO_VIDEO
 from scoring import hall_store
 from scoring.errors import ImpossiblePlayError
 from scoring.match import Match
 from scoring.notation.lines import read_play, write_play
-from scoring.results import Result, ladder
 from scoring.store import Store
 from simulator.mosquitto import Mosquitto
 from simulator.processes import running
@@ -38,7 +36,6 @@ from simulator.processes import running
 STROKE_GAP_S = 8.0  # Brisk play: the ICF's shot clock allows 15.
 PAST_MATCHES = 10  # At each table, for the hall to fetch.
 VIDEO_S = 30
-LADDER_MATCHES = 10_000
 PATIENCE_S = 600
 LINES = {"-": 10, "white": 4, "black": 4, "white white": 1, "black black": 1, "queen": 1, "striker": 1}
 WATCH_THE_WALL = """() => {
@@ -201,16 +198,6 @@ def measure_a_camera(folder: Path, broker: Mosquitto) -> None:
     )
 
 
-def measure_the_ladder() -> None:
-    """It is worked out afresh whenever a match ends, or a finished one is corrected."""
-    rng = random.Random(2)
-    result = Result.of(typed_game(rng))
-    results = [result._replace(players=players_of(rng), started_s=number) for number in range(LADDER_MATCHES)]
-    print(
-        f"A ladder of {LADDER_MATCHES:,} matches takes {median_ms(lambda: ladder(results), repeats=5):.0f} ms of CPU."
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=32)
@@ -236,7 +223,6 @@ def main() -> None:
         broker.kill()
         broker.start()  # Without the tables that it retained.
         measure_a_camera(folder / "camera", broker)
-    measure_the_ladder()
 
 
 if __name__ == "__main__":

@@ -1,40 +1,31 @@
 """The club's memory: every match's result, the ladder and the practice bests. It needs only a store."""
 
-import json
 import threading
-from collections.abc import Sequence
+from bisect import bisect_left, insort
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from scoring.errors import StoreError
-from scoring.match import Match
+from scoring.ladder import Ladder, Standing
 from scoring.names import name_key
-from scoring.practice import Round, Step
-from scoring.results import Result, Standing, ladder
+from scoring.practice import Round
+from scoring.records import Records
+from scoring.result_cache import Cached, cache_results, cached_results
+from scoring.results import Listed, Order, Result
+from scoring.rounds import Best, Rounds
 
+RECENT = 6  # As many as a screen shows.
 
-class Records(Protocol):
-    """A table's store or a hall's. Each has the tables `results` and `rounds`."""
-
-    def run(self, statement: str, values: Sequence[object] = ()) -> list[Any]: ...
-
-    def has_match(self, match_id: str) -> bool: ...
-
-    def match(self, match_id: str) -> Match: ...
-
-    def matches_changed_after(self, position: int) -> list[tuple[str, int]]: ...
-
-
-class Best(NamedTuple):
-    name: str
-    strokes: int
-    started_s: float
+# A list of matches: which sort, and whose. With no player's key, everybody's.
+_List = tuple[Literal["played", "finished", "removed"], str]
 
 
 class Memory(NamedTuple):
-    """The club at one moment. `results` are newest first, `bests` best first."""
+    """The club at one moment. `recent` are the last few finished matches, newest first. `bests` are best first."""
 
-    results: tuple[Result, ...] = ()
+    recent: tuple[Result, ...] = ()
     ladder: tuple[Standing, ...] = ()
     bests: tuple[Best, ...] = ()
 
@@ -43,75 +34,106 @@ class Memory(NamedTuple):
 
 
 class Club:
-    """Safe to use from several threads. The logs are the truth: a match's result is kept only to save reading it."""
+    """Safe to use from several threads, and always up to date with the store. Only its start reads every result."""
 
     def __init__(self, store: Records) -> None:
-        self._store = store
-        self._lock = threading.Lock()
-        self._saving = True
-        rows = store.run("SELECT position, result FROM results")
-        self._position = max((position for position, _ in rows), default=0)
-        self._results = {each.match_id: each for each in (Result.from_json(json.loads(text)) for _, text in rows)}
-        self._memory = self._with_results(Memory(bests=self._bests()), rerate=True)
+        self._store, self._rounds, self._ladder = store, Rounds(store), Ladder()
+        self._lock = threading.RLock()
+        self._results: dict[Order, Result] = {}
+        self._lists: dict[_List, list[Order]] = {}  # Oldest first.
+        self._memory: Memory | None = None
+        self._position = 0
+        self._read(store.matches_changed_after(0), cached_results(store))
+
+    def catch_up(self) -> None:
+        """Read the matches that have changed. The ladder is left until it is asked for."""
+        with self._lock:
+            self._read(self._store.matches_changed_after(self._position), {})
 
     def memory(self) -> Memory:
-        """Up to date with every event in the store."""
         with self._lock:
-            if changed := self._store.matches_changed_after(self._position):
-                rerate = sum(self._read(match_id, position) for match_id, position in changed)
-                self._memory = self._with_results(self._memory, rerate=rerate > 0)
+            self.catch_up()
+            if self._memory is None:
+                recent, bests = self._newest(("finished", ""), 0, RECENT), self._rounds.bests().values()
+                self._memory = Memory(tuple(recent), self._ladder.standings(), tuple(bests))
             return self._memory
 
-    def keep_round(self, played: Round) -> None:
-        self._store.run(
-            "INSERT OR REPLACE INTO rounds VALUES (?, ?, ?, ?, ?)",
-            (*played[:3], json.dumps(played.steps), played.strokes if played.cleared else None),
-        )
+    def results(
+        self, player: str = "", *, removed: bool = False, skip: int = 0, most: int | None = None
+    ) -> list[Result]:
+        """Newest first, and everybody's unless a player is named. The removed ones are a list of their own."""
         with self._lock:
-            self._memory = self._memory._replace(bests=self._bests())
+            self.catch_up()
+            return self._newest(("removed" if removed else "played", name_key(player)), skip, most)
+
+    def players(self) -> list[str]:
+        """All who have played or have a best, the latest first, each as they last spelt their name."""
+        with self._lock:
+            bests = self.memory().bests
+            latest = {orders[-1] for (sort, key), orders in self._lists.items() if sort == "played" and key}
+            names = [name for order in sorted(latest, reverse=True) for name in self._results[order].players]
+        spelt: dict[str, str] = {}
+        for name in filter(None, [*names, *(best.name for best in bests)]):
+            spelt.setdefault(name_key(name), name)
+        return list(spelt.values())
+
+    def head_to_head(self, name: str) -> dict[str, Counter[str]]:
+        with self._lock:
+            self.catch_up()
+            return self._ladder.head_to_head(name)
 
     def round(self, round_id: str) -> Round | None:
-        for player, started_s, steps in self._store.run(
-            "SELECT player, started_s, steps FROM rounds WHERE id = ?", (round_id,)
-        ):
-            return Round(round_id, player, started_s, tuple(Step(*step) for step in json.loads(steps)))
-        return None
+        return self._rounds.get(round_id)
 
-    def notable_rounds(self) -> list[Round]:
-        """Each player's best, and the latest few, one of which may have been a best until a stroke was undone."""
-        query = (
-            "SELECT id FROM (SELECT id, min(cleared_in) FROM rounds WHERE cleared_in IS NOT NULL GROUP BY player)"
-            " UNION SELECT id FROM (SELECT id FROM rounds ORDER BY rowid DESC LIMIT 20)"
-        )
-        return [played for (round_id,) in self._store.run(query) if (played := self.round(round_id))]
+    def keep_round(self, played: Round) -> None:
+        with self._lock:
+            self._memory = None
+            self._rounds.keep(played)
 
-    def _read(self, match_id: str, position: int) -> bool:
-        """Whether the ladder may have changed."""
-        earlier, self._position = self._results.get(match_id), position
-        with suppress(StoreError):  # A damaged match must not hide the others.
-            self._results[match_id] = Result.of(self._store.match(match_id))
-            self._save(self._results[match_id], position)
-        return any(each and each.rated for each in (earlier, self._results.get(match_id)))
+    def finishes(self, most: int) -> tuple[dict[str, Best], list[str]]:
+        """For a hall: each player's best by the id of its finish, and the ids of those that were taken back."""
+        with self._lock:
+            return dict(list(self._rounds.bests().items())[:most]), self._rounds.taken_back(most)
 
-    def _save(self, result: Result, position: int) -> None:
-        """After one failure no more are saved, so that the next start reads the logs from before it."""
-        if self._saving:
-            self._saving = False
-            row = (result.match_id, position, json.dumps(result.to_json()))
-            self._store.run("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
-            self._saving = True
+    def merge_finishes(self, finishes: Iterable[Round], taken_back: Iterable[str]) -> None:
+        with self._lock:
+            self._memory = None
+            self._rounds.merge(finishes, taken_back)
 
-    def _with_results(self, memory: Memory, *, rerate: bool) -> Memory:
-        played = [result for result in self._results.values() if result.strokes or result.winner]
-        results = tuple(sorted(played, key=lambda result: -result.started_s))
-        return memory._replace(results=results, ladder=tuple(ladder(results)) if rerate else memory.ladder)
+    def _read(self, changed: list[Listed], cached: dict[str, Cached]) -> None:
+        news = []
+        for match_id, position, order, other_version in changed:
+            if (kept := cached.get(match_id)) is None or kept.position != position:
+                with suppress(StoreError):  # A damaged match keeps its last result, and hides no other.
+                    kept = Cached(position, Result.of(self._store.match(match_id), other_version=other_version))
+                    news.append(kept)
+            if kept:
+                self._put(order, kept.result)
+            self._position = max(self._position, position)
+        cache_results(self._store, news)
 
-    def _bests(self) -> tuple[Best, ...]:
-        query = (
-            "SELECT player, min(cleared_in) AS strokes, started_s FROM rounds"
-            " WHERE cleared_in IS NOT NULL AND player != '' GROUP BY player ORDER BY strokes, started_s"
-        )
-        bests: dict[str, Best] = {}
-        for row in self._store.run(query):
-            bests.setdefault(name_key(row[0]), Best(*row))
-        return tuple(bests.values())
+    def _put(self, order: Order, result: Result) -> None:
+        was, now = _lists_of(self._results[order]) if order in self._results else set(), _lists_of(result)
+        for name in was - now:
+            del self._lists[name][bisect_left(self._lists[name], order)]
+            if not self._lists[name]:
+                del self._lists[name]
+        for name in now - was:
+            insort(self._lists.setdefault(name, []), order)
+        self._results[order] = result
+        self._ladder.put(order, result)
+        if ("finished", "") in was | now:
+            self._memory = None
+
+    def _newest(self, name: _List, skip: int, most: int | None) -> list[Result]:
+        orders = self._lists.get(name, [])
+        end = max(0, len(orders) - skip)
+        return [self._results[order] for order in reversed(orders[0 if most is None else max(0, end - most) : end])]
+
+
+def _lists_of(result: Result) -> set[_List]:
+    whose = {"", *map(name_key, result.players)}
+    if result.removed:
+        return {("removed", key) for key in whose}
+    lists: set[_List] = {("played", key) for key in whose if result.strokes or result.winner}
+    return lists | {("finished", "")} if result.winner and result.counts else lists

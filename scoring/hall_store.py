@@ -1,29 +1,35 @@
 """Keeps a hall's copy of every table's log in one SQLite file.
 
 An event names the one that it follows, so the events of a match form a tree. It is a plain line unless a table was
-restored from a backup, or copied to another computer, and then played on. A match is one tip of that tree.
+restored from a backup, or copied to another computer, and then played on. Each tip of that tree is a version
+of the match. All are kept, and one counts.
 """
 
 import json
+import time
 from collections import OrderedDict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from scoring.codec import action_from_json, action_to_json, checksum
-from scoring.database import DAMAGED, Database
-from scoring.errors import LogError, ScoringError, StoreError, quoted
+from scoring.database import DAMAGED
+from scoring.errors import LogError, MovedOnError, ScoringError, StoreError, quoted
 from scoring.events import Event, SetUp
 from scoring.match import Match
-from scoring.schema import Format
+from scoring.records import Records
+from scoring.results import Listed, Result
+from scoring.schema import CHECKED_RESULTS_AND_ROUNDS, Format, row_sum
 from scoring.store import Logged, Mark, data_folder
+from scoring.versions import shared_events, supersedes
 from scoring.words import Source
 
 FILE_NAME = "hall.sqlite3"
 APPLICATION_ID = 0x43524D48  # "CRMH"
 MAX_EVENTS_IN_A_MATCH = 20_000  # A long match has some 700.
 MATCHES_IN_MEMORY = 256  # More than there can be tables, so that a stroke never has its match read and scored again.
+WRONG_CLOCK_S = 600  # A table's clock that is further than this from the hall's is not believed.
 
 # Step n takes a store from version n to n + 1. Never edit a step: add one, and a fixture of the new version.
 MIGRATIONS: list[tuple[str, ...]] = [
@@ -61,6 +67,41 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "CREATE TABLE tables (key TEXT PRIMARY KEY, view BLOB)",
     ),
     (),  # A set-up names its rules' edition, as in a table's store.
+    (
+        # The log has new actions, and a new event's checksum is of all its columns.
+        *CHECKED_RESULTS_AND_ROUNDS,
+        # The `order_s` of the last match that was opened in that log by then.
+        "ALTER TABLE marks ADD order_s REAL",
+        # The history is in the order of `order_s`, then `arrival`. Neither ever goes back within one table's log.
+        """CREATE TABLE listed (
+            id TEXT PRIMARY KEY,
+            origin TEXT NOT NULL,
+            tip TEXT NOT NULL,
+            position INTEGER NOT NULL UNIQUE,
+            order_s REAL NOT NULL,
+            arrival INTEGER NOT NULL,
+            other_version INTEGER NOT NULL
+        )""",
+        """INSERT INTO listed
+            SELECT matches.id, matches.origin, tip, position,
+                max(opening.wall_s) OVER (PARTITION BY table_key ORDER BY opening.rowid),
+                row_number() OVER (ORDER BY opening.rowid) - (SELECT count(*) FROM matches), 0
+            FROM matches JOIN events AS opening ON opening.origin = matches.origin AND opening.sequence = 0""",
+        "DROP TABLE matches",
+        "ALTER TABLE listed RENAME TO matches",
+        "CREATE INDEX versions ON matches (origin)",
+        "CREATE INDEX latest ON matches (order_s)",
+        # A version that a restored table replaced was dropped from the history, but its events stayed.
+        """INSERT OR IGNORE INTO matches
+            SELECT id, origin, id, position, order_s, position, 1 FROM (
+                SELECT id, origin, (SELECT max(position) FROM matches) + row_number() OVER () AS position,
+                    (SELECT min(order_s) FROM matches WHERE origin = tip.origin) AS order_s
+                FROM events AS tip
+                WHERE id NOT IN (SELECT tip FROM matches) AND NOT EXISTS (
+                    SELECT 1 FROM events WHERE origin = tip.origin AND sequence = tip.sequence + 1 AND follows = tip.id
+                )
+            )""",
+    ),
 ]
 FORMAT = Format(APPLICATION_ID, MIGRATIONS)
 
@@ -68,20 +109,13 @@ _LINE = """
     WITH RECURSIVE line AS (
         SELECT * FROM events WHERE id = ?
         UNION ALL SELECT events.* FROM events JOIN line ON events.id = line.follows AND events.sequence < line.sequence
-    ) SELECT id, sequence, action, source, wall_s, video_s, checksum FROM line ORDER BY sequence
+    ) SELECT * FROM line ORDER BY sequence
 """
-
-
-class Sender(NamedTuple):
-    """A table, this run of its program, and any other runs that are going on under the same name."""
-
-    table_key: str
-    run: str
-    namesakes: Collection[str] = ()
+_NEXT_POSITION = "(SELECT coalesce(max(position), 0) + 1 FROM matches)"
 
 
 class Taken(NamedTuple):
-    """`finished` says whether a finished match was touched; `notices` are sentences about what was odd."""
+    """`finished` says whether a match with a result was touched; `notices` are sentences about what was odd."""
 
     finished: bool
     notices: list[str]
@@ -90,11 +124,15 @@ class Taken(NamedTuple):
 class _Version(NamedTuple):
     id: str
     tip: str
-    table_key: str
-    run: str
+    order_s: float
+    other_version: bool
 
 
-class HallStore(Database):
+class _DamagedError(StoreError):
+    """One match's events cannot be read here."""
+
+
+class HallStore(Records):
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__(data_folder(folder) / FILE_NAME, FORMAT)
         self._recent: OrderedDict[str, Match] = OrderedDict()
@@ -104,20 +142,23 @@ class HallStore(Database):
     def has(self, mark: Mark) -> bool:
         return bool(self.run("SELECT 1 FROM marks WHERE position = ? AND event_id = ?", mark))
 
-    def take(self, entries: Sequence[Logged], sender: Sender) -> Taken:
-        """Add a stretch of a table's log that follows on from what is here. Events that are here already do nothing."""
+    def take(self, entries: Sequence[Logged], after: Mark | None, sent_s: float | None) -> Taken:
+        """Add the stretch of a table's log that comes after a mark that is here. Events already here do nothing.
+
+        If the table's log ends with this stretch, `sent_s` is the time by its clock.
+        """
         finished, notices = False, list[str]()
+        stretches = [list(it) for _, it in groupby(entries, key=lambda entry: entry.event and entry.event.match_id)]
         try:
             with self._transaction():
-                self._database.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", [e.mark for e in entries])
-                news = [entry for entry in entries if not self._has_event(entry.mark.event_id)]
-                for _, stretch in groupby(news, key=lambda entry: entry.event and entry.event.match_id):
-                    try:
-                        finished |= self._add(list(stretch), sender, notices)
-                    except StoreError:
-                        raise
-                    except ScoringError as error:
-                        notices.append(f"sent part of a match that cannot be scored, which was left out. {error}")
+                order_s = self._order_s_at(after)
+                for stretch in stretches:
+                    if (first := stretch[0].event) and first.sequence == 0:
+                        order_s = self._order_s_of(first, order_s, sent_s if stretch is stretches[-1] else None)
+                    marks = [(*entry.mark, order_s) for entry in stretch]
+                    self._database.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", marks)
+                    if news := [entry for entry in stretch if not self._has_event(entry.mark.event_id)]:
+                        finished |= self._add_or_say_why_not(news, order_s, notices)
         except BaseException:
             with self._lock:
                 self._recent.clear()  # They may be ahead of the file.
@@ -136,8 +177,34 @@ class HallStore(Database):
                 return self._remember(Match(self._line(tips[0][0], match_id)))
             return self._remember(self._recent[match_id])
 
-    def matches_changed_after(self, position: int) -> list[tuple[str, int]]:
-        return self.run("SELECT id, position FROM matches WHERE position > ? ORDER BY position", (position,))
+    def matches_changed_after(self, position: int) -> list[Listed]:
+        query = (
+            "SELECT id, position, CAST(order_s AS REAL), CAST(arrival AS INTEGER), other_version"
+            " FROM matches WHERE position > ?"
+        )
+        found = [
+            Listed(match_id, changed, (order_s or 0.0, arrival or 0), bool(other_version))
+            for match_id, changed, order_s, arrival, other_version in self.run(query, (position,))
+        ]
+        return sorted(found, key=lambda listed: listed.order)
+
+    def is_other_version(self, match_id: str) -> bool:
+        return bool(self.run("SELECT 1 FROM matches WHERE id = ? AND other_version", (match_id,)))
+
+    def count_version(self, match_id: str, last_event: str | None) -> str:
+        """Have this version count in place of the one that does. Returns the id that it has from now on.
+
+        Raises `MovedOnError` if `last_event` is given, and the version no longer ends with it.
+        """
+        with self._transaction():
+            if last_event not in (None, self.match(match_id).events[-1].id):
+                raise MovedOnError("This match changed just before your tap, so nothing was done. Look again.")
+            if not self.is_other_version(match_id):
+                return match_id
+            ((origin,),) = self.run("SELECT origin FROM matches WHERE id = ?", (match_id,))
+            counted = self._counted_beside(self.match(match_id), self._versions(origin))
+            self._exchange(match_id, counted.id)
+            return counted.id
 
     def views(self) -> dict[str, bytes | None]:
         """By table. A forgotten one has None."""
@@ -149,30 +216,89 @@ class HallStore(Database):
     def _has_event(self, event_id: str) -> bool:
         return bool(self.run("SELECT 1 FROM events WHERE id = ?", (event_id,)))
 
-    def _add(self, stretch: list[Logged], sender: Sender, notices: list[str]) -> bool:
-        """New events of one match. It raises before it writes, and says whether the match is or was finished."""
-        events, follows = self._in_line(stretch), stretch[0].follows
-        origin = events[0].match_id
-        query = "SELECT id, tip, table_key, run FROM matches WHERE origin = ? ORDER BY position DESC"
-        versions = [_Version(*row) for row in self.run(query, (origin,))]
-        if continued := next((version for version in versions if version.tip == follows), None):
-            match = self.match(continued.id)
-            was_finished = bool(match.state.winner)
-            match.catch_up([*match.events, *events])
-        elif follows is None:
-            if versions:
-                raise LogError("It has been started twice.")
-            match, was_finished = Match(events), False
-        else:
-            match_id = self._replaced_by_fork(versions, events[0], follows, sender) or events[0].id
-            match, was_finished = Match([*self._line(follows, match_id), *events]), True
+    def _order_s_at(self, mark: Mark | None) -> float:
+        if mark is None:
+            return 0.0
+        query = "SELECT CAST(order_s AS REAL) FROM marks WHERE position = ? AND event_id = ? AND order_s NOT NULL"
+        return next((float(order_s) for (order_s,) in self.run(query, mark)), self._latest_order_s())
+
+    def _latest_order_s(self) -> float:
+        return float(self.run("SELECT CAST(coalesce(max(order_s), 0) AS REAL) FROM matches")[0][0])
+
+    def _order_s_of(self, opening: Event, previous_s: float, sent_s: float | None) -> float:
+        """When a match began, for merging the tables' matches. It is never before the previous one of its log.
+
+        Where its table's clock cannot have been right, the table's latest match, which has a `sent_s`, goes after all
+        the others, and an older one straight after the previous.
+        """
+        if versions := self._versions(opening.match_id):
+            return max(previous_s, versions[0].order_s)
+        now_s = max(time.time(), self._latest_order_s())  # The hall's own clock may be behind.
+        is_behind = sent_s is not None and sent_s < time.time() - WRONG_CLOCK_S
+        if previous_s <= opening.wall_s <= now_s + WRONG_CLOCK_S and not is_behind:
+            return opening.wall_s
+        return previous_s if sent_s is None else max(previous_s, now_s)
+
+    def _versions(self, origin: str) -> list[_Version]:
+        query = "SELECT id, tip, CAST(order_s AS REAL), other_version FROM matches WHERE origin = ? ORDER BY arrival"
+        return [_Version(*row) for row in self.run(query, (origin,))]
+
+    def _add_or_say_why_not(self, stretch: list[Logged], order_s: float, notices: list[str]) -> bool:
+        try:
+            return self._add(stretch, order_s, notices)
+        except _DamagedError:
             notices.append(
-                "has gone on from an earlier point of a match, as after a restore: the history now has its version."
-                if self.has_match(match_id)
-                else "has gone on with a match that was copied from another table: the history has both."
+                "has gone on with a match that is damaged in the hall's store: restore the hall from a backup,"
+                " and it fetches the rest again."
             )
-        self._write(stretch, match, sender)
-        return was_finished or bool(match.state.winner)
+        except StoreError:
+            raise
+        except ScoringError as error:
+            notices.append(f"sent part of a match that cannot be scored, which was left out. {error}")
+        return False
+
+    def _add(self, stretch: list[Logged], order_s: float, notices: list[str]) -> bool:
+        """New events of one match. It raises before it writes, and says whether the match has or had a result."""
+        events, follows = self._in_line(stretch), stretch[0].follows
+        versions = self._versions(events[0].match_id)
+        continued = next((version for version in versions if version.tip == follows), None)
+        if follows is None and versions:
+            raise LogError("It has been started twice.")
+        if follows is None:
+            match = Match(events)
+            self._write(stretch, match, order_s, other_version=False)
+            return bool(Result.of(match).winner)
+        if continued and not continued.other_version:
+            match = self.match(continued.id)
+            had_result = bool(Result.of(match).winner)
+            match.catch_up([*match.events, *events])
+            self._write(stretch, match, order_s, other_version=False)
+            return had_result or bool(Result.of(match).winner)
+        match = Match([*self._line(follows, continued.id if continued else events[0].id), *events])
+        counted = self._counted_beside(match, versions)
+        is_to_count = supersedes(match, counted, len(events))
+        self._write(stretch, match, versions[0].order_s, other_version=True)
+        if is_to_count:
+            self._exchange(match.id, counted.id)
+        if is_to_count or not continued:
+            notices.append(
+                "has gone on from an earlier point of a match, as after a restore. The history has both versions,"
+                f" and the {'new' if is_to_count else 'earlier'} one counts."
+            )
+        return True
+
+    def _counted_beside(self, other: Match, versions: list[_Version]) -> Match:
+        """A store from before version 3 may count two, and then it is the one that is most like the other."""
+        if not (counted := [self.match(version.id) for version in versions if not version.other_version]):
+            raise _DamagedError(f"{self.path} {DAMAGED}")
+        return max(counted, key=lambda match: shared_events(match, other))
+
+    def _exchange(self, match_id: str, other_id: str) -> None:
+        """Two versions change places, so that the one that counts always has the id that the match has at its table."""
+        tips = [self.match(each).events[-1].id for each in (other_id, match_id)]
+        for each, tip in zip((match_id, other_id), tips, strict=True):
+            self._recent.pop(each, None)
+            self.run(f"UPDATE matches SET tip = ?, position = {_NEXT_POSITION} WHERE id = ?", (tip, each))
 
     def _in_line(self, stretch: list[Logged]) -> list[Event]:
         """Raises `LogError` unless each event follows the last, and the first is an opening or follows one here."""
@@ -190,29 +316,19 @@ class HallStore(Database):
             events.append(event)
         return events
 
-    def _replaced_by_fork(self, versions: list[_Version], first: Event, follows: str, sender: Sender) -> str | None:
-        """The match that a new branch is a retelling of. None if it is another match, played at another table."""
-        if Match(self._line(follows, first.match_id)).state.winner:  # Both branches are only corrections.
-            return next((v.id for v in versions if any(e.id == follows for e in self.match(v.id).events)), None) or (
-                versions[0].id
-            )
-        query = "SELECT 1 FROM events WHERE origin = ? AND sequence = ? AND follows = ?"
-        if not self.run(query, (first.match_id, first.sequence, follows)):
-            return None  # A branch that was replaced has grown, so it had a table of its own all along.
-        own = (v.id for v in versions if v.table_key == sender.table_key and v.run not in sender.namesakes)
-        return next(own, None)
-
-    def _write(self, stretch: list[Logged], match: Match, sender: Sender) -> None:
+    def _write(self, stretch: list[Logged], match: Match, order_s: float, *, other_version: bool) -> None:
+        """A match that is listed already keeps its place."""
         rows = []
         for _, follows, event in stretch:
             assert event
-            action = json.dumps(action_to_json(event.action))
             where = (event.id, follows, event.match_id, event.sequence)
-            rows.append((*where, action, event.source.value, event.wall_s, event.video_s, checksum(event.id, action)))
+            row = (*where, json.dumps(action_to_json(event.action)), event.source.value, event.wall_s, event.video_s)
+            rows.append((*row, row_sum(*row)))
         self._database.executemany("INSERT INTO events VALUES (?,?,?,?,?,?,?,?,?)", rows)
         self._database.execute(
-            "INSERT OR REPLACE INTO matches VALUES (?,?,?,?,?, (SELECT coalesce(max(position), 0) + 1 FROM matches))",
-            (match.id, rows[-1][2], rows[-1][0], sender.table_key, sender.run),
+            f"INSERT INTO matches VALUES (?, ?, ?, {_NEXT_POSITION}, ?, {_NEXT_POSITION}, ?)"
+            " ON CONFLICT (id) DO UPDATE SET tip = excluded.tip, position = excluded.position",
+            (match.id, rows[-1][2], rows[-1][0], order_s, other_version),
         )
         self._remember(match)
 
@@ -220,15 +336,18 @@ class HallStore(Database):
         """The events from the opening to this one."""
         events: list[Event] = []
         try:
-            for event_id, sequence, action, source, wall_s, video_s, kept_sum in self.run(_LINE, (tip,)):
-                if sequence != len(events) or kept_sum != checksum(event_id, action):
+            for *row, kept_sum in self.run(_LINE, (tip,)):
+                event_id, _, _, sequence, action, source, wall_s, video_s = row
+                # Before version 3 a checksum was of only two columns.
+                is_sound = kept_sum == row_sum(*row) or kept_sum == checksum(f"{event_id}{action}")
+                if sequence != len(events) or not is_sound:
                     raise ValueError("an event is missing or altered")
                 done = action_from_json(json.loads(action))
                 events.append(Event(event_id, match_id, sequence, event_id, done, Source(source), wall_s, video_s))
         except ValueError:
             events.clear()
         if not events:
-            raise StoreError(f"{self.path} {DAMAGED}")
+            raise _DamagedError(f"{self.path} {DAMAGED}")
         return events
 
     def _remember(self, match: Match) -> Match:

@@ -1,6 +1,7 @@
 """The store's format, and how an older one is brought up to date."""
 
 import sqlite3
+import zlib
 from typing import NamedTuple
 
 
@@ -12,6 +13,15 @@ class Format(NamedTuple):
 
 
 APPLICATION_ID = 0x4352524D  # "CRRM"
+
+# Part of a step of both a table's store and a hall's, so never to be edited.
+CHECKED_RESULTS_AND_ROUNDS = (
+    "ALTER TABLE results ADD checksum INTEGER",
+    "ALTER TABLE rounds ADD finish TEXT",
+    "ALTER TABLE rounds ADD checksum INTEGER",
+    "UPDATE rounds SET finish = id, checksum = row_sum(id, player, started_s, steps, cleared_in, id)",
+    "CREATE TABLE taken_back (finish TEXT PRIMARY KEY)",
+)
 
 # Step n takes a store from version n to n + 1. Never edit a step: add one, and a fixture of the new version.
 MIGRATIONS: list[tuple[str, ...]] = [
@@ -47,8 +57,21 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "CREATE TABLE kept (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ),
     (),  # A set-up names its rules' edition and its coins. A program that passed over them would score wrongly.
+    (
+        # The log has new actions, and a new event's checksum is of all its columns.
+        *CHECKED_RESULTS_AND_ROUNDS,
+        "ALTER TABLE kept ADD checksum INTEGER",
+        "UPDATE kept SET checksum = row_sum(name, value)",
+    ),
 ]
 FORMAT = Format(APPLICATION_ID, MIGRATIONS)
+
+
+def row_sum(*values: object) -> int:
+    """Kept beside a row's values. SQLite does not notice a flipped bit inside one, which could turn a 3 into a 7."""
+    # A number may come back from SQLite as another type, and a zero without its sign.
+    texts = (str(value + 0.0 if isinstance(value, int | float) else value) for value in values)
+    return zlib.crc32("\0".join(texts).encode())
 
 
 def version_of(database: sqlite3.Connection) -> int:
@@ -71,6 +94,7 @@ def migrate(database: sqlite3.Connection, file_format: Format) -> None:
     steps = file_format.migrations
     if version_of(database) == len(steps):
         return
+    database.create_function("row_sum", -1, row_sum)
     with database:
         database.execute("BEGIN IMMEDIATE")
         for step in steps[version_of(database) :]:  # Asked again: another process may have got there first.

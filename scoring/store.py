@@ -12,15 +12,17 @@ from platformdirs import user_data_path
 
 from scoring import schema
 from scoring.codec import action_from_json, action_to_json, checksum
-from scoring.database import DAMAGED, Database
+from scoring.database import DAMAGED
 from scoring.errors import LogError, StoreError, quoted
 from scoring.events import Event
 from scoring.match import Match
+from scoring.records import Records
+from scoring.results import Listed
 from scoring.settings import CLUB, Rules
 from scoring.words import Source
 
 FILE_NAME = "matches.sqlite3"
-_COLUMNS = "id, match_id, sequence, key, action, source, wall_s, video_s, evidence, checksum"
+_COLUMNS = "position, id, match_id, sequence, key, action, source, wall_s, video_s, evidence, checksum"
 
 
 class Mark(NamedTuple):
@@ -42,7 +44,7 @@ def data_folder(given: Path | None = None) -> Path:
     return given or user_data_path("carromcam", appauthor=False)
 
 
-class Store(Database):
+class Store(Records):
     """The matches in a data folder: the user's own by default. Safe to use from several threads.
 
     Everything here, and `record` on the matches that it gives, raises `StoreError` when the file fails.
@@ -95,10 +97,16 @@ class Store(Database):
         query = "SELECT match_id FROM events WHERE sequence = 0 ORDER BY position DESC LIMIT ?"
         return [match_id for (match_id,) in self.run(query, (-1 if limit is None else limit,))]
 
-    def matches_changed_after(self, position: int) -> list[tuple[str, int]]:
-        """Each match that has events after this place in the store, and the place of its last, in that order."""
-        query = "SELECT match_id, position FROM events WHERE position > ? ORDER BY position"
-        return sorted(dict(self.run(query, (position,))).items(), key=lambda pair: pair[1])
+    def matches_changed_after(self, position: int) -> list[Listed]:
+        """In the order of their openings in the log, whatever the clock said."""
+        touched = "AND match_id IN (SELECT match_id FROM events WHERE position > ?)" if position else ""
+        query = (
+            "SELECT match_id, position,"
+            " (SELECT position FROM events WHERE match_id = opening.match_id ORDER BY sequence DESC LIMIT 1)"
+            f" FROM events AS opening WHERE sequence = 0 {touched}"
+        )
+        rows = sorted(self.run(query, (position,) if position else ()), key=lambda row: row[1])
+        return [Listed(match_id, last or opened, (opened,)) for match_id, opened, last in rows]
 
     @property
     def last_position(self) -> int:
@@ -113,15 +121,15 @@ class Store(Database):
 
     def events_after(self, position: int, most: int) -> list[Logged]:
         query = (
-            f"SELECT position, (SELECT id FROM events WHERE match_id = e.match_id AND sequence = e.sequence - 1),"
+            f"SELECT (SELECT id FROM events WHERE match_id = e.match_id AND sequence = e.sequence - 1),"
             f" {_COLUMNS} FROM events AS e WHERE position > ? ORDER BY position LIMIT ?"
         )
         found = []
-        for at, follows, *row in self.run(query, (position, most)):
+        for follows, *row in self.run(query, (position, most)):
             event = None
             with suppress(ValueError):  # A damaged event must not hold up all that come after it.
-                event = _from_row(tuple(row), row[2])
-            found.append(Logged(Mark(at, row[0]), follows, event))
+                event = _from_row(tuple(row), row[3])
+            found.append(Logged(Mark(row[0], row[1]), follows, event))
         return found
 
     def keep(self, name: str, value: str | None) -> None:
@@ -129,15 +137,17 @@ class Store(Database):
         if value is None:
             self.run("DELETE FROM kept WHERE name = ?", (name,))
         else:
-            self.run("INSERT OR REPLACE INTO kept VALUES (?, ?)", (name, value))
+            self.run("INSERT OR REPLACE INTO kept VALUES (?, ?, ?)", (name, value, schema.row_sum(name, value)))
 
     def recall(self, name: str) -> str | None:
-        return next((str(value) for (value,) in self.run("SELECT value FROM kept WHERE name = ?", (name,))), None)
+        """None too if it is damaged."""
+        rows = self.run("SELECT value, checksum FROM kept WHERE name = ?", (name,))
+        return next((str(value) for value, kept_sum in rows if kept_sum == schema.row_sum(name, value)), None)
 
     def _save(self, events: list[Event]) -> None:
-        rows = [_to_row(event) for event in events]
         with self._transaction():
-            self._database.executemany(f"INSERT INTO events ({_COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?)", rows)
+            rows = [_to_row(position, event) for position, event in enumerate(events, self.last_position + 1)]
+            self._database.executemany(f"INSERT INTO events ({_COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?,?)", rows)
 
     def _load(self, database: sqlite3.Connection, match_id: str) -> Match:
         query = f"SELECT {_COLUMNS} FROM events WHERE match_id = ? ORDER BY sequence"
@@ -167,15 +177,18 @@ class Store(Database):
                 self._load(database, match_id)
 
 
-def _to_row(event: Event) -> tuple[Any, ...]:
+def _to_row(position: int, event: Event) -> tuple[Any, ...]:
     action, evidence = json.dumps(action_to_json(event.action)), json.dumps(event.evidence)
-    row = (event.id, event.match_id, event.sequence, event.key, action, event.source.value)
-    return (*row, event.wall_s, event.video_s, evidence, checksum(event.id, action, evidence))
+    where = (position, event.id, event.match_id, event.sequence, event.key)
+    row = (*where, action, event.source.value, event.wall_s, event.video_s, evidence)
+    return (*row, schema.row_sum(*row))
 
 
 def _from_row(row: tuple[Any, ...], expected_sequence: int) -> Event:
-    event_id, match_id, sequence, key, action, source, wall_s, video_s, evidence, kept_sum = row
-    if sequence != expected_sequence or kept_sum != checksum(event_id, action, evidence):
+    _, event_id, match_id, sequence, key, action, source, wall_s, video_s, evidence, kept_sum = row
+    # Before version 4 a checksum was of only three columns.
+    is_sound = kept_sum == schema.row_sum(*row[:-1]) or kept_sum == checksum(f"{event_id}{action}{evidence}")
+    if sequence != expected_sequence or not is_sound:
         raise ValueError("an event is missing or altered")
     action = action_from_json(json.loads(action))
     return Event(event_id, match_id, sequence, key, action, Source(source), wall_s, video_s, json.loads(evidence))

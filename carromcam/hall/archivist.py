@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from carromcam.hall.messages import Log, MessageError, Rounds
 from scoring.club import Club
-from scoring.hall_store import HallStore, Sender, Taken
+from scoring.hall_store import HallStore, Taken
 from scoring.practice import Round
 from scoring.store import Mark
 
@@ -32,7 +32,7 @@ class Archivist:
         self._store, self._club = store, club
         self._progress: dict[str, _Progress] = {}
 
-    def take_log(self, log: Log, sender: Sender, now_s: float) -> tuple[Taken, int | None]:
+    def take_log(self, log: Log, now_s: float) -> tuple[Taken, int | None]:
         """What was taken, and the position to ask that table for more after. Raises `MessageError`."""
         marks, entries = [Mark(*mark) for mark in log.marks], [entry.logged() for entry in log.entries]
         after = marks[0].position if marks else 0
@@ -44,7 +44,8 @@ class Archivist:
         if missing and missing[-1].position <= progress.position:  # It came of a message that was not this run's.
             progress.position = reached
         if reached == after and entries:
-            taken, reached = self._store.take(entries, sender), entries[-1].mark.position
+            reached = entries[-1].mark.position
+            taken = self._store.take(entries, marks[0] if marks else None, log.time if reached >= log.last else None)
         if reached > progress.position:
             progress.position, progress.asked_s = reached, None
         waiting = progress.asked_s is not None and now_s - progress.asked_s < ASK_AGAIN_S
@@ -54,9 +55,8 @@ class Archivist:
         return taken, progress.position
 
     def take_rounds(self, message: Rounds) -> None:
-        for each in message.rounds:
-            if (played := Round(each.id, each.player, each.started_s, each.steps)) != self._club.round(each.id):
-                self._club.keep_round(played)
+        finishes = [Round(each.id, each.player, each.started_s, each.steps) for each in message.rounds]
+        self._club.merge_finishes(finishes, message.taken_back)
 
     def start_afresh(self) -> None:
         """Whatever was asked on another connection will not be answered."""

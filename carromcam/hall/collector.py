@@ -20,7 +20,7 @@ from dashboard.hall.names import table_key
 from dashboard.hall.wall import Wall
 from scoring.club import Club
 from scoring.errors import ScoringError, StoreError, quoted
-from scoring.hall_store import HallStore, Sender
+from scoring.hall_store import HallStore
 
 MAX_TABLES = 128
 MAX_WAITING = 2 * MAX_TABLES  # Logs beyond these are dropped, and asked for again.
@@ -44,6 +44,7 @@ class Collector:
         self._waiting: deque[tuple[str, Log | Rounds]] = deque(maxlen=MAX_WAITING)
         self._kept: dict[str, View] = {}
         self._swept_s, self._club_changed = -SWEEP_S, True
+        self._fetching = False  # A table has sent part of a long log since the last sweep.
         self._trouble: str | None = "Connecting to the broker."
         self._recall()
 
@@ -121,7 +122,10 @@ class Collector:
                 if view and view is not self._kept.get(key):
                     self._store.keep_view(key, view.model_dump_json().encode())
                     self._kept[key] = view
-        if self._club_changed:
+        fetching, self._fetching = self._fetching, False
+        if fetching:  # Its matches go in among the other tables', so the ladder would start over at every sweep.
+            self._club.catch_up()
+        elif self._club_changed:
             self._club_changed = False
             self._wall.show_club(self._club.memory())
 
@@ -175,11 +179,8 @@ class Collector:
             self._archivist.take_rounds(message)
             self._club_changed = True
             return
-        with self._lock:
-            runs = self._listings[key].runs if key in self._listings else {}
-            sender = Sender(key, message.run, runs.keys() - {message.run})
         try:
-            taken, after = self._archivist.take_log(message, sender, self._clock())
+            taken, after = self._archivist.take_log(message, self._clock())
         except MessageError as error:
             self._report_message(key, "log", error)
             return
@@ -187,6 +188,7 @@ class Collector:
         for notice in taken.notices:
             self._report(f"Table {quoted(message.name)} {notice}")
         if after is not None:
+            self._fetching |= taken.finished
             _ask(line, key, message.run, after)
 
     def _write(self, writing: Callable[[], None]) -> None:

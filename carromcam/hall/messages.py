@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from itertools import accumulate
 from typing import Annotated, Any, TypeVar
 
@@ -85,7 +86,7 @@ class Happening(Shape):
             if isinstance(action := action_from_json(self.action), SetUp):
                 rules = with_settings(rule_set(action.rules.name), house_settings(action.rules))
                 rules = in_edition(rules, action.rules.edition)
-                action = SetUp(rules, action.doubles, clean_players(action.players, action.doubles), action.mirrored)
+                action = replace(action, rules=rules, players=clean_players(action.players, action.doubles))
         except (ValueError, ScoringError):
             raise MessageError("holds an event that is unknown or impossible") from None
         return Event(self.id, self.match, self.sequence, self.id, action, self.source, self.time, self.video_time)
@@ -126,16 +127,19 @@ class Log(Message):
     """A stretch of the table's log; an empty one is its heartbeat.
 
     `marks` are of the place that the stretch follows, `last` is the whole log's last position, and `serial` is the
-    latest view's.
+    latest view's. `time` is of its sending.
     """
 
     marks: Annotated[list[tuple[Count, Id]], Field(max_length=64)]
     entries: Annotated[list[Entry], Field(max_length=MAX_EVENTS)]
     last: Count
     serial: Count
+    time: Time | None = None
 
 
 class Practised(Shape):
+    """`id` is of this finish of a round, which has another if it is undone and cleared again."""
+
     id: Id
     player: Name
     started_s: Time
@@ -149,6 +153,7 @@ class Practised(Shape):
 
 class Rounds(Message):
     rounds: Annotated[list[Practised], Field(max_length=MAX_ROUNDS)]
+    taken_back: Annotated[list[Text], Field(max_length=MAX_ROUNDS)] = []  # noqa: RUF012 (pydantic copies it)
 
 
 class Ask(Shape):

@@ -115,11 +115,12 @@ class Publisher:
         if now_s - self._bed_s >= BED_GAP_S and self._send_news(line, "bed", {"bed": view.bed}):
             self._bed_s = now_s
         if self._is_news("rounds", view.desk.club.bests):
+            bests, taken_back = self._table.desk.club.finishes(MAX_ROUNDS)
             rounds = [
-                {"id": r.id, "player": r.player, "started_s": r.started_s, "strokes": r.strokes, "left": r.left}
-                for r in self._table.desk.club.notable_rounds()[:MAX_ROUNDS]
+                {"id": finish, "player": best.name, "started_s": best.started_s, "strokes": best.strokes, "left": 0}
+                for finish, best in bests.items()
             ]
-            self._send(line, "rounds", {"rounds": rounds})
+            self._send(line, "rounds", {"rounds": rounds, "taken_back": taken_back})
 
     def _send_view(self, line: Line, view: TableView) -> None:
         scoreboard, health, desk = scoreboard_json(view), view.health, view.desk
@@ -139,7 +140,7 @@ class Publisher:
     def _send_log(self, line: Line, after: int) -> int:
         """The position that it reached."""
         stretch = self._store.events_after(after, MAX_EVENTS)
-        fields = {"marks": self._store.marks(after), "entries": list(map(_entry, stretch))}
+        fields = {"marks": self._store.marks(after), "entries": list(map(_entry, stretch)), "time": time.time()}
         self._send(line, "log", fields | {"last": self._store.last_position, "serial": self._serial})
         return stretch[-1].mark.position if stretch else after
 

@@ -4,10 +4,11 @@ from flask import Blueprint, Response, abort, jsonify, request
 
 from dashboard.guards import open_to_all
 from dashboard.views.club import club_json, match_json, player_json, result_json
-from scoring.club import Club, Records
+from scoring.club import Club
 from scoring.errors import quoted
 from scoring.match import Match
 from scoring.names import clean_name
+from scoring.records import Records
 
 PAGE_OF_MATCHES = 30
 
@@ -18,14 +19,14 @@ def club_routes(club: Club, store: Records) -> Blueprint:
     @routes.get("/club")
     @open_to_all
     def whole() -> Response:
-        return jsonify(club_json(club.memory()))
+        return jsonify(club_json(club))
 
     @routes.get("/club/player")
     @open_to_all
     def player() -> Response:
         if not (name := clean_name(request.args.get("name", ""))):
             abort(400, "Say which player, with ?name=.")
-        return jsonify(player_json(club.memory(), name))
+        return jsonify(player_json(club, name))
 
     @routes.get("/matches")
     @open_to_all
@@ -33,13 +34,15 @@ def club_routes(club: Club, store: Records) -> Blueprint:
         name, skip = clean_name(request.args.get("player", "")), request.args.get("skip", "0")
         if not (skip.isascii() and skip.isdigit() and len(skip) < 10):
             abort(400, f"skip cannot be {quoted(skip)}: it is how many matches to pass over.")
-        found = [result for result in club.memory().results if not name or result.side_of(name)][int(skip) :]
+        if (removed := request.args.get("removed", "0")) not in {"0", "1"}:
+            abort(400, f"removed cannot be {quoted(removed)}: give 1 for the removed matches, or leave it out.")
+        found = club.results(name, removed=removed == "1", skip=int(skip), most=PAGE_OF_MATCHES + 1)
         return jsonify(matches=list(map(result_json, found[:PAGE_OF_MATCHES])), more=len(found) > PAGE_OF_MATCHES)
 
     @routes.get("/matches/<match_id>")
     @open_to_all
     def match(match_id: str) -> Response:
-        return jsonify(match_json(stored_match(store, match_id)))
+        return jsonify(match_json(stored_match(store, match_id), other_version=store.is_other_version(match_id)))
 
     return routes
 

@@ -1,4 +1,4 @@
-"""The hall's Flask application. Anyone may watch; only this computer may forget a table."""
+"""The hall's Flask application. Anyone may watch; only this computer may change anything."""
 
 import time
 from collections.abc import Callable
@@ -6,15 +6,17 @@ from collections.abc import Callable
 from flask import Blueprint, Flask, Response, abort, jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 
-from dashboard.api.club import club_routes
+from dashboard.api.bodies import Change, read
+from dashboard.api.club import club_routes, stored_match
 from dashboard.api.watching import asked_parts, stream_of
 from dashboard.app import guarded_app, marked_page
 from dashboard.guards import is_paired, open_to_all
 from dashboard.hall.names import table_key
 from dashboard.hall.wall import HeardTable, Wall, full_view_json, table_json, tile_json
 from dashboard.views.scoreboard import bed_json
-from scoring.club import Club, Records
+from scoring.club import Club
 from scoring.errors import quoted
+from scoring.hall_store import HallStore
 from scoring.names import clean_name
 
 PAGES = {"/": "wall", "/scoreboard": "scoreboard", "/club": "club"}
@@ -22,11 +24,17 @@ WALL_PARTS = ("hall", "tiles", "club")
 TABLE_PARTS = ("scoreboard", "bed", "club")
 
 
-def create_hall_app(wall: Wall, club: Club, store: Records, forget: Callable[[str], None], *, lan: bool) -> Flask:
+def create_hall_app(wall: Wall, club: Club, store: HallStore, forget: Callable[[str], None], *, lan: bool) -> Flask:
     """`forget` is given a table's name, and raises `ScoringError` if it is online."""
     app = guarded_app(None, lan=lan)
     for routes in (club_routes(club, store), _table_routes(wall, forget)):
         app.register_blueprint(routes, url_prefix="/api")
+
+    @app.post("/api/matches/<match_id>/count")
+    def count_version(match_id: str) -> Response:
+        counted = store.count_version(stored_match(store, match_id).id, read(Change).after)
+        wall.show_club(club.memory())
+        return jsonify(match=counted)
 
     @open_to_all
     def page(name: str) -> ResponseReturnValue:

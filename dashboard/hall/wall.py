@@ -9,8 +9,7 @@ from dashboard.table import Bed, CameraStatus
 from dashboard.views.club import lobby_json
 from dashboard.views.scoreboard import bed_json
 from scoring.club import Memory
-
-WRONG_CLOCK_S = 600  # The ladder takes matches in the order of their tables' clocks.
+from scoring.hall_store import WRONG_CLOCK_S
 
 
 class HeardTable(NamedTuple):

@@ -4,10 +4,10 @@ from typing import Any
 
 from dashboard.views.plays import numbered, play_json
 from dashboard.views.titles import RULE_NAMES, side_name
-from scoring.club import Memory
+from scoring.club import Club, Memory
 from scoring.match import Match
 from scoring.names import Names, name_key
-from scoring.results import Result, head_to_head
+from scoring.results import Result
 from scoring.words import Side
 
 ON_SCREEN = 6
@@ -15,43 +15,41 @@ ON_SCREEN = 6
 
 def lobby_json(club: Memory) -> dict[str, Any]:
     """What a screen shows between matches."""
-    finished = (result for result in club.results if result.winner)
     return {
         "ladder": ladder_json(club, ON_SCREEN),
-        "results": [result_json(result) for _, result in zip(range(ON_SCREEN), finished, strict=False)],
+        "results": list(map(result_json, club.recent)),
         "bests": [best._asdict() for best in club.bests[:ON_SCREEN]],
     }
 
 
 def ladder_json(club: Memory, most: int | None = None) -> list[dict[str, Any]]:
     return [
-        vars(standing) | {"place": place, "rating": round(standing.rating), "change": round(standing.change)}
+        standing._asdict() | {"place": place, "rating": round(standing.rating), "change": round(standing.change)}
         for place, standing in enumerate(club.ladder[:most], 1)
     ]
 
 
-def club_json(club: Memory) -> dict[str, Any]:
+def club_json(club: Club) -> dict[str, Any]:
     """`players` are all who have played, the latest first."""
-    players: dict[str, str] = {}
-    for name in [*(name for result in club.results for name in result.players), *(best.name for best in club.bests)]:
-        players.setdefault(name_key(name), name)
+    memory = club.memory()
     return {
-        "ladder": ladder_json(club),
-        "bests": [best._asdict() for best in club.bests],
-        "players": [name for name in players.values() if name],
+        "ladder": ladder_json(memory),
+        "bests": [best._asdict() for best in memory.bests],
+        "players": club.players(),
     }
 
 
-def player_json(club: Memory, name: str) -> dict[str, Any]:
-    standing = next((line for line in ladder_json(club) if name_key(line["name"]) == name_key(name)), None)
-    best = club.best_of(name)
+def player_json(club: Club, name: str) -> dict[str, Any]:
+    memory = club.memory()
+    standing = next((line for line in ladder_json(memory) if name_key(line["name"]) == name_key(name)), None)
+    best = memory.best_of(name)
     return {
         "name": standing["name"] if standing else name,
         "standing": standing,
         "best": best and best._asdict(),
         "head_to_head": [
             {"name": opponent} | {outcome: record[outcome] for outcome in ("won", "drawn", "lost")}
-            for opponent, record in head_to_head(club.results, name).items()
+            for opponent, record in club.head_to_head(name).items()
         ],
     }
 
@@ -64,6 +62,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "players": result.players,
         "doubles": result.doubles,
         "rules": RULE_NAMES[result.rules],
+        "rules_title": result.rules_title,
         "sides": [
             {"name": side_name(names, side), "score": result.score.of(side), "won": result.winner == side}
             for side in Side
@@ -71,11 +70,14 @@ def result_json(result: Result) -> dict[str, Any]:
         "in_games": result.in_games,
         "winner": result.winner,
         "rated": result.rated,
+        "removed": result.removed,
+        "other_version": result.other_version,
     }
 
 
-def match_json(match: Match) -> dict[str, Any]:
-    sheet = match.sheet
+def match_json(match: Match, *, other_version: bool = False) -> dict[str, Any]:
+    last_event, sheet = match.events[-1].id, match.sheet
     names = Names.of(sheet.set_up)
     plays = [play_json(number, row, names) for number, row in numbered(sheet)]
-    return result_json(Result.of(match)) | {"state": sheet.state.to_json(), "plays": plays}
+    result = Result.of(match, other_version=other_version)
+    return result_json(result) | {"state": sheet.state.to_json(), "plays": plays, "last_event": last_event}

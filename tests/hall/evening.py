@@ -121,6 +121,6 @@ class Evening(ExitStack):
 
 
 def results(*parties):
-    """Of a hall, or of some tables together, without the ids."""
+    """Of a hall, or of some tables together, without the ids or the versions that do not count."""
     clubs = [party.club if isinstance(party, Hall) else party.desk.club for party in parties]
-    return sorted((result[1:] for club in clubs for result in club.memory().results), key=repr)
+    return sorted((result[1:] for club in clubs for result in club.results() if result.counts), key=repr)

@@ -7,7 +7,7 @@ import pytest
 from carromcam.hall.messages import MAX_EVENTS
 from carromcam.hall.publisher import HEARTBEAT_S
 from scoring.errors import StoreError
-from scoring.events import Delete, SetUp, Undo
+from scoring.events import ClockJump, Delete, Remove, SetUp, Undo
 from scoring.settings import CLUB
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO
 from tests.hall.evening import results
@@ -104,28 +104,28 @@ def test_a_renamed_table_has_its_matches_once(evening):
     assert {name: table["online"] for name, table in hall.tables.items()} == {"New": True, "Old": False}
 
 
-def test_a_restored_table_retells_its_match_and_the_hall_keeps_those_that_it_lost(evening):
+def test_the_hall_keeps_the_matches_that_a_restored_table_lost(evening):
     hall, pub = evening.hall(), evening.table("1")
-    evening.copy(pub.start(ONE, TWO).win_board("A"), "backup")
-    lost = pub.win_match("A").start(THREE, FOUR).win_match().desk.club.memory().results[0]
+    evening.copy(pub.start(ONE, TWO).win_match("A"), "backup")
+    lost = pub.start(THREE, FOUR).win_match().desk.club.results()[0]
     evening.settle(), evening.cut(pub)
     restored = evening.table("1", "backup")
     assert results(hall) == results(pub)
-    restored.win_match("B").start(ONE, FOUR).win_match()
+    restored.start(ONE, FOUR).win_match()
     evening.settle()
     assert results(hall) == sorted([*results(restored), lost[1:]], key=repr)
-    assert "as after a restore" in hall.notices[0]
+    assert hall.notices == []
 
 
 @pytest.mark.parametrize("name", ["2", "1"])
 def test_a_copied_table_shares_its_past_and_has_its_own_future(evening, name):
     hall, pub = evening.hall(), evening.table("1")
     past = pub.start(THREE, FOUR).win_match().desk.match
-    evening.copy(pub.start(ONE, TWO).win_board("A"), "copy")
+    evening.copy(pub, "copy")
     evening.settle(1)
     clone = evening.table(name, "copy")
     for each, side in ((pub, "A"), (clone, "B")):
-        each.win_match(side)
+        each.start(ONE, TWO).win_match(side)
         evening.settle(1)
     assert results(hall) == sorted(set(results(pub, clone)), key=repr)
     assert len(results(hall)) == 3
@@ -135,17 +135,6 @@ def test_a_copied_table_shares_its_past_and_has_its_own_future(evening, name):
     assert (len(results(hall)), hall.get(f"/api/matches/{past.id}")["players"]) == (3, [TWO, FOUR])
     evening.cut(hall)
     assert len(results(evening.hall("another"))) == 3
-
-
-def test_a_copy_that_was_taken_for_a_restore_gets_its_match_back(evening):
-    hall, pub = evening.hall(), evening.table("1")
-    evening.copy(pub.start(ONE, TWO).play("-"), "copy")
-    pub.win_board("A")
-    evening.settle(), evening.cut(pub)
-    clone = evening.table("1", "copy").play("black").win_match("B")
-    evening.settle(), evening.cut(clone)
-    evening.connect(pub.win_match("A"))
-    assert results(hall) == results(pub, clone)
 
 
 def test_a_damaged_event_at_a_table_holds_up_only_its_own_match(evening):
@@ -162,7 +151,7 @@ def test_a_full_disk_stops_the_history_and_not_the_wall_and_loses_nothing(evenin
     pub.start(ONE, TWO).play("white")
     evening.settle()
 
-    def fail(*_):
+    def fail(*_, **__):
         raise StoreError(f"{hall.store.path} cannot grow.")
 
     with monkeypatch.context() as patch:
@@ -211,3 +200,14 @@ def test_a_slow_broker_is_given_nothing_more_and_then_only_the_latest_view(eveni
     evening.wires[pub.member].idle = True
     evening.settle()
     assert (len(evening.said("view")), len(evening.said("events")), results(hall)) == (1, 6, results(pub))
+
+
+def test_a_removal_a_clock_jump_and_an_undo_of_an_earlier_change_reach_the_hall(evening):
+    hall, pub = evening.hall(), evening.table("1").start(ONE, TWO).play("white", "white", "concede_match B")
+    match = pub.desk.match
+    for action in (ClockJump(-3600.0), Undo(match.events[1].id), Remove(removed=True)):
+        correct(pub, match, action)
+    evening.settle(), evening.settle(HEARTBEAT_S)
+    for route in (f"/api/matches/{match.id}", "/api/matches", "/api/club"):
+        assert hall.get(route) == pub.client().get(route).json
+    assert (len(hall.get("/api/matches", removed=1)["matches"]), hall.get("/api/view")["club"]["ladder"]) == (1, [])

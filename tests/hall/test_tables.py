@@ -203,7 +203,7 @@ def test_no_change_to_a_real_message_breaks_the_hall_or_keeps_the_truth_out(even
             text = text.replace(event.id, f"{event.id}{number}")
         evening.publish(topic_of("1", leaf), text.replace(pub.desk.match.id, f"m{number}").encode()), evening.settle()
     json.dumps([hall.get(route) for route in ("/api/view", "/api/club", "/api/matches")], allow_nan=False)
-    assert all(hall.get(f"/api/matches/{result.match_id}")["plays"] for result in hall.club.memory().results)
+    assert all(hall.get(f"/api/matches/{result.match_id}")["plays"] for result in hall.club.results())
     assert len(hall.notices) == MOST + 1
     evening.settle(SILENCE_S), evening.connect(pub)
     assert hall.tables["1"]["state"] == hall.get(f"/api/matches/{pub.desk.match.id}")["state"]

@@ -10,10 +10,11 @@ from scoring.codec import ACTIONS
 from scoring.desk import Desk
 from scoring.errors import LogError
 from scoring.events import SetUp, Undo
+from scoring.ladder import Ladder
 from scoring.match import Match
 from scoring.names import Names, clean_name
 from scoring.practice import Round
-from scoring.results import Result, head_to_head, ladder
+from scoring.results import Result
 from scoring.settings import HOME, ICF
 from scoring.store import FILE_NAME, Store
 from scoring.wording import describe
@@ -23,6 +24,13 @@ from tests.scoring.table import LATER_ACTIONS, go_on
 def played(*players, loser="B", store=None):
     start = store.start_match if store else Match.start
     return go_on(start(doubles=len(players) == 4, players=players), f"white | concede_match {loser}")
+
+
+def ladder_of(results):
+    ladder = Ladder()
+    for number, result in enumerate(results):
+        ladder.put((number,), result)
+    return ladder
 
 
 def ratings(standings):
@@ -61,14 +69,14 @@ def test_rulings_name_the_player_or_the_pair():
 def test_an_upset_is_worth_more_and_a_name_in_another_case_is_the_same_player():
     results = [Result.of(played(*pair)) for pair in (("one", "two"), ("Two", "One"), ("", "One"), ("x", "y"))]
     results[-1] = results[-1]._replace(winner=None)
-    assert ratings(ladder(results)) == [("Two", 1501.5), ("One", 1498.5)]
-    assert head_to_head(results, "ONE") == {"Two": {"won": 1, "lost": 1}}
+    assert ratings(ladder_of(results).standings()) == [("Two", 1501.5), ("One", 1498.5)]
+    assert ladder_of(results).head_to_head("ONE") == {"Two": {"won": 1, "lost": 1}}
 
 
 def test_partners_play_as_their_mean():
     results = [Result.of(played("a", "b")), Result.of(played("a", "c", "b", "d", loser="A"))]
-    assert ratings(ladder(results)) == [("c", 1516), ("d", 1516), ("a", 1500), ("b", 1468)]
-    assert head_to_head(results, "c") == {"a": {"won": 1}, "b": {"won": 1}}
+    assert ratings(ladder_of(results).standings()) == [("c", 1516), ("d", 1516), ("a", 1500), ("b", 1468)]
+    assert ladder_of(results).head_to_head("c") == {"a": {"won": 1}, "b": {"won": 1}}
 
 
 def test_the_memory_follows_the_logs_and_reads_each_only_once(tmp_path, monkeypatch):
@@ -90,7 +98,7 @@ def test_a_damaged_match_hides_no_other(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
         database.executescript("DROP TRIGGER no_update; UPDATE events SET checksum = 0 WHERE position = 1")
     with Store(tmp_path) as store:
-        assert [result.players for result in Club(store).memory().results] == [("c", "d")]
+        assert [result.players for result in Club(store).results()] == [("c", "d")]
 
 
 def test_an_adopted_match_is_in_the_history_and_never_the_tables(tmp_path):
@@ -132,7 +140,7 @@ def test_a_result_that_a_full_disk_refused_is_found_again(tmp_path):
             store.run(f"PRAGMA query_only = {not writable}")
             club.memory()
             store.run("PRAGMA query_only = false")
-        assert len(club.memory().results) == len(Club(store).memory().results) == 2
+        assert len(club.results()) == len(Club(store).results()) == 2
 
 
 def test_a_best_is_the_fewest_strokes_that_cleared_the_board(tmp_path):
