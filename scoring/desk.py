@@ -6,13 +6,15 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from scoring.club import Club, Memory
-from scoring.errors import LogError, MovedOnError
-from scoring.events import SetUp
+from scoring.errors import LogError, MovedOnError, StoreError
+from scoring.events import Event, Remove, SetUp
+from scoring.hand_over import hand_over
+from scoring.history import no_such_play
 from scoring.match import Match
 from scoring.practice import Round
 from scoring.settings import CLUB, RULE_SETS, Rules, house_settings, latest_edition, rule_set, with_settings
@@ -22,6 +24,7 @@ from scoring.words import Source
 
 KEYS_REMEMBERED = 256
 DISMISSALS_REMEMBERED = 20  # Warnings are only ever about the last stroke.
+ABANDONED_S = 30 * 60  # A break after so long with nothing entered is other players'.
 
 
 class DeskView(NamedTuple):
@@ -31,8 +34,11 @@ class DeskView(NamedTuple):
     match_id: str | None = None
     version: str = "none"
     changed_s: float = 0.0  # Unix time.
-    can_undo: bool = False
-    can_redo: bool = False
+    undoable: Event | None = None
+    redoable: Event | None = None
+    removed: bool = False
+    previous: tuple[str, Sheet] | None = None  # The match that was on the table before, and its id.
+    next_rules: Rules = CLUB
     paused: bool = False
     game_ends_s: float | None = None  # Unix time.
     practice: Round | None = None
@@ -45,7 +51,7 @@ class Desk:
 
     def __init__(self, store: Store) -> None:
         self.store, self.club = store, Club(store)
-        self.match = store.latest_match()
+        self.match, self._previous = self._recall_matches()
         self.practice = self.club.round(store.recall("round") or "")
         self._asked: SetUp | None = None
         self._lock = threading.RLock()
@@ -54,19 +60,24 @@ class Desk:
         self._dismissed: list[str] = json.loads(store.recall("dismissed") or "[]")
         self._round_changes = 0
         self.view = self._view(None)
+        idle_s = max(time.time() - self.view.changed_s, 0)
+        self._changed_s = self._ticked_s = time.monotonic() - idle_s
 
     def on_change(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
 
     @contextmanager
-    def changing(self, *, after: str | None = None, key: str | None = None) -> Iterator[bool]:
+    def changing(
+        self, *, after: str | None = None, key: str | None = None, about: Match | None = None
+    ) -> Iterator[bool]:
         """Hold the desk, and tell the listeners afterwards. It gives False if the change with this key was made before.
 
-        Raises `MovedOnError` if `after` is given, and is no longer the version.
+        Raises `MovedOnError` if `after` is given, and is no longer the version of the table or of the match `about`.
         """
         with self._lock:
-            repeated = key is not None and (key in self._keys or (self.match is not None and self.match.has_key(key)))
-            if not repeated and after not in (None, self.view.version):
+            match = about or self.match
+            repeated = key is not None and (key in self._keys or (match is not None and match.has_key(key)))
+            if not repeated and after not in (None, self.view.version, about and about.version):
                 raise MovedOnError("The score changed just before your tap, so nothing was entered. Look again.")
             try:
                 yield not repeated
@@ -75,10 +86,28 @@ class Desk:
             finally:
                 self._show()
 
+    def tick(self) -> None:
+        """Time passes. It may run out between two boards, or the wall clock may be set."""
+        if self.view.game_ends_s is not None and time.monotonic() - self._ticked_s >= 1:
+            self._ticked_s = time.monotonic()
+            with self.changing():
+                if self.match and not self.practice:
+                    self.match.call_time()
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Nothing has been entered for a long time in a match or a round that is not over."""
+        unfinished = self.practice or (self.match and not self.match.state.winner)
+        return bool(unfinished) and time.monotonic() - self._changed_s > ABANDONED_S
+
+    def is_recent(self, match: Match) -> bool:
+        """It is on the table, or was last."""
+        return match is self.match or match is self._previous
+
     @property
     def next_set_up(self) -> SetUp:
         """For a match that starts with nobody to ask: the last one's settings, without its names."""
-        last = self._asked or (self.match.sheet.set_up if self.match else SetUp(CLUB, doubles=False))
+        last = self._asked or self._last_set_up
         chosen = None if self._asked else self._recall_rules("next_rules")
         return SetUp(chosen or latest_edition(last.rules), last.doubles)
 
@@ -87,9 +116,12 @@ class Desk:
         choices = dict(RULE_SETS)
         if house := self._recall_rules("house_rules"):
             choices["house"] = house
-        if (rules := self.next_set_up.rules) not in choices.values():
-            choices["last"] = rules
+        for rules in (latest_edition(self._last_set_up.rules), self.next_set_up.rules):
+            choices |= {} if rules in choices.values() else {"last": rules}
         return choices
+
+    def rules_named(self, name: str) -> Rules:
+        return rule_set(name, self.rule_choices)
 
     def ask_for(self, rules: Rules | None, doubles: bool | None) -> bool:
         """Have the next match played so. True if that leaves an unfinished match of another sort behind.
@@ -108,7 +140,7 @@ class Desk:
             and not state.winner
             and (rules not in (None, latest_edition(state.rules)) or doubles is (not state.doubles))
         ):
-            self.match = None
+            self.match, self._previous = None, self.match
         return state is not None and self.match is None
 
     def keep_house_rules(self, rules: Rules) -> None:
@@ -120,16 +152,51 @@ class Desk:
 
     def start_match(self, set_up: SetUp, source: Source = Source.PERSON) -> Match:
         self.set_round(None)
-        self.match = self.store.start_match(set_up.rules, set_up.doubles, players=set_up.players, source=source)
+        match = self.store.start_match(set_up.rules, set_up.doubles, players=set_up.players, source=source)
+        if set_up.mirrored:
+            match.record(set_up, source=Source.CAMERA)
+        self._put_on_table(match)
         self._asked = None
         self.store.keep("next_rules", None)
-        return self.match
+        return match
+
+    def clear_table(self) -> None:
+        """Its match is kept, and can be resumed."""
+        self.set_round(None)
+        self._put_on_table(None)
+
+    def resume(self, match: Match) -> None:
+        if match.state.winner or match.removed:
+            why = "was removed: bring it back first" if match.removed else "is over: start a rematch, or correct it"
+            raise LogError(f"That match {why}.")
+        self.set_round(None)
+        if match is not self.match:
+            match.restart_clock()
+            self._put_on_table(match)
+        self._changed_s = time.monotonic()
+
+    def set_removed(self, match: Match, *, removed: bool) -> None:
+        if match.removed != removed:
+            match.record(Remove(removed))
+        if removed and match is self.match:
+            self._put_on_table(None)
+
+    def hand_over(self, match: Match, first_id: str) -> None:
+        """The plays from this one on were new players', who get a match of their own."""
+        rows, set_up = match.sheet.rows, match.sheet.set_up
+        if (first := next((n for n, row in enumerate(rows) if row.id == first_id), None)) is None:
+            raise no_such_play(first_id)
+        if match is not self.match:
+            raise MovedOnError("Another match is on the table by now, so nothing was changed.")
+        hand_over(
+            rows[first:], match, self.start_match(replace(set_up, rules=latest_edition(set_up.rules), players=()))
+        )
 
     def match_in_play(self) -> Match:
         """The table's match; before the first, one is started."""
         if self.practice:
             raise LogError("Somebody is practising: end the practice, or start a new match.")
-        return self.match or self.start_match(self.next_set_up)
+        return self.match if self.match and not self.match.removed else self.start_match(self.next_set_up)
 
     def adopt(self, match: Match) -> None:
         """Add a match that was scored elsewhere to the club's history. The table's own goes on undisturbed."""
@@ -150,8 +217,33 @@ class Desk:
             self.club.keep_round(played)
         if (played and played.id) != (self.practice and self.practice.id):
             self.store.keep("round", played and played.id)
+        if self.match and self.practice and not played:
+            self.match.restart_clock()
         self.practice = played
         self._round_changes += 1
+
+    @property
+    def _last_set_up(self) -> SetUp:
+        last = self.match or self._previous
+        return last.sheet.set_up if last else SetUp(CLUB, doubles=False)
+
+    def _put_on_table(self, match: Match | None) -> None:
+        """A match with no play yet does not take the place of the one before it."""
+        previous = None if self._previous is match else self._previous
+        previous = self.match if self.match and (self.match.sheet.rows or not previous) else previous
+        ids = [each and each.id for each in (self.store.latest_match(), match, previous)]
+        self.store.keep("table", json.dumps(ids))
+        self.match, self._previous = match, previous
+
+    def _recall_matches(self) -> tuple[Match | None, Match | None]:
+        """The table's, and the one before. What was kept holds only until another match is started in the store."""
+        latest, previous = self.store.latest_match(), None
+        latest_id, match_id, previous_id = json.loads(self.store.recall("table") or "[null, null, null]")
+        if latest_id != (latest and latest.id):
+            return latest, None
+        with suppress(StoreError):  # A damaged match of the past must not stop play.
+            previous = self.store.match(previous_id) if previous_id else None
+        return self.store.match(match_id) if match_id else None, previous
 
     def _recall_rules(self, name: str) -> Rules | None:
         kept = json.loads(self.store.recall(name) or "null")
@@ -159,17 +251,22 @@ class Desk:
 
     def _show(self) -> None:
         if (view := self._view(self.view)) != self.view:
+            if view.version != self.view.version:
+                self._changed_s = time.monotonic()
             self.view = view
             for listener in self._listeners:
                 listener()
 
     def _view(self, earlier: DeskView | None) -> DeskView:
         match = self.match
-        view = DeskView(match.sheet if match else Sheet(self.next_set_up), dismissed=frozenset(self._dismissed))
+        set_up, previous = self.next_set_up, self._previous
+        view = DeskView(match.sheet if match else Sheet(set_up), dismissed=frozenset(self._dismissed))
+        view = view._replace(next_rules=set_up.rules)
+        if previous and not previous.removed:
+            view = view._replace(previous=(previous.id, previous.sheet))
         if match:
-            events = match.events
-            view = view._replace(match_id=match.id, version=f"{match.id}.{len(events)}", changed_s=events[-1].wall_s)
-            view = view._replace(can_undo=match.can_undo, can_redo=match.can_redo)
+            view = view._replace(match_id=match.id, version=match.version, changed_s=match.events[-1].wall_s)
+            view = view._replace(undoable=match.undoable, redoable=match.redoable, removed=match.removed)
             view = view._replace(paused=match.paused and not match.state.winner)
             if not match.paused and (left_s := match.sheet.time_left_s(match.clock)) is not None:
                 view = view._replace(game_ends_s=time.time() + left_s)
@@ -179,9 +276,9 @@ class Desk:
             version = f"{self.practice.id}.{self._round_changes}"
             changed_s = earlier.changed_s if earlier and earlier.version == version else time.time()
             view = view._replace(practice=self.practice, version=version, changed_s=changed_s, paused=False)
-            view = view._replace(can_undo=bool(self.practice.steps), can_redo=False)
         # Only screens between matches show the club, so a stroke in play need not wait for it.
-        in_play = earlier and earlier.match_id == view.match_id and view.sheet.rows and not view.sheet.state.winner
+        state = view.sheet.state
+        in_play = earlier and earlier.match_id == view.match_id and state.board.begun and not state.winner
         return view._replace(club=earlier.club if earlier and in_play and not self.practice else self.club.memory())
 
 

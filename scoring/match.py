@@ -86,6 +86,11 @@ class Match:
             return tuple(self._events)
 
     @property
+    def version(self) -> str:
+        """Another after every event."""
+        return f"{self.id}.{len(self._events)}"
+
+    @property
     def can_undo(self) -> bool:
         return self._history.can_undo
 

@@ -1,13 +1,17 @@
 """Wires a table's hardware and its scoreboard together, and runs them until stopped."""
 
+from pathlib import Path
+
 from carromcam.live.calls import CallNoter
 from carromcam.live.hosting import Venue, hosting
+from carromcam.live.reruns import Reruns
 from carromcam.live.rig import Rig, RigStatus
 from carromcam.live.table import LiveTable
 from carromcam.lock import only_one
 from carromcam.process import Interruption, Sweeper
 from carromcam.terminal import warn
 from hardware.cameras.camera import Health
+from hardware.cameras.sources import device_named
 from hardware.recordings.take import Setting
 from scoring.store import data_folder
 
@@ -20,7 +24,8 @@ def run(venue: Venue, camera: str | None, sensors: str | None, record_bytes: int
     folder = data_folder(venue.data)
     rig = Rig(folder, camera, sensors, record_bytes)
     with Interruption() as interruption, only_one("live", folder), hosting(venue, rig) as table, rig:
-        evening = Evening(rig, table)
+        is_video = camera and rig.status.health is not Health.NONE and device_named(camera) is None
+        evening = Evening(rig, table, Reruns(table.desk, Path(camera)) if camera and is_video else None)
         while not interruption.asked:
             evening.take_turn()
 
@@ -28,8 +33,8 @@ def run(venue: Venue, camera: str | None, sensors: str | None, record_bytes: int
 class Evening:
     """Carries frames and beams from the rig to the table, and says on the terminal what goes wrong."""
 
-    def __init__(self, rig: Rig, table: LiveTable) -> None:
-        self._rig, self._table = rig, table
+    def __init__(self, rig: Rig, table: LiveTable, reruns: Reruns | None = None) -> None:
+        self._rig, self._table, self._reruns = rig, table, reruns
         self._noter = rig.recorder and CallNoter(rig.recorder, table.view.desk.match_id, table.view.sheet)
         self._last: RigStatus | None = None
         self._camera_trouble: str | None = None
@@ -54,6 +59,8 @@ class Evening:
         if (status := rig.status) != self._last:
             self._react(status)
         table.tick()
+        if self._reruns:
+            self._reruns.follow()
         self._tell_notices()
         if self._noter:
             view = table.view
@@ -83,6 +90,9 @@ class Evening:
 
     def _finish(self) -> None:
         self._table.finish()
+        if self._reruns:
+            self._reruns.follow(ended=True)
+            self._reruns = None  # A camera may be chosen next.
         self._tell_notices()
         if self._rig.file_warning:
             warn(self._rig.file_warning)

@@ -42,6 +42,8 @@ class Steward:
 
     def hear(self, episode: Episode) -> None:
         with self._desk.changing():
+            if episode.number > self._heard and self._is_other_players(episode):
+                self._desk.clear_table()
             if (stage := self._current_stage()) != self._stage:
                 self._stage, self._listener, self._passed_over = stage, self._new_listener(), self._heard
             if episode.number > self._heard and self._entered_by_hand(episode):
@@ -65,7 +67,12 @@ class Steward:
         desk = self._desk
         if desk.practice:
             return "practice", desk.practice.id
-        return "paused" if desk.view.paused else "match", desk.match and desk.match.id, desk.next_set_up
+        paused = desk.match and desk.match.paused and not desk.match.state.winner
+        return "paused" if paused else "match", desk.match and desk.match.id, desk.next_set_up
+
+    def _is_other_players(self, episode: Episode) -> bool:
+        desk = self._desk
+        return episode.is_at_a_rack and (desk.is_abandoned or bool(desk.match and desk.match.removed))
 
     def _new_listener(self) -> Referee | PracticeCounter | None:
         desk, kind = self._desk, self._current_stage()[0]

@@ -83,6 +83,7 @@ class LiveTable:
     def tick(self) -> None:
         """Time passes, with or without frames."""
         self._follow_pockets()
+        self.desk.tick()
         if (health := self._health()).camera in {CameraStatus.WATCHING, CameraStatus.ENDED}:
             self._show(health=health)
         else:

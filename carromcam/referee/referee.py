@@ -7,6 +7,7 @@ from carromcam.referee import priors
 from carromcam.referee.decoder import Decision, Decoder, Now, Step
 from carromcam.referee.entries import Entries
 from carromcam.referee.hypotheses import Account, Hypothesis
+from scoring.desk import ABANDONED_S
 from scoring.events import SetUp
 from scoring.match import Match
 from scoring.sheet import Sheet
@@ -46,6 +47,7 @@ class Referee:
         self._decoder: Decoder | None = None
         self._last_stroke: Episode | None = None
         self._news: list[str] = []
+        self._played_s: float | None = None  # When a coin was last struck.
 
     @property
     def match(self) -> Match | None:
@@ -70,6 +72,8 @@ class Referee:
         """Take a new episode, or a new telling of an earlier one."""
         if episode.number <= self._settled_number:
             return
+        if self._patient and episode.number > self._latest:  # At a table, the desk knows what people have done since.
+            self._notice_long_rest(episode)
         self._episodes[episode.number] = episode
         if self._now and self._now.bed.time_s < episode.rest_s:
             self._now = None
@@ -83,10 +87,33 @@ class Referee:
         if now.final or not self._patient:
             self._decide()
 
+    def _notice_long_rest(self, episode: Episode) -> None:
+        """A break after one is another match's."""
+        rested = self._played_s is not None and episode.time_s - self._played_s > ABANDONED_S
+        if rested and episode.is_at_a_rack and (last := self._episodes.get(self._latest)):
+            played = (it for it in self._episodes.values() if it.time_s == self._played_s)
+            self.see(Now(next(played, last).after, last.lost_s, final=True))
+            self._settled_number, self._episodes = self._latest, {}
+            self._entries = self._root = self._now = self._played_s = None
+        if min(episode.flicks[0].chance, episode.contact) > 0.5:
+            self._played_s = episode.time_s
+
+    def _time_ran_out_before(self, decisions: Sequence[Decision]) -> bool:
+        """Between two boards, before the next stroke that is to be entered. What came before it is then settled."""
+        for index, (step, account, *_) in enumerate(decisions):
+            if self._entries and account.stroke and isinstance(step, Episode) and not self._entries.id_of(step):
+                if ran_out := self._entries.match.call_time(round(step.time_s, 3)):
+                    self._settle(decisions[:index])
+                    self._entries.settle_all()
+                return ran_out
+        return False
+
     def _decide(self) -> None:
         decisions, final = self._decoded(), bool(self._now and self._now.final)
         if self._waits_for_redo(decisions) and not final:
             return
+        if self._time_ran_out_before(decisions):
+            decisions = self._decoded()
         turn = next((n for n, it in enumerate(decisions) if it.account.closing is not None), None)
         settled = decisions[: _settled_steps(decisions) if turn is None else turn]
         written = settled if turn is not None or (self._patient and not final) else decisions

@@ -1,24 +1,26 @@
-"""What a paired phone may change: starting a match, its log, and solo practice."""
+"""What a paired phone may change: which match is on the table, a match's log, and solo practice."""
 
 import secrets
 import time
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Literal
 
-from flask import Blueprint, Response, jsonify
+from flask import Blueprint, Response, abort, jsonify
 
 from dashboard.api.bodies import Change, needed, read
 from dashboard.api.club import stored_match
-from dashboard.guards import for_players, visitor
+from dashboard.api.log_changes import LogChange
+from dashboard.guards import for_players, is_manager, require_manager, visitor
+from dashboard.views.control import match_control_json
 from scoring.desk import Desk
 from scoring.errors import LogError, MovedOnError
-from scoring.events import Action, Amend, Delete, Insert, Pause, SetUp
+from scoring.events import Insert, SetUp
 from scoring.match import Match
 from scoring.names import clean_name, clean_players
 from scoring.notation.lines import read_play
 from scoring.plays import Stroke
 from scoring.rules.umpire import rule
-from scoring.settings import Rules, rule_set
+from scoring.settings import latest_edition
 from scoring.words import Source
 
 SAME_STROKE_S = 3.0  # Nobody fetches the striker and plays again so soon, so a second scorer means the same stroke.
@@ -29,15 +31,8 @@ class NewMatch(Change):
     players: list[str] = []  # noqa: RUF012 (pydantic copies it)
     doubles: bool | None = None
     rules: str | None = None
-    breaker: Literal["A", "B", "toss"] = "A"
-
-
-class LogChange(Change):
-    do: Literal["play", "amend", "insert", "delete", "undo", "redo", "pause", "resume", "dismiss", "set_up"]
-    play: str | None = None
-    target: str | None = None
-    players: list[str] | None = None
-    rules: str | None = None
+    breaker: Literal["A", "B", "toss", 1, 2, 3, 4] = "A"
+    rematch: bool = False
 
 
 class PracticeChange(Change):
@@ -63,20 +58,61 @@ def playing_routes(desk: Desk) -> Blueprint:
                 desk.start_match(_new_set_up(desk, body))
         return done()
 
+    def change(make: Callable[[], None]) -> Response:
+        body = read(Change)
+        with desk.changing(after=body.after, key=body.key) as new:
+            if new:
+                make()
+        return done()
+
+    def within_reach(match_id: str) -> Match:
+        match = stored_match(desk.store, match_id)
+        if not desk.is_recent(match):
+            require_manager("change an earlier match")
+        return match
+
+    @routes.get("/matches/<match_id>/control")
+    @for_players
+    def control(match_id: str) -> Response:
+        match = stored_match(desk.store, match_id)
+        rights = {"may_change": is_manager() or desk.is_recent(match), "may_remove": is_manager()}
+        return jsonify(match_control_json(match) | rights | {"on_table": match is desk.match})
+
     @routes.post("/matches/<match_id>/log")
     @for_players
     def log(match_id: str) -> Response:
         body = read(LogChange)
-        with desk.changing(after=body.after, key=body.key) as new:
-            if new and body.do == "dismiss":
+        about = None if match_id == "current" else stored_match(desk.store, match_id)
+        with desk.changing(after=body.after, key=None if body.preview else body.key, about=about) as new:
+            if not new:
+                pass
+            elif body.preview:
+                if body.do in {"dismiss", "new_players"} or not (about or desk.match):
+                    abort(400, "Only a change to a match's log can be previewed.")
+                return jsonify(body.consequences(desk, within_reach(match_id) if about else desk.match_in_play()))
+            elif body.do == "dismiss":
                 desk.dismiss(needed(body.target, "target"))
-            elif new:
-                match = _current(desk, body) if match_id == "current" else stored_match(desk.store, match_id)
-                if body.do in {"undo", "redo"}:
-                    (match.take_back if body.do == "undo" else match.bring_back)(key=body.key)
-                else:
-                    _enter(match, _action(desk, match, body), body.key, scorers)
+            elif body.do == "new_players":
+                desk.hand_over(within_reach(match_id) if about else _current(desk, body), needed(body.target, "target"))
+            else:
+                _enter(desk, within_reach(match_id) if about else _current(desk, body), body, scorers)
         return done()
+
+    @routes.post("/matches/<match_id>/resume")
+    @for_players
+    def resume(match_id: str) -> Response:
+        return change(lambda: desk.resume(within_reach(match_id)))
+
+    @routes.post("/matches/<match_id>/remove")
+    def remove(match_id: str) -> Response:
+        return change(lambda: desk.set_removed(within_reach(match_id), removed=True))
+
+    @routes.post("/matches/<match_id>/bring_back")
+    @for_players
+    def bring_back(match_id: str) -> Response:
+        if (match := within_reach(match_id)) is not desk.match:
+            require_manager("bring back a match that was removed")
+        return change(lambda: desk.set_removed(match, removed=False))
 
     @routes.post("/practice")
     @for_players
@@ -91,17 +127,21 @@ def playing_routes(desk: Desk) -> Blueprint:
 
 
 def _new_set_up(desk: Desk, body: NewMatch) -> SetUp:
-    """Side A always breaks first, so the sides change letters if the other is to."""
+    """Side A always breaks first. So the list starts from the breaker, and goes the same way round."""
+    if body.rematch:
+        if desk.match is None:
+            raise LogError("There is no match to play again: start a new one.")
+        last = desk.match.sheet.set_up
+        return SetUp(latest_edition(last.rules), last.doubles, last.players[1:] + last.players[:1])
     usual = desk.next_set_up
     doubles = (len(body.players) == 4 if body.players else usual.doubles) if body.doubles is None else body.doubles
     players = clean_players(body.players, doubles)
-    if (secrets.choice("AB") if body.breaker == "toss" else body.breaker) == "B":
-        players = tuple(players[number ^ 1] for number in range(len(players)))
-    return SetUp(_rules(desk, body.rules) or usual.rules, doubles, players)
-
-
-def _rules(desk: Desk, name: str | None) -> Rules | None:
-    return None if name is None else rule_set(name, desk.rule_choices)
+    breaker = secrets.choice((1, 2)) if body.breaker == "toss" else body.breaker
+    first = breaker - 1 if isinstance(breaker, int) else "AB".index(breaker)
+    if first > 1 and not doubles:
+        raise LogError("In singles the breaker is player 1 or 2.")
+    rules = usual.rules if body.rules is None else desk.rules_named(body.rules)
+    return SetUp(rules, doubles, players[first:] + players[:first])
 
 
 def _current(desk: Desk, body: LogChange) -> Match:
@@ -113,35 +153,13 @@ def _current(desk: Desk, body: LogChange) -> Match:
     return desk.match_in_play()
 
 
-def _action(desk: Desk, match: Match, body: LogChange) -> Action:
-    match body.do:
-        case "play":
-            return read_play(needed(body.play, "play"))
-        case "amend":
-            target, play = needed(body.target, "target"), read_play(needed(body.play, "play"))
-            was = next((row.play for row in match.sheet.rows if row.id == target), None)
-            if isinstance(play, Stroke) and isinstance(was, Stroke):  # The camera still knows who played it.
-                play = replace(play, seat=play.seat or was.seat)
-            return Amend(target, play)
-        case "insert":
-            return Insert(needed(body.target, "target"), read_play(needed(body.play, "play")))
-        case "delete":
-            return Delete(needed(body.target, "target"))
-        case "set_up":
-            now = match.sheet.set_up
-            players = now.players if body.players is None else clean_players(body.players, now.doubles)
-            return SetUp(_rules(desk, body.rules) or now.rules, now.doubles, players, now.mirrored)
-        case _:
-            return Pause(body.do == "pause")
-
-
-def _enter(match: Match, action: Action, key: str | None, scorers: dict[str, str | None]) -> None:
+def _enter(desk: Desk, match: Match, body: LogChange, scorers: dict[str, str | None]) -> None:
+    action = body.action(desk, match) if body.do in {"play", "insert"} else None
     if isinstance(action, Stroke):
         _refuse_second_scorer(match, scorers)
     elif isinstance(action, Insert):
         _refuse_second_insertion(match, action, scorers)
-    event = match.record(action, key=key)
-    if isinstance(action, Stroke | Insert):
+    if (event := body.make(desk, match)) and isinstance(action, Stroke | Insert):
         scorers.clear()
         scorers[event.id] = visitor()
 

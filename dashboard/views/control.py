@@ -1,15 +1,25 @@
 """What a phone needs besides the scoreboard: the questions that are open, and the calls that can be made now."""
 
+from dataclasses import asdict
 from typing import Any
 
 from dashboard.table import TableView
+from dashboard.views.changes import change_words
 from dashboard.views.questions import answer, doubts_json, is_possible, warnings_json
+from dashboard.views.titles import player_name, side_name
 from scoring import plays
+from scoring.desk import DeskView
+from scoring.events import Event
+from scoring.match import Match
 from scoring.names import Names
 from scoring.notation.lines import write_play
+from scoring.rules.progress import is_under_way
+from scoring.sheet import Sheet
 from scoring.state import State
 from scoring.wording import counted
 from scoring.words import Queen, Seat, Side
+
+LEFT_SHOWN_PLAYS = 12  # For so long into a match, the phones offer the way back to an unfinished one before it.
 
 _SIDE_CALLS = {
     plays.TechnicalFoul: ("Technical foul by", "Off turn, or before the turn's first stroke. It costs a coin."),
@@ -23,24 +33,64 @@ _SIDE_CALLS = {
 
 
 def control_json(view: TableView) -> dict[str, Any]:
-    desk, state = view.desk, view.sheet.state
-    board = state.board
-    return {
+    desk, sheet = view.desk, view.sheet
+    shown = _sheet_json(sheet, desk.undoable, desk.redoable) | {
         "version": desk.version,
         "match": desk.match_id,
-        "players": desk.sheet.set_up.players,
+        "removed": desk.removed,
+        "doubts": [] if desk.practice else doubts_json(view),
+        "warnings": warnings_json(view),
+        "left": _left(desk),
+        "next_rules": asdict(desk.next_rules),
+        "board_began": _board_began(sheet),
+    }
+    return shown | {"can_undo": bool(desk.practice.steps), "can_redo": False} if desk.practice else shown
+
+
+def match_control_json(match: Match) -> dict[str, Any]:
+    """For any match, on the table or not."""
+    shown = {"version": match.version, "match": match.id, "removed": match.removed, "over": bool(match.state.winner)}
+    return shown | _sheet_json(match.sheet, match.undoable, match.redoable)
+
+
+def _sheet_json(sheet: Sheet, undoable: Event | None, redoable: Event | None) -> dict[str, Any]:
+    state, board, names = sheet.state, sheet.state.board, Names.of(sheet.set_up)
+    return {
+        "players": sheet.set_up.players,
         "doubles": state.doubles,
-        "can_undo": desk.can_undo,
-        "can_redo": desk.can_redo,
-        "on_turn": Names.of(desk.sheet.set_up).player(board.player),
+        "can_undo": undoable is not None,
+        "can_redo": redoable is not None,
+        "undo": undoable and change_words(undoable, sheet),
+        "redo": redoable and change_words(redoable, sheet),
+        "under_way": _standing(sheet) if is_under_way(state) else None,
+        "on_turn": names.player(board.player),
+        "turn": board.turn,
         "colour": board.colour_of(board.turn) if board.white_side else None,
         "broken": board.broken,
         "on_bed": {"white": board.white, "black": board.black, "queen": int(board.queen is Queen.ON_BOARD)},
         "coin_set": board.coin_set._asdict(),
-        "doubts": [] if desk.practice else doubts_json(view),
-        "warnings": warnings_json(view),
-        "calls": _calls(state, Names.of(desk.sheet.set_up)),
+        "calls": _calls(state, names),
     }
+
+
+def _standing(sheet: Sheet) -> str:
+    state, names = sheet.state, Names.of(sheet.set_up)
+    sides = " v ".join(side_name(names, side, whole=False) for side in Side)
+    return f"{sides}, {state.score.A}\u2013{state.score.B} in board {len(state.boards) + 1}"
+
+
+def _left(desk: DeskView) -> dict[str, str] | None:
+    if desk.previous and is_under_way(desk.previous[1].state) and len(desk.sheet.rows) < LEFT_SHOWN_PLAYS:
+        return {"match": desk.previous[0], "words": _standing(desk.previous[1])}
+    return None
+
+
+def _board_began(sheet: Sheet) -> str | None:
+    """The id of the first play of the board in play, unless that is the match's first board."""
+    if not sheet.state.board.begun or sheet.state.winner:
+        return None
+    first = next(n for n in reversed(range(len(sheet.rows))) if not sheet.rows[n].before.board.begun)
+    return sheet.rows[first].id if any(row.after.board.begun for row in sheet.rows[:first]) else None
 
 
 def _calls(state: State, names: Names) -> list[dict[str, Any]]:
@@ -56,9 +106,12 @@ def _calls(state: State, names: Names) -> list[dict[str, Any]]:
         if call is not plays.ConcedeGame or state.rules.games_per_match > 1:
             groups.append((title, hint, {names.side(side): call(side) for side in Side}))
     hint = "A replay has the same breaker. After a void board, anyone may break."
-    groups.append(
-        ("This board", hint, {"Replay it": plays.Replay(), "Void it": plays.Void(), "Make it the last": plays.TimeUp()})
-    )
+    groups.append(("This board", hint, {"Replay it": plays.Replay(), "Void it": plays.Void()}))
+    others = (player for player in range(state.players) if player != state.board.player)
+    turns: dict[str, plays.Play] = {player_name(names, n, state.doubles): plays.OnTurn(n + 1) for n in others}
+    groups.append(("It is really the turn of", "Before the first stroke, they break.", turns))
+    hint = "When time is up, the board in play is finished. A match that ends as it stands goes to the side that leads."
+    groups.append(("The end", hint, {"Time is up": plays.TimeUp(), "End as it stands": plays.EndMatch()}))
     if state.first_seat:
         seats: dict[str, plays.Play] = {seat.capitalize(): plays.Seated(seat) for seat in Seat}
         groups.append((f"{names.player(state.board.player)} sits at the", "As the scoreboard draws the board.", seats))

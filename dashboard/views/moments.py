@@ -5,6 +5,7 @@ from typing import Any
 from dashboard.views.titles import side_name
 from scoring.desk import DeskView
 from scoring.names import Names
+from scoring.rules.books import BOOKS
 from scoring.ruling import Reason
 from scoring.wording import counted
 from scoring.words import Side
@@ -31,7 +32,10 @@ def moment_json(desk: DeskView) -> dict[str, Any] | None:
     if isinstance(winner := ruling.game_winner, Side):
         games = f"Games {tally.of(winner)} \u2013 {tally.of(winner.opponent)}"
         return _moment("game", "Game won", side_name(names, winner), games, at_s)
-    if result := ruling.board_result:
+    if (result := ruling.board_result) and BOOKS[state.rules.name].board_is_a_game:
+        games = f"Games {tally.of(result.winner)} \u2013 {tally.of(result.winner.opponent)}"
+        return _moment("game", "Game won", side_name(names, result.winner), games, at_s)
+    if result:
         points = f"+{counted(result.points, 'point')}"
         return _moment("board", "Board won", side_name(names, result.winner), points, at_s)
     if ruling.reason is Reason.QUEEN_COVERED:

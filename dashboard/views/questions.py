@@ -13,15 +13,17 @@ from scoring.errors import ImpossiblePlayError
 from scoring.evidence import evidence_of
 from scoring.names import Names
 from scoring.notation.lines import write_play
-from scoring.plays import CoinSet, Forfeit, Play, Resync, Stroke, TechnicalFoul
+from scoring.plays import CoinSet, Forfeit, OnTurn, Play, Resync, Stroke, TechnicalFoul, Toss, Void
+from scoring.rules.progress import extra_board_is_tossed_for
 from scoring.rules.umpire import rule
 from scoring.sheet import Row
 from scoring.state import State
-from scoring.wording import describe_reading
+from scoring.wording import TOSS_FOR_THE_EXTRA_BOARD, describe_reading
 from scoring.words import Flag, Kind, Side
 
 DOUBTS_SHOWN = 3
 READINGS_OFFERED = 6
+NEW_PLAYERS = "Have new players come? Then what was played since the rack is theirs."
 _PLAIN_READINGS = [Stroke(), *(Stroke((kind,)) for kind in (Kind.WHITE, Kind.BLACK, Kind.STRIKER, Kind.QUEEN))]
 
 
@@ -43,6 +45,7 @@ def doubts_json(view: TableView) -> list[dict[str, Any]]:
     for number, row in numbered(view.sheet):
         if waits_for_a_person(row):
             doubts.append((number, row))
+    doubts.sort(key=lambda doubt: isinstance(doubt[1].play, Void))  # Whose match it is comes before any stroke of it.
     return [
         play_json(number, row, names)
         | {"why": why_doubtful(row), "pictures": row.id in view.pictured, "answers": _settlements(row)}
@@ -58,6 +61,8 @@ def waits_for_a_person(row: Row) -> bool:
 def why_doubtful(row: Row) -> str:
     if row.problem:
         return "It cannot have happened here, so it is not scored."
+    if isinstance(row.play, Void):
+        return NEW_PLAYERS
     if isinstance(count := row.play, Resync):
         queen = "the queen" if count.queen else "no queen"
         return f"The camera counts {count.white} white, {count.black} black and {queen} on the bed."
@@ -86,11 +91,23 @@ def warnings_json(view: TableView) -> list[dict[str, Any]]:
         if row.ruling.out_of_turn and not row.ruling.empty_seat:
             forfeit = answer("Forfeit the board", do="amend", target=row.id, play=write_play(Forfeit(row.ruling.side)))
             found.append(("That stroke was played out of turn.", [foul, forfeit]))
+    if extra_board_is_tossed_for(sheet.state) and not isinstance(row.play, Toss | OnTurn):
+        tosses = [answer(f"{names.side(side)} to break", do="play", play=write_play(Toss(side))) for side in Side]
+        found.append((TOSS_FOR_THE_EXTRA_BOARD, tosses))
     fouls = [answer(f"Foul by {names.side(side)}", do="play", play=write_play(TechnicalFoul(side))) for side in Side]
     answers = {Concern.FAULT: fouls, Concern.MISCOUNT: []}
     found += [(text, answers[concern]) for concern, text in view.reminders if concern in answers]
     warnings = [{"id": f"{row.id}.{zlib.crc32(text.encode())}", "text": text, "answers": to} for text, to in found]
     return [warning for warning in warnings if warning["id"] not in view.desk.dismissed]
+
+
+def open_question_of_players(view: TableView) -> list[str]:
+    """For the TV, through the board after a void one: new players may have no phone paired."""
+    rows, boards = view.sheet.rows, len(view.sheet.state.boards)
+    asked = any(isinstance(row.play, Void) and row.doubtful and len(row.after.boards) == boards for row in rows)
+    return ["The coins were racked again. New players? Say so on the control page."] * (
+        asked and not view.desk.practice
+    )
 
 
 def revisions_of(view: TableView) -> list[str]:
@@ -116,6 +133,9 @@ def _settlements(row: Row) -> list[dict[str, Any]]:
     remove = answer("Remove it", do="delete", target=row.id)
     if row.problem:
         return [remove]
+    if isinstance(row.play, Void):
+        same = answer("Same players", do="amend", target=row.id, play=write_play(row.play))
+        return [same, answer("New players", do="new_players", target=row.id), remove]
     if not isinstance(stroke := row.play, Stroke):
         return [answer("That is right", do="amend", target=row.id, play=write_play(row.entry.play)), remove]
     lines: dict[str, str] = {}

@@ -5,11 +5,19 @@ from typing import Any
 from dashboard.table import Bed, CameraStatus, Health, TableView
 from dashboard.views.moments import clocks_json, moment_json
 from dashboard.views.plays import drawing_json, numbered, play_json
-from dashboard.views.questions import awaits_put_back, revisions_of, warnings_json, why_doubtful
+from dashboard.views.questions import (
+    awaits_put_back,
+    open_question_of_players,
+    revisions_of,
+    warnings_json,
+    why_doubtful,
+)
 from dashboard.views.titles import side_name
 from scoring.desk import DeskView
 from scoring.names import Names
 from scoring.practice import FULL_BOARD
+from scoring.rules.books import BOOKS
+from scoring.rules.progress import is_between_boards
 from scoring.state import State, side_of
 from scoring.wording import tell, what_next
 from scoring.words import Queen, Side
@@ -53,7 +61,7 @@ def scoreboard_json(view: TableView) -> dict[str, Any]:
         "last": _last(view, latest[-1] if latest else None),
         "latest": latest,
         "revisions": revisions_of(view),
-        "warnings": [warning["text"] for warning in warnings_json(view)],
+        "warnings": [*(warning["text"] for warning in warnings_json(view)), *open_question_of_players(view)],
         "moment": moment_json(desk),
         "practice": _practice(desk),
     }
@@ -96,6 +104,8 @@ def _side(state: State, side: Side, names: Names) -> dict[str, Any]:
     on_turn, status = playing and board.turn is side, None
     if state.winner in {side, "draw"}:
         status = "Winner" if state.winner == side else "Drawn"
+    elif _has_just_won_a_game(state, side):
+        status = "Winner, to break" if on_turn else "Winner"
     elif on_turn:
         status = "To play" if board.broken else "To break"
     owed = board.owed.of(side) if playing else 0
@@ -116,6 +126,12 @@ def _side(state: State, side: Side, names: Names) -> dict[str, Any]:
         "of": board.coins_of(side) + board.down_of(side),
         "dues": f"Owes {owed}" if owed else None,
     }
+
+
+def _has_just_won_a_game(state: State, side: Side) -> bool:
+    """At home a board is a game, and the match has no end."""
+    between = BOOKS[state.rules.name].board_is_a_game and is_between_boards(state)
+    return between and state.boards[-1].winner is side
 
 
 def _seats(state: State, names: Names) -> list[dict[str, Any]]:

@@ -78,6 +78,12 @@ def is_between_boards(state: State) -> bool:
     return state.boards_in_game > 0 and not (state.board.begun or state.winner)
 
 
+def is_under_way(state: State) -> bool:
+    """Leaving it now would leave something undecided. Where a board is a game, one may stop after any."""
+    undecided = state.boards and not BOOKS[state.rules.name].board_is_a_game
+    return not state.winner and bool(state.board.begun or undecided)
+
+
 def extra_board_is_tossed_for(state: State) -> bool:
     """The next board decides a level game, and the rules give its break by a toss."""
     return BOOKS[state.rules.name].tosses_for_extra_board and is_between_boards(state) and _at_its_limit(state)

@@ -20,12 +20,13 @@ def pocketed(pub):
     return [stroke["pocketed"] for stroke in pub.client().get("/api/state").json["strokes"]]
 
 
-def test_whoever_wins_the_toss_is_side_a(pub):
+def test_whoever_breaks_is_side_a_and_the_turn_goes_the_same_way_round(pub):
     def order(breaker):
         post(pub, "/api/matches", players=[f" {ONE} ", TWO, THREE, FOUR], rules="icf", breaker=breaker)
         return tuple(pub.view("control")["players"])
 
-    assert (order("A"), order("B")) == ((ONE, TWO, THREE, FOUR), (TWO, ONE, FOUR, THREE))
+    assert (order("A"), order("B")) == ((ONE, TWO, THREE, FOUR), (TWO, THREE, FOUR, ONE))
+    assert order(4) == (FOUR, ONE, TWO, THREE)
     assert {order("toss") for _ in range(30)} == {order("A"), order("B")}
     assert pub.view()["heading"][0] == "ICF laws"
 

@@ -21,6 +21,7 @@ OPEN_TO_ALL = {
     "POST /api/pairing",
 }
 FOR_PLAYERS = {
+    *("GET /api/matches/x/control", "POST /api/matches/x/resume", "POST /api/matches/x/bring_back"),
     *(f"POST /api/{name}" for name in ("matches", "matches/x/log", "practice", "screens/replay")),
     *(f"GET /api/{name}" for name in ("rules", "equipment/live.jpg", "pictures/x/after.jpg")),
 }

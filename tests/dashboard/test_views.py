@@ -149,7 +149,7 @@ def test_every_call_that_is_offered_can_be_made(pub):
             for answer in call["answers"]:
                 assert log(pub, **answer["change"]).status_code == log(pub, do="undo").status_code == 200
                 made.add(answer["change"]["play"].split()[0])
-    assert len(made) == 12  # All but a recount, which has a form of its own.
+    assert len(made) == 14  # All but a recount, which has a form of its own.
 
 
 def test_each_camera_status_has_its_own_words(pub):

@@ -177,3 +177,22 @@ def test_one_odd_look_at_the_bed_does_not_take_out_the_break():
 def test_a_last_coin_sunk_while_the_picture_was_lost_wins_the_board():
     table = down_to_one().lose_picture().take("white").look(final=True)
     assert (table.match.state.boards, table.rows[-1].doubtful) == ((("A", 12),), True)
+
+
+@pytest.mark.parametrize("patient", [False, True])
+def test_a_break_after_time_ran_out_between_boards_is_the_next_matchs(patient):
+    table, matches = matches_of(replace(CLUB, time_limit_minutes=2), patient)
+    table.play("bottom", "queen", "white").play("bottom", "white", "white")
+    for _ in range(6):
+        table.play("bottom", "white")
+    table.time_s += 120
+    table.lay().misses("top bottom " * 4).look(final=True)
+    won, next_one = (match.sheet for match in matches)
+    assert (won.state.winner, any(row.doubtful for row in won.rows), len(next_one.rows)) == ("A", False, 8)
+
+
+def test_in_a_video_a_break_after_half_an_hour_is_another_match():
+    table, matches = matches_of(CLUB, patient=True)
+    table.play("bottom", "white").play("bottom").time_s += 31 * 60
+    table.lay().misses("left right left").look(final=True)
+    assert [[type(row.play) for row in match.sheet.rows] for match in matches] == [[Stroke] * 2, [Stroke] * 3]

@@ -1,6 +1,7 @@
 import pytest
 
 from scoring.errors import ImpossiblePlayError
+from scoring.notation.games import read_game
 from tests.scoring.table import bed, go_on, play, position, said, won_by
 
 
@@ -84,3 +85,20 @@ def test_the_toss_gives_the_break_of_an_extra_board():
 def test_an_impossible_play_says_why(plays, why):
     with pytest.raises(ImpossiblePlayError, match=why):
         play(plays)
+
+
+@pytest.mark.parametrize(("edition", "winner"), [(1, None), (2, "A")])
+def test_time_up_between_boards_ends_the_game_but_not_a_first_editions(edition, winner):
+    assert read_game(f"edition: {edition}\nforfeit B\ntime_up").state.winner == winner
+
+
+def test_a_game_that_is_level_when_time_is_up_gets_one_more_board():
+    level = "forfeit B\nforfeit A\ntime_up\n"
+    assert [read_game(text).state.winner for text in (level, level + "forfeit A")] == [None, "B"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "winner"), [("forfeit A", "B"), ("white", "draw"), ("rules: icf\nconcede_game B", "A")]
+)
+def test_a_match_that_is_ended_goes_to_its_leader(lines, winner):
+    assert read_game(f"{lines}\nend_match").state.winner == winner

@@ -62,3 +62,8 @@ class Episode:
     paths: tuple[Path, ...] = ()
     oversize_striker: bool = False
     speed_mm_per_s: float | None = None  # Of the striker as it left the finger, if the pictures show it.
+
+    @property
+    def is_at_a_rack(self) -> bool:
+        """Most likely a flick, with the coins as a board opens."""
+        return min(self.flicks[0].chance, self.before.racked) > 0.5

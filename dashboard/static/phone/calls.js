@@ -2,13 +2,13 @@
 
 import { element } from "../dom.js";
 import { button, choices, field, sheet } from "./parts.js";
-import { record } from "./strokes.js";
+import { revise } from "./strokes.js";
 
-export function askForCount({ on_bed: bed, version }, sides) {
+export function askForCount({ match, on_bed: bed, turn: onTurn, version }, sides) {
   const numbers = Array.from({ length: 10 }, (_, n) => [n, String(n)]);
   const [white, black] = ["white", "black"].map((kind) => choices(`${kind} coins on the bed`, numbers, bed[kind]));
   const queen = choices("Queen", [["yes", "On the board"], ["no", "Down"]], bed.queen ? "yes" : "no");
-  const turn = choices("Turn", sides.map((side, n) => ["AB"[n], side.name]), sides[1].lit ? "B" : "A");
+  const turn = choices("Turn", sides.map((side, n) => ["AB"[n], side.name]), onTurn);
   const line = () => `resync white=${white.value} black=${black.value} queen=${queen.value} turn=${turn.value}`;
   sheet(
     "Count the board",
@@ -17,11 +17,11 @@ export function askForCount({ on_bed: bed, version }, sides) {
     field("Black coins", black),
     field("Queen", queen),
     field("Whose turn", turn),
-    button("Save the count", () => record("current", { do: "play", play: line(), after: version }), "primary"),
+    button("Save the count", () => revise(match, { do: "play", play: line(), after: version }), "primary"),
   );
 }
 
-function askForSet({ coin_set: coins, version }) {
+function askForSet({ match, coin_set: coins, version }) {
   const numbers = Array.from({ length: 9 }, (_, n) => [n + 1, String(n + 1)]);
   const [white, black] = ["white", "black"].map((kind) => choices(`${kind} coins in the set`, numbers, coins[kind]));
   sheet(
@@ -29,7 +29,7 @@ function askForSet({ coin_set: coins, version }) {
     element("p", "Count the pocketed coins too, but not the queen."),
     field("White coins", white),
     field("Black coins", black),
-    button("Save the set", () => record("current", { do: "play", play: `coin_set ${white.value} ${black.value}`, after: version }), "primary"),
+    button("Save the set", () => revise(match, { do: "play", play: `coin_set ${white.value} ${black.value}`, after: version }), "primary"),
   );
 }
 
@@ -40,11 +40,11 @@ export function showCalls(control, sides) {
       { role: "group", "aria-label": title },
       element("h3", title),
       element("p.quiet", hint),
-      element("div.row", answers.map(({ label, change }) => button(label, () => record("current", { ...change, after: control.version })))),
+      element("div.row", answers.map(({ label, change }) => button(label, () => revise(control.match, { ...change, after: control.version })))),
     );
   sheet(
     "Umpire's calls",
-    button("Wrong count, or wrong player on turn", () => askForCount(control, sides)),
+    button("Wrong count, or wrong side on turn", () => askForCount(control, sides)),
     button("The set has more or fewer coins", () => askForSet(control)),
     control.calls.map(group),
   );

@@ -8,8 +8,8 @@ import { askForCount, showCalls } from "./calls.js";
 import { askWhoPractises, editMatch, newMatchForm, startMatch } from "./new-match.js";
 import { button, discs, scoreCard, sheet } from "./parts.js";
 import { practiceCards } from "./practice.js";
-import { doubtCard, warningCard } from "./questions.js";
-import { correct, editor, lineOf, NOTHING, pick, playList, record } from "./strokes.js";
+import { doubtCard, leftCard, notCountedCard, warningCard } from "./questions.js";
+import { correct, editor, lineOf, NOTHING, pick, playList, record, revise, undoButtons } from "./strokes.js";
 
 const view = { scoreboard: null, control: null };
 const version = () => view.control.version;
@@ -38,22 +38,21 @@ function pad({ on_turn: player, colour, on_bed: bed, broken }) {
   ];
 }
 
-// The side that did not break first does now.
-function rematch(sides, { players, doubles }, kind) {
-  const words = players.length ? `Rematch: ${sides[1].name} to break` : "Rematch";
-  return button(element("span.clipped", words), () => startMatch({ players, doubles, breaker: "B" }, version()), kind);
+// The same players and rules. The next player breaks.
+function rematch({ players }, kind) {
+  const words = players[1] ? `Rematch: ${players[1]} to break` : "Rematch";
+  return button(element("span.clipped", words), () => startMatch({ rematch: true }, view.control), kind);
 }
 
-function lastCard({ last, phase, sides }, control) {
-  const foul = () => record(control.match, { do: "amend", target: last.id, play: lineOf({ ...last.stroke, foul: true }) });
+function lastCard({ last, phase }, control) {
+  const foul = () => revise(control.match, { do: "amend", target: last.id, play: lineOf({ ...last.stroke, foul: true }) });
   return [
     element("h2.clipped", last.by ? `${last.title} · ${last.by}` : last.title),
     last.stroke?.pocketed.length > 0 && element("p.reading", discs(last.stroke.pocketed), last.stroke.words),
     element("p.ruling", last.ruling),
     last.id && element("div.grid", button("Wrong? Fix it", () => correct(control.match, last), phase === "over" ? "" : "primary"), enabled(button("It was a foul", foul), last.stroke && !last.stroke.foul)),
-    (control.can_undo || control.can_redo) &&
-      element("div.grid", enabled(button("↶ Undo", () => act({ do: "undo" })), control.can_undo), enabled(button("Redo ↷", () => act({ do: "redo" })), control.can_redo)),
-    phase === "over" && rematch(sides, control, "primary"),
+    undoButtons(control, act),
+    phase === "over" && rematch(control, "primary"),
   ];
 }
 
@@ -64,7 +63,8 @@ function allStrokes() {
 
 function moreButtons({ phase, paused, last, sides }, control, byHand) {
   const underWay = phase === "playing" || phase === "ready";
-  const above = phase === "playing" && [element("p", "The match in play is kept, as unfinished."), rematch(sides, control)];
+  const handOver = () => act({ do: "new_players", target: control.board_began });
+  const above = phase === "playing" && [rematch(control), control.board_began && button("New players began this board", handOver)];
   return [
     underWay && !paused && button("Pause", () => act({ do: "pause" })),
     underWay && !byHand && button("Add a missed stroke", otherStroke),
@@ -72,7 +72,7 @@ function moreButtons({ phase, paused, last, sides }, control, byHand) {
     last.id && button("Every stroke", allStrokes),
     control.match && control.calls.length > 0 && button("Umpire's calls", () => showCalls(view.control, sides)),
     control.match && button("Names and rules", () => editMatch(control.match, control)),
-    underWay && button("New match", () => newMatchForm(version).then((form) => sheet("New match", above, form), report)),
+    underWay && button("New match", () => newMatchForm(() => view.control).then((form) => sheet("New match", above, form), report)),
     button("Solo practice", askWhoPractises),
   ];
 }
@@ -95,7 +95,7 @@ function matchCards(scoreboard, control) {
 let formIsUp = false;
 
 function showNext(wanted) {
-  if (wanted && !formIsUp) newMatchForm(version).then((form) => fill(find("#next"), element("h2", "New match"), form), (error) => report(error, (formIsUp = false)));
+  if (wanted && !formIsUp) newMatchForm(() => view.control).then((form) => fill(find("#next"), element("h2", "New match"), form), (error) => report(error, (formIsUp = false)));
   if (!wanted) fill(find("#next"));
   formIsUp = wanted;
   find("#next").hidden = !wanted;
@@ -104,10 +104,23 @@ function showNext(wanted) {
 // Likewise the questions, whose pictures would flicker.
 let asked = "";
 
-function showQuestions({ match, doubts, warnings }) {
+function showQuestions({ match, doubts, warnings, left, removed }) {
   const recount = () => askForCount(view.control, view.scoreboard.sides);
-  if (asked === (asked = JSON.stringify([doubts, warnings]))) return;
-  fill(find("#questions"), doubts.length > 0 && doubtCard(match, doubts[0], doubts.length > 1), warnings.map((warning) => warningCard(match, warning, version, recount)));
+  if (asked === (asked = JSON.stringify([doubts, warnings, left, removed]))) return;
+  fill(
+    find("#questions"),
+    removed && notCountedCard(match),
+    doubts.length > 0 && doubtCard(match, doubts[0], doubts.length > 1),
+    warnings.map((warning) => warningCard(match, warning, version, recount)),
+    left && leftCard(left, version),
+  );
+}
+
+// A form that is open follows the house rules that are saved meanwhile.
+let nextRules = "";
+
+function followRules(rules) {
+  if (nextRules !== (nextRules = JSON.stringify(rules))) document.querySelector("form.new-match")?.followRules();
 }
 
 function draw() {
@@ -122,6 +135,7 @@ function draw() {
   write(find("#health"), [...unwell, ...troubles].join(" ").trim());
   write(find("#revisions"), scoreboard.revisions.join(" "));
   showQuestions(control);
+  followRules(control.next_rules);
   showNext(phase === "waiting" || phase === "over");
   find("main").hidden = false;
   if (focused) [...document.querySelectorAll("main button")].find((each) => each.textContent === focused)?.focus({ preventScroll: true });

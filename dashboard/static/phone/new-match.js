@@ -3,7 +3,7 @@
 import { ask, change, report } from "../api.js";
 import { element, fill, name } from "../dom.js";
 import { button, choices, closeSheet, field, sheet } from "./parts.js";
-import { record } from "./strokes.js";
+import { revise } from "./strokes.js";
 
 const RULE_WORDS = { club: "Club", home: "Home", icf: "ICF", house: "House", last: "As last" };
 const RULE_HINTS = {
@@ -18,7 +18,7 @@ const REGULARS_SHOWN = 12;
 const nameInput = (value = "") => element("input", { value, maxLength: 100, dir: "auto", autocomplete: "off", autocapitalize: "words", spellcheck: false, placeholder: "Name" });
 
 /** Boxes for names, in the order of the turn, and the regulars' names, each of which a tap puts in the next empty box. */
-function nameBoxes(players, regulars, labels) {
+function nameBoxes(players, regulars, labels, onchange = () => {}) {
   const inputs = labels.map((_, n) => nameInput(players[n]));
   const chips = element("div.chips");
   const offer = () => {
@@ -29,6 +29,7 @@ function nameBoxes(players, regulars, labels) {
     const free = regulars.filter((each) => !typed.includes(each.toLowerCase()) && (target !== typing || each.toLowerCase().includes(begun)));
     const take = (each) => () => offer((target.value = each), target.blur());
     fill(chips, target && free.slice(0, REGULARS_SHOWN).map((each) => button(name(each), take(each))));
+    onchange(inputs.map((input, n) => input.value.trim() || labels[n]));
   };
   for (const input of inputs) input.oninput = input.onfocus = offer;
   offer();
@@ -48,30 +49,54 @@ function form(content, words, submit) {
   return element("form.stack", { onsubmit }, content, element("button.primary", words));
 }
 
-export const startMatch = (body, after) => change("/api/matches", { ...body, after }).then((made) => made && (closeSheet(), scrollTo(0, 0)));
+/** `control` is the table as this phone shows it now. A match that is under way is left only after asking. */
+export function startMatch(body, { version, under_way: underWay }) {
+  const start = () => change("/api/matches", { ...body, after: version }).then((made) => made && (closeSheet(), scrollTo(0, 0)));
+  if (!underWay) return start();
+  const kept = "It is kept unfinished, and can be resumed.";
+  sheet("Leave the match in play?", element("p", `${underWay}. ${kept}`), button("Go on with that match", closeSheet, "primary"), button("Start the new match", start));
+}
 
-/** `version()` is the table's, as this phone shows it. */
-export async function newMatchForm(version) {
-  const [rules, club] = await known();
-  let names = nameBoxes([], club.players, seats(rules.doubles));
+// The turn passes to each player's right.
+function seatingPlan(plan, names) {
+  const seat = (place, n) => element(`span.${place}`, name(names[n]));
+  plan.hidden = names.length < 4;
+  fill(plan, ["near", "right", "far", "left"].map(seat), element("span.middle", { "aria-hidden": true }, "↺"), element("small.how", "Sit like this: the turn passes to the right."));
+}
+
+/** `control()` is the table as this phone shows it. */
+export async function newMatchForm(control) {
+  let [rules, club] = await known();
+  const plan = element("div.seating", { role: "group", "aria-label": "Where to sit" });
+  const boxes = (players, doubles) => nameBoxes(players, club.players, seats(doubles), (names) => seatingPlan(plan, names));
+  const breakers = (doubles) => choices("First break", [["toss", "Toss for it"], ...seats(doubles).map((words, n) => [n + 1, words])], "toss");
+  const swap = (old, next) => (old.replaceWith(next), next);
+  let [names, breaker] = [boxes([], rules.doubles), breakers(rules.doubles)];
   const format = choices("Format", [[false, "Singles"], [true, "Doubles"]], rules.doubles, (doubles) => {
-    const next = nameBoxes(names.players(), club.players, seats(doubles));
-    names.replaceWith(next);
-    names = next;
+    names = swap(names, boxes(names.players(), doubles));
+    breaker = swap(breaker, breakers(doubles));
   });
-  const hint = element("p.quiet", RULE_HINTS[rules.next]);
-  const book = choices("Rules", ruleOptions(rules), rules.next, (key) => fill(hint, RULE_HINTS[key]));
-  const breaker = choices("First break", [["toss", "Toss for it"], ["A", "Side A"], ["B", "Side B"]], "toss");
-  const start = () => startMatch({ players: names.players(), doubles: format.value, rules: book.value, breaker: breaker.value }, version());
-  return form([names, format, field("Rules", book), hint, field("Who breaks first", breaker)], "Start match", start);
+  const hint = element("p.quiet");
+  let picked = null;
+  const books = () => {
+    const chosen = picked in rules.choices ? picked : rules.next;
+    fill(hint, RULE_HINTS[chosen]);
+    return choices("Rules", ruleOptions(rules), chosen, (key) => fill(hint, RULE_HINTS[(picked = key)]));
+  };
+  let book = books();
+  const start = () => startMatch({ players: names.players(), doubles: format.value, rules: book.value, breaker: breaker.value }, control());
+  const made = form([names, plan, format, field("Rules", book), hint, field("Who breaks first", breaker)], "Start match", start);
+  made.classList.add("new-match");
+  made.followRules = () => ask("/api/rules").then((now) => ((rules = now), (book = swap(book, books()))), report);
+  return made;
 }
 
 export function editMatch(match, { players, doubles }) {
   known().then(([rules, club]) => {
     const names = nameBoxes(players, club.players, seats(doubles));
     const book = choices("Rules", [[null, "As now"], ...ruleOptions(rules).filter(([key]) => key !== "last")], null);
-    const save = () => record(match, { do: "set_up", players: names.players(), rules: book.value });
-    sheet("Names and rules", form([names, field("Rules", book), element("p.quiet", "Other rules score the whole match again. Undo takes it back.")], "Save", save));
+    const save = () => revise(match, { do: "set_up", players: names.players(), rules: book.value });
+    sheet("Names and rules", form([names, field("Rules", book), element("p.quiet", "Other rules score the whole match again. This match's Undo takes that back.")], "Save", save));
   }, report);
 }
 

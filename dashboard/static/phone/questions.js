@@ -1,8 +1,9 @@
 // The cards that ask a person to settle a doubtful stroke, or to confirm or dismiss a warning.
 
+import { change } from "../api.js";
 import { element } from "../dom.js";
 import { button } from "./parts.js";
-import { correct, record } from "./strokes.js";
+import { correct, record, revise } from "./strokes.js";
 
 function pictures(id) {
   const pair = element("div.grid.pictures");
@@ -14,7 +15,7 @@ function pictures(id) {
 }
 
 export function doubtCard(match, doubt, othersWaiting) {
-  const answer = ({ label, change }, n) => button([label, n === 0 && doubt.stroke && doubt.scored && element("small", "as scored")], () => record(match, change), n ? "" : "primary");
+  const answer = ({ label, change: body }, n) => button([label, n === 0 && doubt.stroke && doubt.scored && element("small", "as scored")], () => (body.do === "new_players" ? record : revise)(match, body), n ? "" : "primary");
   return element(
     "section.card.question",
     { "aria-label": "Doubtful call" },
@@ -34,9 +35,28 @@ export function warningCard(match, { id, text, answers }, version, recount) {
     element("p", text),
     element(
       "div.row",
-      answers.map(({ label, change }) => button(label, () => record(match, { ...change, after: version() }))),
+      answers.map(({ label, change: body }) => button(label, () => record(match, { ...body, after: version() }))),
       answers.length === 0 && button("Count the board", recount),
       button("Dismiss", () => record(match, { do: "dismiss", target: id }), "primary"),
     ),
+  );
+}
+
+export function leftCard({ match, words }, version) {
+  return element(
+    "section.card.question",
+    { "aria-label": "Unfinished match" },
+    element("h2", "A match was left unfinished"),
+    element("p", `${words}. It is kept, and another has the table.`),
+    button("Go back to that match", () => change(`/api/matches/${match}/resume`, { after: version() })),
+  );
+}
+
+export function notCountedCard(match) {
+  return element(
+    "section.card.question",
+    element("h2", "Not counted again"),
+    element("p", "This game is in the history already, so this copy is left out of it."),
+    button("It is another game: count it", () => change(`/api/matches/${match}/bring_back`, {})),
   );
 }

@@ -1,7 +1,7 @@
 // Says what a stroke did: with one tap for the usual ones, and piece by piece for any other.
 // A stroke is sent as a line of the typed notation.
 
-import { change } from "../api.js";
+import { change, report, send } from "../api.js";
 import { disc, element, fill } from "../dom.js";
 import { button, choices, closeSheet, discs, sheet } from "./parts.js";
 
@@ -66,11 +66,37 @@ export function editor(was, save, words) {
 /** Resolves to whether the change was made, and then closes the sheet that asked for it. */
 export const record = (match, body) => change(`/api/matches/${match}/log`, body).then((made) => (made && closeSheet(), made));
 
+let previewing = false;
+
+/** As `record`; but if the change would alter the result, or who played later strokes, it says so and asks first. */
+export async function revise(match, body) {
+  if (previewing) return;
+  previewing = true;
+  const preview = await send(`/api/matches/${match}/log`, { ...body, preview: true }).catch(report);
+  previewing = false;
+  if (!preview) return;
+  const { result, turns } = preview;
+  if (!result && !turns) return record(match, body);
+  const keep = () => revise(match, { ...body, keep_players: true });
+  sheet(
+    turns ? "Who played the later strokes?" : "Change the result?",
+    turns && [element("p", turns), button("Keep them with who played them", keep, "primary"), element("p.quiet", "Or let them follow the turn as it now runs.")],
+    result && element("p", result),
+    button(turns ? "Let them follow the turn" : "Change the result", () => record(match, body), turns ? "" : "primary"),
+  );
+}
+
+/** Undo and Redo, each naming what it would do. */
+export function undoButtons({ undo, redo }, act) {
+  const one = (words, what, name) => Object.assign(button([words, what && element("small", what)], () => act({ do: name })), { disabled: !what });
+  return (undo || redo) && element("div.grid.undoing", one("↶ Undo", undo, "undo"), one("Redo ↷", redo, "redo"));
+}
+
 /** Corrects, removes or goes before one play of any match. */
 export function correct(match, play) {
-  const amend = (line) => record(match, { do: "amend", target: play.id, play: line });
-  const insert = () => sheet(`Before ${play.title.toLowerCase()}`, editor(NOTHING, (line) => record(match, { do: "insert", target: play.id, play: line }), "Add"));
-  const rest = element("div.grid", button("Add a missed stroke before it", insert, "quiet"), button("It never happened", () => record(match, { do: "delete", target: play.id }), "quiet"));
+  const amend = (line) => revise(match, { do: "amend", target: play.id, play: line });
+  const insert = () => sheet(`Before ${play.title.toLowerCase()}`, editor(NOTHING, (line) => revise(match, { do: "insert", target: play.id, play: line }), "Add"));
+  const rest = element("div.grid", button("Add a missed stroke before it", insert, "quiet"), button("It never happened", () => revise(match, { do: "delete", target: play.id }), "quiet"));
   if (!play.stroke) return sheet("Change this call", element("p", play.ruling), rest);
   const { pocketed, jumped, flags, foul } = play.stroke;
   const was = { pocketed, jumped, flags, foul };

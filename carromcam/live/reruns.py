@@ -1,0 +1,52 @@
+"""Counts a game once, however often its video is played to a table."""
+
+import hashlib
+from pathlib import Path
+
+from carromcam.terminal import warn
+from scoring.desk import Desk
+from scoring.events import Remove
+from scoring.match import Match
+from scoring.same_game import same_game_in
+from scoring.words import Source
+
+HEAD_BYTES = 2**20  # With its length, this much tells a video from any other.
+
+
+class Reruns:
+    def __init__(self, desk: Desk, video: Path) -> None:
+        """A video that was played before does not go on with the table's match, as the next part of one would."""
+        self._desk = desk
+        with video.open("rb") as file:
+            name = f"played {hashlib.sha256(file.read(HEAD_BYTES)).hexdigest()} {video.stat().st_size}"
+        with desk.changing():
+            begun = desk.match and desk.match.sheet.stroke_rows
+            if begun and desk.store.recall(name):
+                warn("This video was played here before, so it does not go on with the last match.")
+                desk.clear_table()
+            desk.store.keep(name, "yes")
+            self._checked = {desk.match.id} if desk.match and begun else set()  # Much of it is not from this video.
+        self._watched: Match | None = None
+
+    def follow(self, *, ended: bool = False) -> None:
+        """Check each match once: when it is won, when it leaves the table, or when the video has `ended`."""
+        left, match = self._watched, self._desk.match
+        self._watched = match
+        if left and left is not match:
+            self._check(left)
+        if match and (ended or match.state.winner):
+            self._check(match)
+
+    def _check(self, match: Match) -> None:
+        if match.id in self._checked:
+            return
+        self._checked.add(match.id)
+        with self._desk.changing():
+            if (other := same_game_in(match, self._desk.store)) is None:
+                return
+            if other.state.winner or len(other.sheet.stroke_rows) >= len(match.sheet.stroke_rows):
+                match.record(Remove(True), source=Source.CAMERA)
+                warn("This game is in the history already, so it is not counted again.")
+            else:
+                other.record(Remove(True), source=Source.CAMERA)
+                warn("The history had only a part of this game. That part is now under Club, Removed matches.")

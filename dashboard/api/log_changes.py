@@ -1,0 +1,65 @@
+"""One change to a match's log, as a phone asks for it."""
+
+from dataclasses import replace
+from typing import Literal
+
+from dashboard.api.bodies import Change, needed
+from scoring.consequences import keep_players, result_change, turn_change
+from scoring.desk import Desk
+from scoring.events import Action, Amend, Delete, Event, Insert, Pause
+from scoring.match import Match
+from scoring.names import clean_players
+from scoring.notation.lines import read_play
+from scoring.plays import Stroke
+
+
+class LogChange(Change):
+    do: Literal[
+        "play", "amend", "insert", "delete", "undo", "redo", "pause", "resume", "dismiss", "set_up", "new_players"
+    ]
+    play: str | None = None
+    target: str | None = None
+    players: list[str] | None = None
+    rules: str | None = None
+    preview: bool = False
+    keep_players: bool = False
+
+    def make(self, desk: Desk, match: Match) -> Event | None:
+        """Returns what was entered; nothing for an undo, a redo or a repeat."""
+        if self.key and match.has_key(self.key):
+            return None
+        if self.do in {"undo", "redo"}:
+            (match.take_back if self.do == "undo" else match.bring_back)(key=self.key)
+            return None
+        before, event = match.sheet, match.record(self.action(desk, match), key=self.key)
+        if self.keep_players:
+            keep_players(match, before, event)
+        return event
+
+    def consequences(self, desk: Desk, match: Match) -> dict[str, str | None]:
+        """What it would do to the result and to later turns, in words. Nothing is changed."""
+        self.make(desk, tried := match.copy())
+        turns = turn_change(match.sheet, tried.sheet) if self.do in {"amend", "insert", "delete"} else None
+        return {"result": result_change(match.sheet, tried.sheet), "turns": turns}
+
+    def action(self, desk: Desk, match: Match) -> Action:
+        match self.do:
+            case "play":
+                return read_play(needed(self.play, "play"))
+            case "amend":
+                target, play = needed(self.target, "target"), read_play(needed(self.play, "play"))
+                was = next((row.play for row in match.sheet.rows if row.id == target), None)
+                if isinstance(play, Stroke) and isinstance(was, Stroke):  # The camera still knows who played it.
+                    play = replace(play, seat=play.seat or was.seat)
+                return Amend(target, play)
+            case "insert":
+                return Insert(needed(self.target, "target"), read_play(needed(self.play, "play")))
+            case "delete":
+                return Delete(needed(self.target, "target"))
+            case "set_up":
+                now = match.sheet.set_up
+                players = now.players if self.players is None else clean_players(self.players, now.doubles)
+                rules = now.rules if self.rules is None else desk.rules_named(self.rules)
+                return replace(now, rules=rules, players=players)
+            case _:
+                return Pause(self.do == "pause")

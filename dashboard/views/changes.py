@@ -1,0 +1,33 @@
+"""Names one change to a match's log, so that Undo and Redo can say what they would do."""
+
+from dashboard.views.plays import numbered
+from scoring.events import Amend, Delete, Event, Insert, SetUp
+from scoring.notation.lines import write_play
+from scoring.plays import Play, Stroke
+from scoring.sheet import Sheet
+from scoring.wording import describe_reading
+from scoring.words import Source
+
+
+def change_words(event: Event, sheet: Sheet) -> str:
+    """Such as "the correction of stroke 4". The event may stand on this sheet, or have been undone."""
+    titles = {row.id: f"stroke {n}" if isinstance(row.play, Stroke) else "a call" for n, row in numbered(sheet)}
+    match action := event.action:
+        case SetUp():
+            return "the change of names or rules"
+        case Amend(target):
+            return f"the correction of {titles.get(target, 'a stroke')}"
+        case Delete(target):
+            return f"the removal of {titles.get(target, 'a play')}"
+        case Insert(_, play):
+            return _play_words(play, f"the added {titles.get(event.id, 'stroke')}")
+    assert isinstance(action, Play)
+    now = next((row.play for row in sheet.rows if row.id == event.id), action)
+    whose = "the camera's " if event.source is Source.CAMERA else ""
+    return _play_words(now, whose + titles.get(event.id, f"stroke {len(sheet.stroke_rows) + 1}"))
+
+
+def _play_words(play: Play, title: str) -> str:
+    if isinstance(play, Stroke):
+        return f"{title}: {describe_reading(play).lower()}"
+    return f"the call “{write_play(play).split()[0].replace('_', ' ')}”"
