@@ -16,15 +16,21 @@ class AlreadyLiveError(StoreError):
 
 
 @contextmanager
+def locked(path: Path, patience_s: float) -> Iterator[None]:
+    """SQLite's lock works alike on every system, and dies with its process. Raises `sqlite3.Error`."""
+    with closing(sqlite3.connect(path, patience_s, isolation_level=None)) as lock:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+@contextmanager
 def only_one(command: Literal["live", "hall"], folder: Path) -> Iterator[None]:
-    """SQLite's lock works alike on every system, and dies with its process, so a crash leaves nothing to clear."""
     path, cure = folder / f"{command}.lock", "choose another with --data"
     with ExitStack() as opened:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            lock = opened.enter_context(closing(sqlite3.connect(path, PATIENCE_S, isolation_level=None)))
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
+            opened.enter_context(locked(path, PATIENCE_S))
         except OSError as error:
             raise StoreError(f"{folder} cannot be the data folder ({error.strerror}): {cure}.") from None
         except sqlite3.Error as error:

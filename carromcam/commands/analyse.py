@@ -54,7 +54,7 @@ def analyse(
             from carromcam.report.making import write_report
 
             draft = opened.enter_context(report_folder(out, paths))
-        onlookers = [opened.enter_context(TracksFile(tracks, paths)).write] if tracks else []
+        onlookers = [opened.enter_context(TracksFile(tracks)).write] if tracks else []
         with progress_bar(interruption) as go_on:
             if out:
                 result, notes = write_report(analysis, draft, films, go_on, onlookers)

@@ -4,15 +4,15 @@ import hashlib
 import json
 import os
 import re
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import mkdtemp
 
+from carromcam.drafts import draft_folder
 from hardware.files import MediaError
 
 LIST_NAME = ".carromcam-report.json"
+LARGEST_LIST_BYTES = 2_000_000  # An hour of video adds 25,000.
 HASHED_BYTES = 4_000_000  # Of each end of a file. Text is covered whole; hashing all of a video would take minutes.
 # Every name that a report may write.
 _OURS = re.compile(
@@ -32,12 +32,9 @@ def report_folder(folder: Path, videos: Sequence[Path]) -> Iterator[Path]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         _check(folder, videos)
-        draft = Path(mkdtemp(prefix=".unfinished-", dir=folder))
-        try:
+        with draft_folder(folder) as draft:
             yield draft
             _publish(draft, folder, _check(folder, videos))
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
         raise MediaError(f"{folder} cannot be written ({error.strerror}): give --out another folder.") from None
     finally:
@@ -67,8 +64,9 @@ def _listed(folder: Path) -> dict[str, list[str]]:
     path = folder / LIST_NAME
     if not os.path.lexists(path):
         return {}
+    is_plain = path.is_file() and not path.is_symlink() and path.stat().st_size <= LARGEST_LIST_BYTES
     with suppress(ValueError, RecursionError):
-        match json.loads(path.read_bytes()) if path.is_file() and not path.is_symlink() else None:
+        match json.loads(path.read_bytes()) if is_plain else None:
             case {"version": 1, "files": dict(files)} if all(isinstance(each, list) for each in files.values()):
                 return files
     raise _in_the_way(path, "is not a list that this carromcam wrote")

@@ -75,8 +75,50 @@ def test_tracks_never_overwrite_the_video(carromcam, short_video):
     shutil.copy(short_video, "game.mp4")
     Path("link").symlink_to("game.mp4")
     result = carromcam("analyse", "game.mp4", "--tracks", "link")
-    assert (result.exit_code, "is the video itself" in result.stderr) == (1, True)
+    assert (result.exit_code, "holds something other than tracks" in result.stderr) == (1, True)
     assert Path("game.mp4").read_bytes() == short_video.read_bytes()
+
+
+TRACKS = b'{"time": 0.0, "pieces": []}\n{"time": 0.1, "pieces": [{"id": 3, "kind": "white", "x": -1.5, "y": 9.0}]}\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("part1.mp4", SAMPLE.read_bytes()[:200_000]),
+        ("matches.sqlite3", (SAMPLE.parents[1] / "tests/stored/matches-v2.sqlite3").read_bytes()),
+        ("matches.sqlite3-wal", b""),
+        ("settings.json", b'{"time": 4}'),
+        ("mine.jsonl", TRACKS + b'{"time": 0.2, "pieces": [], "note": "checked"}\n' + TRACKS),
+        ("notes.txt", TRACKS + b"These were checked."),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_tracks_replace_no_file_that_holds_anything_else(carromcam, short_video, name, content):
+    Path(name).write_bytes(content)
+    result = carromcam("analyse", "--tracks", name, short_video)
+    assert (result.exit_code, result.stderr.startswith(f"{name} holds something other than tracks")) == (1, True)
+    assert Path(name).read_bytes() == content
+
+
+def test_tracks_replace_their_own_even_if_cut_short(carromcam, short_video, pockets):
+    words = ("analyse", short_video, "--end", 0.2, "--pockets", pockets, "--tracks", "t")
+    Path("t").touch()
+    assert carromcam(*words).exit_code == 0
+    written = Path("t").read_bytes()
+    assert b"queen" in written
+    for earlier in (written, written[:-25]):
+        Path("t").write_bytes(earlier)
+        assert (carromcam(*words).exit_code, Path("t").read_bytes()) == (0, written)
+
+
+def test_what_a_killed_report_left_is_cleared_by_the_next(carromcam, start, short_video, pockets):
+    killed = start("analyse", SAMPLE, "--pockets", pockets, "--out", "out", "--tracks", "t")
+    killed.wait_until(Path("t").exists)
+    killed.end(signal.SIGKILL)
+    (left,) = Path("out").iterdir()
+    assert carromcam("analyse", short_video, "--end", 0.2, "--pockets", pockets, "--out", "out").exit_code == 0
+    assert (left.exists(), Path("out/index.html").exists()) == (False, True)
 
 
 def test_tracks_that_cannot_be_written_are_a_sentence(carromcam, short_video):
