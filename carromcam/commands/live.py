@@ -23,6 +23,7 @@ from carromcam.process import use_one_thread
 from carromcam.terminal import warn
 from scoring.house_rules import load_rules
 from scoring.names import clean_name
+from scoring.store import data_folder
 
 DEFAULT_PORT = 8740
 # The folder lies beside this package, in a checkout and in an installed wheel alike.
@@ -42,8 +43,12 @@ def live(
     data: DataOption = None,
     record: Annotated[bool, typer.Option("--record", help="Keep video and sensor events in the data folder.")] = False,
     record_gb: Annotated[
-        float, typer.Option(metavar="N", help="With --record: the oldest recordings are deleted to stay under this.")
-    ] = 10,
+        float | None,
+        typer.Option(
+            metavar="N",
+            help="With --record: the oldest recordings are deleted to stay under this. By default as last time, or 10.",
+        ),
+    ] = None,
     lan: LanOption = False,
     no_browser: NoBrowserOption = False,
     table: Annotated[
@@ -56,8 +61,10 @@ def live(
     mqtt_ca: MqttAuthorityOption = None,
 ) -> None:
     """Score a table, and serve its scoreboard until stopped."""
-    if not 0.01 <= record_gb <= 1e6:
+    if record_gb is not None and not 0.01 <= record_gb <= 1e6:
         raise typer.BadParameter("Give a number of gigabytes, from 0.01 up.", param_hint="--record-gb")
+    if record_gb is not None and not record:
+        warn("--record-gb does nothing without --record: nothing is recorded.")
     chosen_rules = None if rules is None else load_rules(rules)
     name = _table_name(table, mqtt)
     if mqtt is None and (mqtt_password_file or mqtt_ca):
@@ -66,8 +73,9 @@ def live(
     use_one_thread()
     from carromcam.live.evening import run
     from carromcam.live.hosting import Venue
+    from carromcam.live.quota import choose_quota
 
-    record_bytes = round(record_gb * 1e9) if record else None
+    record_bytes = choose_quota(data_folder(data), record_gb) if record else None
     run(Venue(data, port, not no_browser, lan, chosen_rules, doubles, name, broker), camera, sensors, record_bytes)
 
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, PositiveInt, ValidationError
 
 from carromcam.disk import new_file
 from scoring.errors import StoreError
@@ -24,6 +24,7 @@ class Remembered(BaseModel, frozen=True):
     sensors: str | None = None
     pockets_px: dict[str, Pockets] = {}  # By `camera_key`.
     beam_pockets: dict[int, Pocket] = {}
+    record_bytes: PositiveInt | None = None  # The quota of the last `--record`.
 
 
 def camera_key(name: str) -> str:

@@ -63,11 +63,15 @@ class Rig:
         self._camera_name = self._remembered.camera if camera is None else camera
         self._camera = None if _is_none(self._camera_name) else Camera(source_named(self._camera_name), self._clock)
         self._sensors = self._sensors_on(self._remembered.sensors if sensors is None else sensors)
+        self._record_bytes = record_bytes
         self.recorder = Recorder(folder, record_bytes) if record_bytes else None
 
     def __enter__(self) -> Self:
         with self._switching:
             self._running = True
+            if self._record_bytes not in (None, self._remembered.record_bytes):
+                with suppress(StoreError):  # A full disk must not stop the table; the recorder warns of it.
+                    self._remember(record_bytes=self._record_bytes)
             for part in self._parts():
                 part.__enter__()
         return self

@@ -13,9 +13,8 @@ from typing import Any, NamedTuple, Self
 import av
 
 from hardware.beam import Beam
-from hardware.files import size_bytes
 from hardware.frame import Frame
-from hardware.recordings.recording import OnFilm, find_recorded, notes_path, recordings, shows_play
+from hardware.recordings.recording import OnFilm, find_recorded, notes_path, recording_bytes, recordings, shows_play
 from hardware.recordings.take import Setting, Take, append_note
 
 TAKES_IN_QUOTA = 10  # Room is made by deleting a whole file, so more of them lose less at a time.
@@ -136,7 +135,7 @@ class Recorder:
 
     def _make_room(self) -> bool:
         """Keep to the quota: film of an empty table goes first, then the oldest. False if the disk is nearly full."""
-        sizes = {video: size_bytes(video) + size_bytes(notes_path(video)) for video in recordings(self._data)}
+        sizes = {video: recording_bytes(video) for video in recordings(self._data)}
         # What may be written before the next check has to fit too.
         excess = sum(sizes.values()) + min(4_000_000, self._quota_bytes // TAKES_IN_QUOTA) - self._quota_bytes
         if excess > 0:

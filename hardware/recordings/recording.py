@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hardware.beam import Beam
-from hardware.files import MediaError
+from hardware.files import MediaError, size_bytes
 from hardware.sensing.protocol import BEAMS
 
 FOLDER = "recordings"  # In the data folder.
@@ -84,6 +84,11 @@ def recordings(data: Path) -> list[Path]:
     except OSError:
         return []
     return sorted(ours, key=lambda video: (serial_number(video), video))
+
+
+def recording_bytes(video: Path) -> int:
+    """With its notes."""
+    return size_bytes(video) + size_bytes(notes_path(video))
 
 
 def serial_number(video: Path) -> int:
