@@ -14,10 +14,13 @@ from carromcam.commands.evaluate import evaluate
 from carromcam.commands.hall import hall
 from carromcam.commands.live import demo, live
 from carromcam.commands.pair import pair
+from carromcam.commands.passwords import CheckedCommand, CheckedGroup
 from carromcam.commands.score import score
 from carromcam.terminal import explaining_bad_input, say
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    cls=CheckedGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -45,4 +48,4 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     score,
 )
 for command in COMMANDS:
-    app.command()(explaining_bad_input(command))
+    app.command(cls=CheckedCommand)(explaining_bad_input(command))

@@ -1,14 +1,26 @@
 """Options that several commands share."""
 
 import math
+import os
 import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from carromcam.terminal import warn
+
 RULES_NAMES = "home|club|icf|FILE"
 MQTT_ADDRESS = "mqtt://HOST:PORT"
+
+
+def _is_there(password_file: Path | None) -> Path | None:
+    """The name is not repeated, as it may be the password itself."""
+    if password_file and not os.path.lexists(password_file):
+        warn("The file after --mqtt-password-file does not exist: save the password in a file, and give that name.")
+        raise typer.Exit(1)
+    return password_file
+
 
 PortOption = Annotated[
     int, typer.Option(metavar="N", min=0, max=65535, help="The port of the pages; 0 is any free one.")
@@ -31,7 +43,7 @@ DataOption = Annotated[
 NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
 LanOption = Annotated[bool, typer.Option("--lan", help="Let other devices on the network see the pages.")]
 MqttPasswordOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A file that holds the broker's password.")
+    Path | None, typer.Option(metavar="FILE", callback=_is_there, help="A file that holds the broker's password.")
 ]
 MqttAuthorityOption = Annotated[
     Path | None,
