@@ -22,13 +22,13 @@ STROKE_COLUMNS = (
 
 def match_json(sheet: Sheet) -> dict[str, Any]:
     """What `analyse --json` gives, with the set-up, each stroke's speed and ruling, and the statistics."""
-    answer, names, rules = sheet.to_json(), Names.of(sheet.set_up), sheet.set_up.rules
+    answer, names, rules = sheet.to_json(), Names.of(sheet.set_up, whole=True), sheet.set_up.rules
     for stroke, row in zip(answer["strokes"], sheet.stroke_rows, strict=True):
         stroke["player"] = shooter(row) if row.ruling else None
         stroke |= {"speed_mm_per_s": evidence_of(row.entry).get("speed"), "ruling": describe(row, names)}
     set_up = {"rules": rules.name, "edition": rules.edition, "house_rules": house_settings(rules)}
     set_up |= {"doubles": sheet.set_up.doubles, "mirrored": sheet.set_up.mirrored}
-    return {"version": 1, **set_up, "players": [player.figures() for player in statistics_of(sheet)], **answer}
+    return {"version": 1, **set_up, "players": _players(sheet), **answer}
 
 
 def strokes_csv(sheet: Sheet) -> str:
@@ -36,8 +36,13 @@ def strokes_csv(sheet: Sheet) -> str:
 
 
 def players_csv(sheet: Sheet) -> str:
-    players = [player.figures() for player in statistics_of(sheet)]
+    players = _players(sheet)
     return _csv([players[0].keys(), *(player.values() for player in players)])
+
+
+def _players(sheet: Sheet) -> list[dict[str, Any]]:
+    names = Names.of(sheet.set_up)
+    return [player.figures() | {"name": names.given(number)} for number, player in enumerate(statistics_of(sheet))]
 
 
 def _stroke_lines(sheet: Sheet) -> Iterator[tuple[object, ...]]:
@@ -45,7 +50,7 @@ def _stroke_lines(sheet: Sheet) -> Iterator[tuple[object, ...]]:
     for number, (stroke, row) in enumerate(zip(match_json(sheet)["strokes"], sheet.stroke_rows, strict=True), 1):
         yield (
             *(number, stroke["time"], row.before.games_played + 1, row.before.boards_in_game + 1),
-            *(row.ruling and names.player(stroke["player"]), stroke["side"], stroke["seat"]),
+            *(row.ruling and names.given(stroke["player"]), stroke["side"], stroke["seat"]),
             *(" ".join(stroke[key]) for key in ("pocketed", "jumped", "flags")),
             *("yes" if stroke[key] else "no" for key in ("foul", "doubtful")),
             *(stroke["speed_mm_per_s"], *score_after(row), stroke["ruling"]),

@@ -13,14 +13,15 @@ from scoring.state import side_of
 from scoring.words import Side
 
 MAX_NAME_CHARACTERS = 100
-SAID_CHARACTERS = 24  # A longer name is cut short inside a sentence.
+SAID_CHARACTERS = 24  # On a screen, a longer name is cut short inside a sentence.
+_MAX_TYPED_CHARACTERS = 10 * MAX_NAME_CHARACTERS  # Normalising a run of accents takes the square of its length.
 _JOINERS = "\u200c\u200d"  # The only invisible marks that are kept: Persian, Sinhala and emoji need them.
 _STACKED_MARKS = 4  # No script piles more on one letter.
 
 
 def clean_name(typed: str) -> str:
     """The name with single spaces, and with nothing that could turn or overwrite the text around it."""
-    if len(typed) > 10 * MAX_NAME_CHARACTERS or len(name := _visible(typed)) > MAX_NAME_CHARACTERS:
+    if len(typed) > _MAX_TYPED_CHARACTERS or len(name := _visible(typed)) > MAX_NAME_CHARACTERS:
         raise LogError(f"The name {quoted(typed)} is too long: use at most {MAX_NAME_CHARACTERS} characters.")
     return name if name.strip(_JOINERS + " ") else ""
 
@@ -40,31 +41,43 @@ def clean_players(typed: Sequence[str], doubles: bool) -> tuple[str, ...]:
 
 def name_key(name: str) -> str:
     """Two names with one key are one player."""
-    return re.sub(f"[{_JOINERS}]", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(f"[{_JOINERS}]", "", unicodedata.normalize("NFKC", name[:_MAX_TYPED_CHARACTERS]).casefold())
 
 
 class Names(NamedTuple):
-    """What to call the players and sides of a match. With no names they are A and B."""
+    """What to call the players and sides of a match. With no names they are A and B.
+
+    `whole` is for what is kept or printed, where no name is cut short.
+    """
 
     players: tuple[str, ...] = ()
+    whole: bool = False
 
     @classmethod
-    def of(cls, set_up: SetUp) -> "Names":
-        return cls(set_up.players)
+    def of(cls, set_up: SetUp, *, whole: bool = False) -> "Names":
+        return cls(set_up.players, whole)
 
     def partners(self, side: Side) -> list[str]:
         return [name for number, name in enumerate(self.players) if name and side_of(number) is side]
 
     def side(self, side: Side) -> str:
-        return " & ".join(map(_said, self.partners(side))) or side.value
+        return " & ".join(map(self._said, self.partners(side))) or side.value
 
     def player(self, number: int) -> str:
-        name = self.players[number] if number < len(self.players) else ""
-        return _said(name) or side_of(number).value
+        return self._said(self.given(number))
+
+    def given(self, number: int) -> str:
+        """Exactly as it was entered, for a cell or a field of its own."""
+        return (self.players[number] if number < len(self.players) else "") or side_of(number).value
 
     def side_does(self, side: Side, verb: str) -> str:
         """Such as "A wins", or for two named partners "... win"."""
         return f"{self.side(side)} {verb}{'' if len(self.partners(side)) > 1 else 's'}"
+
+    def _said(self, name: str) -> str:
+        said = name if self.whole else _shortened(name, self.players)
+        right_to_left = any(unicodedata.bidirectional(character) in {"R", "AL"} for character in said)
+        return f"\u2068{said}\u2069" if right_to_left else said  # Isolated, or it would drag the next number along.
 
 
 def shooter(row: Row) -> int:
@@ -84,7 +97,17 @@ def _visible(typed: str) -> str:
     return " ".join("".join(kept).split())
 
 
-def _said(name: str) -> str:
-    short = name if len(name) <= SAID_CHARACTERS else name[: SAID_CHARACTERS - 1].rstrip() + "…"
-    right_to_left = any(unicodedata.bidirectional(character) in {"R", "AL"} for character in short)
-    return f"\u2068{short}\u2069" if right_to_left else short  # Isolated, or it would drag the next number along.
+def _shortened(name: str, players: Sequence[str]) -> str:
+    """It keeps the part in which it differs from the other players' names."""
+    if len(name) <= SAID_CHARACTERS:
+        return name
+    alike = max((_letters_alike(name, other) for other in players if other != name), default=0)
+    if alike < SAID_CHARACTERS - 2:
+        return name[: SAID_CHARACTERS - 1].rstrip() + "…"
+    kept = SAID_CHARACTERS // 2 - 1
+    word_at = max(name.rfind(" ", 0, alike) + 1, alike - kept // 2)
+    return f"{name[:kept].rstrip()}…{name[word_at : word_at + kept]}{'…' * (word_at + kept < len(name))}"
+
+
+def _letters_alike(name: str, other: str) -> int:
+    return next((at for at, letter in enumerate(name) if other[at : at + 1] != letter), len(name))
