@@ -11,6 +11,8 @@ from scoring import schema
 from scoring.errors import StoreError
 
 DAMAGED = "is damaged, and was left untouched: restore a backup, or move it away to start afresh."
+EMPTY = "is empty, as after a copy that failed, and was left untouched: restore a backup, or delete it to start afresh."
+SMALLEST_BYTES = 100  # SQLite's header.
 _NOT_WRITABLE = "cannot be opened for writing: check the folder's permissions, or choose another with --data."
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "cannot grow, as the disk is full: free some space and try again. Nothing earlier is lost.",
@@ -31,6 +33,11 @@ class Database:
         self._lock = threading.RLock()
         with self._explained():
             self.path.parent.mkdir(parents=True, exist_ok=True)
+            # It lies there while the store is being made, to tell a kill at that moment from a store that was emptied.
+            unmade = path.with_name(f"{path.name}-new")
+            if not path.exists():
+                unmade.touch()
+            self._is_new = unmade.exists()
             self._inspect_without_touching()
             self._database = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
             try:
@@ -38,6 +45,7 @@ class Database:
                 self._database.execute("PRAGMA journal_mode = WAL")
                 self._database.execute("PRAGMA synchronous = FULL")
                 schema.migrate(self._database, file_format)
+                unmade.unlink(missing_ok=True)
             except BaseException:
                 self._database.close()
                 raise
@@ -59,6 +67,8 @@ class Database:
 
     def _inspect_without_touching(self) -> None:
         """Read-only, because a writer tidies the file on closing even if it wrote nothing."""
+        if not self._is_new and self.path.stat().st_size < SMALLEST_BYTES:  # Even a reader would delete its log.
+            raise StoreError(f"{self.path} {DAMAGED if self.path.stat().st_size else EMPTY}")
         # A rollback journal is left only by a kill while the store was being created, and takes a writer to clear.
         if self.path.exists() and not self.path.with_name(f"{self.path.name}-journal").exists():
             with closing(sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=ro", uri=True)) as database:
@@ -67,6 +77,8 @@ class Database:
     def _inspect(self, database: sqlite3.Connection) -> None:
         if not schema.is_ours(database, self._format):
             raise StoreError(f"{self.path} is another program's database: choose another folder with --data.")
+        if not (self._is_new or schema.version_of(database)):
+            raise StoreError(f"{self.path} {EMPTY}")
         if schema.version_of(database) > len(self._format.migrations):
             raise StoreError(
                 f"{self.path} was written by a newer carromcam, and was left untouched: upgrade to use it."

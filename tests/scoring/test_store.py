@@ -85,6 +85,9 @@ def overwrite(path, offset, content):
     [
         (lambda path: execute(path, "PRAGMA user_version = 99"), "newer carromcam"),
         (lambda path: execute(path, "PRAGMA application_id = 0"), "another program's"),
+        (lambda path: path.write_bytes(b""), "is empty"),
+        (lambda path: path.write_bytes(b"S"), "is damaged"),
+        (lambda path: (path.unlink(), execute(path, "PRAGMA journal_mode = WAL")), "is empty"),
         (lambda path: path.write_text("not a database at all\n" * 100), "is damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:-5000]), "is damaged"),
         (lambda path: path.write_bytes(path.read_bytes().replace(b'"points": 1', b'"points": 2')), "is damaged"),
