@@ -1,6 +1,7 @@
 """Reads photo files for `carromcam detect`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from carromcam.disk import unused_path
 from carromcam.pixels import pieces_json
 from hardware.files import MediaError
-from hardware.media.picture import read_picture, write_picture
+from hardware.media.picture import read_photo, write_picture
 from vision.finder import NoBoardError
 from vision.markup import marked_up
 from vision.photo import PhotoReader
@@ -32,9 +33,10 @@ class Detector:
         """One photo's JSON: whatever was learnt of it, and an "error" if something failed."""
         answer: dict[str, Any] = {"file": file}
         try:
-            picture = read_picture(file)
-            board = self._reader.read(picture, self._pockets_px)
-            answer |= {"pockets": board.pockets_px.round(1).tolist(), "pieces": pieces_json(board, with_ids=False)}
+            picture, scale = read_photo(file)
+            board = self._reader.read(picture, None if self._pockets_px is None else self._pockets_px / scale)
+            in_file = replace(board, pose=np.diag([scale, scale, 1]) @ board.pose)
+            answer |= {"pockets": in_file.pockets_px.round(1).tolist(), "pieces": pieces_json(in_file, with_ids=False)}
             hidden = pockets_out_of_view(board.pose, picture.shape, board.covered)
             answer["out_of_view"] = [{"pocket": name, "reason": why.name.lower()} for name, why in hidden.items()]
             answer["warning"] = f"{file}: {' '.join(sight_warnings(hidden))}" if hidden else None

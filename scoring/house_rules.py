@@ -8,6 +8,9 @@ from scoring.errors import RulesError, did_you_mean, quoted
 from scoring.settings import CLUB, RULE_SETS, Rules, rule_set, with_settings
 from scoring.text_files import read_text
 
+# Comment lines aside. tomllib's memory grows with the square of a dotted key, and Python cannot print a longer number.
+MAX_LINE_CHARACTERS, MAX_SETTINGS_CHARACTERS = 1000, 20_000
+
 
 def load_rules(name_or_path: str | Path) -> Rules:
     """What `--rules` means: `home`, `club`, `icf`, or a house-rules file."""
@@ -33,6 +36,7 @@ def setting_key(typed: str) -> str:
 def _settings(text: str) -> dict[str, object]:
     # Word processors and web pages curl the quotes and harden the spaces; no valid setting holds either.
     plain = "\n".join(text.splitlines()).translate(str.maketrans("\u201c\u201d\u2018\u2019\xa0", "\"\"'' "))
+    _check_size(plain)
     try:
         table = tomllib.loads(plain)
     except ValueError as error:
@@ -47,3 +51,14 @@ def _settings(text: str) -> dict[str, object]:
             raise RulesError(f"{quoted(key)} is set twice. Keep one.")
         settings[setting_key(key)] = value
     return settings
+
+
+def _check_size(text: str) -> None:
+    in_all = 0
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line.startswith("#") and '"""' not in line and "'''" not in line:  # Those might end a string.
+            continue
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise RulesError(f"Line {number} is over {MAX_LINE_CHARACTERS:,} characters. Write a setting a line.")
+        if (in_all := in_all + len(line)) > MAX_SETTINGS_CHARACTERS:
+            raise RulesError(f"Its settings are over {MAX_SETTINGS_CHARACTERS:,} characters. Is it the right file?")

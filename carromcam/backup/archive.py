@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from io import BufferedReader, FileIO
 from pathlib import Path
 from typing import IO, Annotated, Literal
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -18,7 +19,8 @@ from scoring.errors import StoreError
 
 MANIFEST_NAME = "carromcam-backup.json"
 VERSION = 1
-LARGEST_MANIFEST_BYTES = 30_000_000  # Some 200,000 files. An hour of uploaded video makes 123.
+MOST_FILES = 200_000  # An hour of uploaded video makes 123.
+LARGEST_MANIFEST_BYTES = 30_000_000  # And the largest table of contents of the zip.
 MOST_SWELLING = 200  # A store unpacks to under 20 times its size in the zip.
 _PIECE_BYTES = 2**20
 
@@ -46,6 +48,15 @@ class Manifest(BaseModel):
     files: dict[str, Entry]
 
 
+class _ZipReader(BufferedReader):
+    """`ZipFile` reads its table of contents in one piece, and then takes ten times as much memory for it."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > LARGEST_MANIFEST_BYTES:
+            raise _foreign(Path(self.name))
+        return super().read(size)
+
+
 def may_hold(name: str) -> bool:
     return _NAMES.fullmatch(name) is not None
 
@@ -66,7 +77,9 @@ class Packer:
     def finish(self, camera_left_out: str | None) -> None:
         made = datetime.now().astimezone().replace(microsecond=0)
         manifest = Manifest(made=made, camera_left_out=camera_left_out, files=self._files)
-        self._zip.writestr(ZipInfo(MANIFEST_NAME), manifest.model_dump_json(indent=1), ZIP_DEFLATED)
+        if len(text := manifest.model_dump_json(indent=1)) > LARGEST_MANIFEST_BYTES or len(self._files) > MOST_FILES:
+            raise StoreError("There are too many files of video for one backup: delete some, or leave out --videos.")
+        self._zip.writestr(ZipInfo(MANIFEST_NAME), text, ZIP_DEFLATED)
 
 
 class Backup:
@@ -76,10 +89,14 @@ class Backup:
         self.path, self._open_file = path, open_file
         with _reading(path), open_file(MANIFEST_NAME) as file:
             text = file.read(LARGEST_MANIFEST_BYTES)
-            match json.loads(text):
+            if sum(map(text.count, b"[{,")) > 3 * MOST_FILES + 10:  # Each would take 100 bytes or more once parsed.
+                raise StoreError(f"{path} {_DAMAGED}")
+            match fields := json.loads(text):
                 case {"carromcam_backup": int(version)} if version > VERSION:
                     raise StoreError(f"{path} was written by a newer carromcam: upgrade to restore it.")
-            self.manifest = Manifest.model_validate_json(text)
+                case {"files": dict(files)}:  # One at a time, or the error would list every one that is wrong.
+                    fields["files"] = {name: Entry.model_validate(entry) for name, entry in files.items()}
+            self.manifest = Manifest.model_validate(fields)
         if STORES.keys().isdisjoint(self.manifest.files) or not all(map(may_hold, self.manifest.files)):
             raise StoreError(f"{path} lists files that are not a backup's: use one as `carromcam backup` made it.")
 
@@ -104,7 +121,6 @@ class Backup:
 @contextmanager
 def open_backup(path: Path) -> Iterator[Backup]:
     """Also one that was unzipped, as Safari does unasked, or unzipped and zipped again."""
-    foreign = StoreError(f"{path} is not a carromcam backup: name a file that `carromcam backup` made.")
     with ExitStack() as opened:
         with _reading(path):
             if not path.exists():
@@ -112,17 +128,22 @@ def open_backup(path: Path) -> Iterator[Backup]:
             if (path / MANIFEST_NAME).is_file():
                 backup = Backup(path, lambda name: _open_plain(path / name))
             elif path.is_file() and _starts_like_zip(path):
-                backup = _in_zip(path, opened.enter_context(ZipFile(path)), foreign)
+                file = opened.enter_context(_ZipReader(FileIO(path)))
+                backup = _in_zip(path, opened.enter_context(ZipFile(file)))
             else:
-                raise foreign
+                raise _foreign(path)
         yield backup
 
 
-def _in_zip(path: Path, zip_file: ZipFile, foreign: StoreError) -> Backup:
+def _foreign(path: Path) -> StoreError:
+    return StoreError(f"{path} is not a carromcam backup: name a file that `carromcam backup` made.")
+
+
+def _in_zip(path: Path, zip_file: ZipFile) -> Backup:
     infos = {info.filename.replace("\\", "/"): info for info in zip_file.infolist()}  # As old PowerShell writes them.
     tops = [name.removesuffix(MANIFEST_NAME) for name in infos if name.rpartition("/")[2] == MANIFEST_NAME]
     if not tops:
-        raise foreign
+        raise _foreign(path)
     if len(tops) > 1:
         raise StoreError(f"{path} holds several backups: unzip it, and name one of their folders.")
 

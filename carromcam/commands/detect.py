@@ -9,6 +9,7 @@ import typer
 from carromcam.commands.options import PocketsOption, read_pockets
 from carromcam.process import use_one_thread
 from carromcam.terminal import say, say_json, warn
+from hardware.media.photo_limits import limit_photo_decoders
 from scoring.words import Kind
 
 
@@ -22,6 +23,7 @@ def detect(
 ) -> None:
     """Find the board and its pieces in photos."""
     pockets_px = read_pockets(pockets)
+    limit_photo_decoders()
     use_one_thread()
     from carromcam.detection import Detector
 

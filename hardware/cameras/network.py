@@ -12,7 +12,7 @@ from hardware.clock import Aligner, Clock
 from hardware.files import MediaError
 from hardware.frame import Frame
 from hardware.media.decoded import FrameMaker
-from hardware.media.opening import open_input
+from hardware.media.opening import DECODER_LIMITS, open_input
 
 OPEN_TIMEOUT_S = 15.0  # Some cameras start their encoder only when asked.
 # A camera that has answered promptly before gets only this, as one that comes back may ignore the call that is waiting.
@@ -86,6 +86,7 @@ class NetworkCamera:
 def _decode(container: InputContainer, stream: VideoStream, clock: Clock) -> Iterator[Frame]:
     """Frames are spaced by the camera's own times where it gives them, because Wi-Fi delivers them in bunches."""
     stream.codec_context.thread_count = 1  # Each further thread holds a frame back.
+    stream.codec_context.options = dict(DECODER_LIMITS)
     maker, aligner = FrameMaker(stream.sample_aspect_ratio), Aligner()
     tick_s = 0.0 if container.format.name in _UNTIMED_FORMATS else float(stream.time_base or 0)
     last_ticks: int | None = None

@@ -9,9 +9,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from hardware.files import MediaError, is_heic, is_mp4_family, read_head
-from hardware.media.opening import open_input
-
-MAX_SIDE_PX = 8192  # 8K video passes.
+from hardware.media.opening import MAX_SIDE_PX, open_input
 
 # Only containers that hold their own pictures: a playlist could open other files or addresses.
 # The sound formats are here so that they get their own message.

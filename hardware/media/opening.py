@@ -5,6 +5,9 @@ from typing import Any
 import av
 from av.container import Container, InputContainer
 
+MAX_SIDE_PX = 8192  # 8K video passes.
+DECODER_LIMITS = {"max_pixels": str(MAX_SIDE_PX**2)}  # Opening a file decodes its first picture, to learn its size.
+
 # Old cameras write titles in Latin-1. PyAV 18, the last for Python 3.11, refuses those unless it is told otherwise;
 # 19 takes them, and refuses to be told.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if hasattr(Container, "metadata_errors") else {}
@@ -12,5 +15,7 @@ _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if hasattr(Container,
 
 def open_input(address: str, options: dict[str, str], timeouts_s: tuple[float, float] | None = None) -> InputContainer:
     """The timeouts are for opening, and for each read. Raises `av.FFmpegError`."""
-    container: InputContainer = av.open(address, "r", container_options=options, timeout=timeouts_s, **_ANY_TAGS)
+    container: InputContainer = av.open(
+        address, "r", options=DECODER_LIMITS, container_options=options, timeout=timeouts_s, **_ANY_TAGS
+    )
     return container

@@ -21,6 +21,7 @@ from hardware.media.decoded import FrameMaker
 from hardware.media.endings import stops_short
 from hardware.media.fields import Timed, progressive
 from hardware.media.hdr import is_hdr
+from hardware.media.opening import DECODER_LIMITS, MAX_SIDE_PX
 
 # A file that ends this long before its declared end was cut. Lower mistakes rounding and padded sound for a cut.
 CUT_SHORT_S = 0.5
@@ -101,10 +102,13 @@ class Video:
     def _start(self) -> Iterator[Frame]:
         """Decode two frames now, so that a file with fewer is refused on opening."""
         self._stream.codec_context.thread_count = 1  # More threads cost more CPU time in all, and hide errors.
+        self._stream.codec_context.options = dict(DECODER_LIMITS)
         pictures = self._timed(after_a_jump=False)
         first = list(islice(pictures, 2))
         if len(first) == 1 and self.warning is None:
             raise still_picture(self.path)
+        if not first and not self._stream.codec_context.width:
+            raise MediaError(f"{self.path} is damaged, or over {MAX_SIDE_PX} pixels a side: copy or scale it again.")
         if not first:
             raise MediaError(f"{self.path} is damaged, and none of it can be read: copy it again from the camera.")
         jump_s = self.origin_s + min(self._start_s, self.duration_s or self._start_s) - self._early_s

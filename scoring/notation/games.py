@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 
 from scoring.errors import NotationError, ScoringError, did_you_mean, quoted
@@ -36,8 +37,9 @@ def read_game(text: str, rules: Rules | None = None) -> Match:
     """Score a typed game, under `rules` if given and otherwise its own. Errors start with "line N"."""
     headers: dict[str, tuple[int, str]] = {}
     lines: list[tuple[int, str]] = []
-    for number, line in enumerate(map(plain, text.splitlines()), 1):
+    for number, typed in filter(itemgetter(1), enumerate(text.splitlines(), 1)):
         with _on_line(number):
+            line = plain(typed)
             if (header := _HEADER.fullmatch(line)) and not line.startswith("resync"):
                 key = _new_header(setting_key(header[1]), headers, after_a_play=bool(lines))
                 headers[key] = number, header[2].strip()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import astuple, fields
+from functools import lru_cache
 from typing import Any
 
 from scoring.errors import NotationError, did_you_mean, quoted
@@ -17,6 +18,9 @@ FLAGS = {flag.value: flag for flag in Flag}
 STROKE_WORDS = (*PIECES, "foul", *FLAGS, *JUMPED, *SEATS, "doubtful")
 CALLS = {name: play_type for name, play_type in PLAYS.items() if play_type is not Stroke}
 
+MAX_LINE_CHARACTERS = 1000  # Without its comment. A stroke in which every piece jumps has under 400.
+
+_COMMENT = re.compile("[#\ufe5f\uff03]")
 _SIDES = {side.lower(): side for side in Side}
 _NUMBERS = {str(number): number for number in range(100)}
 _RESYNC_VALUES: dict[str, dict[str, Any]] = {
@@ -36,12 +40,17 @@ _PHRASES = re.compile(
 
 def plain(line: str) -> str:
     """The line in lower case, with no comment, and with ordinary dashes and single spaces between its words."""
-    line = unicodedata.normalize("NFKC", line).partition("#")[0].lower()
+    line = " ".join(_COMMENT.split(line, maxsplit=1)[0].split())
+    # Before it is normalised, which takes the square of a run of accents; and after, as a character may become 18.
+    if len(line) > MAX_LINE_CHARACTERS or len(line := unicodedata.normalize("NFKC", line)) > MAX_LINE_CHARACTERS:
+        raise NotationError(f"It is over {MAX_LINE_CHARACTERS:,} characters. Write a play a line, and a note after #.")
+    line = line.lower()
     if not line.isascii():
         line = "".join(map(_plain_character, line))
     return " ".join(re.sub(r"[,;\"']", " ", line).split())
 
 
+@lru_cache(maxsize=1024)
 def _plain_character(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Pd" or character in "\u2212\u2043":

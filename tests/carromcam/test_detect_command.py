@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from hardware.media.picture import read_picture, write_picture
+from hardware.media.picture import read_photo, write_picture
 
 
 @pytest.fixture(autouse=True)
@@ -67,7 +67,7 @@ def test_marking_up_overwrites_nothing(carromcam, pockets, rosette):
     marked = [json.loads(line)["marked"] for line in result.stdout.splitlines()]
     assert marked == ["board-marked-2.jpg", "board-marked-marked.jpg"]
     assert {path: path.read_bytes() for path in before} == before
-    assert (np.abs(read_picture(marked[0]).astype(int) - read_picture("board-marked.jpg")) > 80).mean() > 0.005
+    assert (np.abs(read_photo(marked[0]).bgr.astype(int) - read_photo("board-marked.jpg").bgr) > 80).mean() > 0.005
 
 
 def test_a_file_is_no_folder_for_marked_pictures(carromcam):

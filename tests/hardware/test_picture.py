@@ -7,7 +7,7 @@ import pytest
 
 from hardware.files import MediaError
 from hardware.media import picture
-from hardware.media.picture import read_picture, write_picture
+from hardware.media.picture import read_photo, write_picture
 
 
 def marked():
@@ -20,14 +20,14 @@ def marked():
 @pytest.mark.parametrize("name", ["a.png", "a.JPG", "a.webp", "a.tiff", "ক্যারম 100%: a.png"])
 def test_a_written_picture_reads_back(tmp_path, name):
     write_picture(tmp_path / name, marked())
-    assert np.abs(read_picture(tmp_path / name).astype(int) - marked()).mean() < 2
+    assert np.abs(read_photo(tmp_path / name).bgr.astype(int) - marked()).mean() < 2
 
 
 def test_exif_rotation_is_applied(tmp_path):
     exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, 6, 0, 0)
     jpeg = cv2.imencode(".jpg", marked())[1].tobytes()
     (tmp_path / "a.jpg").write_bytes(jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + jpeg[2:])
-    upright = read_picture(tmp_path / "a.jpg")
+    upright = read_photo(tmp_path / "a.jpg").bgr
     assert upright.shape == (64, 32, 3)
     assert upright[4, -4, 2] > 240
 
@@ -43,7 +43,7 @@ def test_exif_rotation_is_applied(tmp_path):
 )
 def test_every_depth_becomes_8_bit_bgr(tmp_path, stored, corner):
     cv2.imwrite(str(tmp_path / "a.png"), stored)
-    bgr = read_picture(tmp_path / "a.png")
+    bgr = read_photo(tmp_path / "a.png").bgr
     assert (bgr.dtype, bgr[0, 0].tolist()) == (np.uint8, corner)
 
 
@@ -66,14 +66,14 @@ def png_claiming(side_px):
 def test_a_bad_photo_is_refused_by_name(tmp_path, content, cause):
     (tmp_path / "a.jpg").write_bytes(content)
     with pytest.raises(MediaError, match=rf"a\.jpg .*{cause}"):
-        read_picture(tmp_path / "a.jpg")
+        read_photo(tmp_path / "a.jpg")
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "a.jpg").open("wb") as file:
         file.truncate(picture.MAX_FILE_BYTES + 1)
     with pytest.raises(MediaError, match="over 200 MB"):
-        read_picture(tmp_path / "a.jpg")
+        read_photo(tmp_path / "a.jpg")
 
 
 @pytest.mark.parametrize(

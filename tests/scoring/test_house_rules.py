@@ -41,7 +41,7 @@ def test_a_file_changes_a_rule_set(tmp_path, content):
         ("target_points = 29\nTARGET_POINTS = 25", "set twice"),
         ("[settings]\ntarget_points = 29", "section"),
         ("\ntarget_points: 29", "line 2"),
-        pytest.param("a = " + "[" * 5000, "nested too deeply", id="nested"),
+        pytest.param("a = " + "[\n" * 5000, "nested too deeply", id="nested"),
     ],
 )
 def test_a_mistake_is_named_with_the_nearest_valid_thing(tmp_path, text, complaint):
