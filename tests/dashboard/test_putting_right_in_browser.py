@@ -58,7 +58,7 @@ def test_undo_names_what_it_takes_back(pub, address, visit):
     expect(page.locator("#last")).to_contain_text("Stroke 2")
     tap(page, "Undo the correction of stroke 1")
     expect(page.get_by_role("button", name="Undo the camera's stroke 2")).to_be_enabled()
-    page.locator(".undoing").scroll_into_view_if_needed()
+    page.mouse.wheel(0, 400)
     check(page, "undo")
     assert pocketed(pub) == ["white", ""]
 
@@ -144,7 +144,7 @@ def test_the_tv_names_a_home_games_winner_and_asks_for_the_toss(pub, address, vi
     tv = visit(TV, address)
     pub.start(*AWKWARD, rules="home").play("white", "queen white", "white " * 7)
     expect(tv.locator(".side").first).to_contain_text("Winner")
-    expect(tv.locator("#moment")).to_be_hidden()
+    expect(tv.locator("#moment")).to_be_empty()
     check(tv, "home")
     pub.start(ONE, TWO, rules=replace(ICF, board_limit=2)).play("forfeit A", "forfeit B")
     expect(tv.locator("#last")).to_contain_text("toss")

@@ -19,7 +19,7 @@ function table(heads, rows, empty) {
   return element("table", element("thead", element("tr", head)), element("tbody", rows.map((row) => element("tr", row))));
 }
 
-function aboutMatch({ started_s: started, rules, in_games: inGames, winner, removed }) {
+function aboutMatch({ started_s: started, rules_title: rules, in_games: inGames, winner, removed }) {
   return [removed && "Removed", day(started), rules, inGames && "in games", winner === "draw" ? "drawn" : !winner && "unfinished"].filter(Boolean).join(" · ");
 }
 

@@ -85,7 +85,7 @@ export async function newMatchForm(control) {
   };
   let book = books();
   const start = () => startMatch({ players: names.players(), doubles: format.value, rules: book.value, breaker: breaker.value }, control());
-  const made = form([names, plan, format, field("Rules", book), hint, field("Who breaks first", breaker)], "Start match", start);
+  const made = form([names, plan, format, field("Rules", book), hint, element("div.breaker", field("Who breaks first", breaker))], "Start match", start);
   made.classList.add("new-match");
   made.followRules = () => ask("/api/rules").then((now) => ((rules = now), (book = swap(book, books()))), report);
   return made;
