@@ -20,9 +20,9 @@ def lan_address() -> str:
     return min(found)[2] if found else socket.gethostname()
 
 
-def control_link(lan_port: int, code: str | None) -> str:
+def pairing_link(lan_port: int, code: str | None, page: str = "control") -> str:
     """A code rides in the fragment, which a browser never sends on."""
-    return f"http://{lan_address()}:{lan_port}/control" + (f"#code={code}" if code else "")
+    return f"http://{lan_address()}:{lan_port}/{page}" + (f"#code={code}" if code else "")
 
 
 def is_loopback(address: str | None) -> bool:

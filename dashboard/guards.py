@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from flask import Flask, Response, abort, current_app, g, request
 
 from dashboard.addresses import is_loopback, is_our_host
+from dashboard.forwarding import is_forwarded
 from dashboard.pairing import Pairing, Phone, Role
 
 USUAL_BODY_BYTES = 16 * 2**10
@@ -14,7 +15,6 @@ THIS_COMPUTER = "this computer"
 
 # A page of another site can send these only with leave from this server, which never gives it.
 _UNFORGEABLE_TYPES = {"application/json", "application/octet-stream"}
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' blob: data:; "
@@ -75,9 +75,9 @@ def body_limit(size_bytes: int) -> Callable[[View], View]:
     return mark
 
 
-def is_local() -> bool:
+def is_behind_proxy() -> bool:
     """A proxy on this computer speaks for somebody else."""
-    return is_loopback(request.remote_addr) and not any(name in request.headers for name in _PROXY_HEADERS)
+    return is_loopback(request.remote_addr) and visitor() != THIS_COMPUTER
 
 
 def visitor() -> str | None:
@@ -135,7 +135,7 @@ def guard(app: Flask, gate: Gate | None, *, lan: bool) -> None:
 def _visitor() -> _Visitor:
     if "visitor" not in g:
         gate: Gate | None = current_app.extensions["gate"]
-        if is_local():
+        if is_loopback(request.remote_addr) and not is_forwarded(request):
             g.visitor = _Visitor(THIS_COMPUTER, Role.MANAGER)
         else:
             g.visitor = _Visitor(phone.id, phone.role) if gate and (phone := gate.phone()) else _Visitor()
@@ -151,8 +151,16 @@ def _require_pairing() -> None:
 
 def _refuse_forgery() -> None:
     origin = request.headers.get("Origin")
-    foreign = origin is not None and origin.partition("://")[2] != request.headers.get("Host")
+    foreign = origin is not None and not _is_our_origin(origin.partition("://")[2])
     if foreign or request.headers.get("Sec-Fetch-Site", "same-origin") not in {"same-origin", "none"}:
         abort(403, "Changes are taken only from the scoreboard's own pages.")
     if request.method == "POST" and request.mimetype not in _UNFORGEABLE_TYPES:
         abort(415, "Send JSON, with the header Content-Type: application/json.")
+
+
+def _is_our_origin(host: str) -> bool:
+    if host == request.headers.get("Host"):
+        return True
+    # A proxy rewrites the Host. Over HTTPS the browser vouches for the page; else it must bear one of our names.
+    vouched = request.headers.get("Sec-Fetch-Site") == "same-origin"
+    return is_behind_proxy() and (vouched or is_our_host(host, lan=True))

@@ -7,19 +7,23 @@ import typer
 
 from carromcam.commands.options import DataOption
 from carromcam.terminal import say, warn
-from dashboard.pairing import CODE_MARGIN_S, FILE_NAME, Pairing, spaced
+from dashboard.pairing import CODE_MARGIN_S, FILE_NAME, Pairing, Role, spaced
 from scoring.errors import StoreError
 from scoring.store import data_folder
 
 
 def pair(
     data: DataOption = None,
+    manager: Annotated[
+        bool,
+        typer.Option("--manager", help="Print the manager's code, which also opens the set-up and past matches."),
+    ] = False,
     revoke: Annotated[bool, typer.Option("--revoke", help="Unpair every phone first.")] = False,
 ) -> None:
-    """Print the code that pairs a phone with the scoreboard."""
+    """Print the code that pairs a player's phone with the scoreboard."""
     import segno
 
-    from dashboard.addresses import control_link
+    from dashboard.addresses import pairing_link
 
     folder = data_folder(data)
     if not (folder / FILE_NAME).is_file():
@@ -28,11 +32,13 @@ def pair(
     if revoke:
         pairing.revoke()
         warn("Every phone is unpaired.")
-    code, port = pairing.code(), pairing.lan_port
-    say(f"Pairing code: {spaced(code)} (good for at least {CODE_MARGIN_S // 60} minutes)")
+    code, port = pairing.code(Role.MANAGER if manager else Role.PLAYER), pairing.lan_port
+    title = "Manager's code" if manager else "Pairing code"
+    say(f"{title}: {spaced(code)} (good for at least {CODE_MARGIN_S // 60} minutes)")
     if port is None:
         warn("The scoreboard was last started without --lan, so no phone can reach it. Start it again with --lan.")
         return
-    say(f"On the phone, open {control_link(port, code)}")
+    link = pairing_link(port, code, "set-up" if manager else "control")
+    say(f"On the phone, open {link}")
     if sys.stdout.isatty():
-        segno.make_qr(control_link(port, code), error="l").terminal(compact="utf" in sys.stdout.encoding.lower())
+        segno.make_qr(link, error="l").terminal(compact="utf" in sys.stdout.encoding.lower())

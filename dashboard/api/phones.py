@@ -7,9 +7,9 @@ import segno
 from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import Field
 
-from dashboard.addresses import control_link
+from dashboard.addresses import pairing_link
 from dashboard.api.bodies import Body, read
-from dashboard.guards import Gate, is_local, is_paired, open_to_all, role, visitor
+from dashboard.guards import Gate, is_behind_proxy, is_manager, is_paired, open_to_all, role, visitor
 from dashboard.pairing import spaced
 from scoring.errors import quoted
 
@@ -27,20 +27,21 @@ def phone_routes(gate: Gate) -> Blueprint:
     @routes.get("/pairing")
     @open_to_all
     def invitation() -> Response:
-        """Only a browser on this computer is told the players' code. It may be the TV, so none is told the other."""
+        """Only a manager is told the players' code. That browser may be the TV, so none is told the manager's."""
         you = {"paired": is_paired(), "role": role()}
         if not gate.lan:
             return jsonify(**you, code=None, address=None, qr=None)
-        code = pairing.code() if is_local() else None
-        qr = _qr(control_link(gate.port, code))
-        return jsonify(**you, code=code and spaced(code), address=control_link(gate.port, None), qr=qr)
+        code = pairing.code() if is_manager() else None
+        qr = _qr(pairing_link(gate.port, code))
+        return jsonify(**you, code=code and spaced(code), address=pairing_link(gate.port, None), qr=qr)
 
     @routes.post("/pairing")
     @open_to_all
     def pair() -> Response:
         device = next((name for name in _DEVICES if name in request.user_agent.string), "Device")
         address = request.remote_addr or "unknown"
-        token = pairing.pair(read(Code).code, address, f"{device} at {address}", gate.phone())
+        label = f"{device} behind a proxy" if is_behind_proxy() else f"{device} at {address}"
+        token = pairing.pair(read(Code).code, address, label, gate.phone())
         phone = pairing.phone_with(token)
         response = jsonify(token=token, role=phone and phone.role)
         response.set_cookie(gate.cookie, token, COOKIE_LIFE_S, httponly=True, samesite="Strict")

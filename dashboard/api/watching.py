@@ -47,6 +47,7 @@ def stream_of(streams: Streams, parts: Collection[str]) -> Response:
     if viewer is None:
         return Response(status=204)  # Tells a browser, without an error, not to try again. The page then polls.
     response = Response(streams.stream(viewer), mimetype="text/event-stream")
+    response.headers["X-Accel-Buffering"] = "no"  # Or nginx would hold the events back until it had a bufferful.
     response.call_on_close(lambda: streams.leave(viewer))
     return response
 

@@ -11,6 +11,7 @@ export function frame() {
   const links = Object.entries(PAGES).map(([href, words]) => element("a", { href, "aria-current": here(href) && "page" }, words));
   const brand = element("span.brand", element("img", { src: "/static/icon.svg", alt: "" }), element("span", "carrom", element("b", "cam")));
   document.body.prepend(element("header.top", brand, element("nav", { "aria-label": "Pages" }, links)));
+  role();
 }
 
 const FORMS = {
@@ -32,10 +33,14 @@ const FORMS = {
   },
 };
 
-/** This browser's role: "manager", "player", or null for an onlooker. It is also put on the root, as `data-role`. */
-export async function role() {
+let known = null;
+
+/** Resolves to "manager", "player", or null for an onlooker. Every framed page also has it on its root, as `data-role`. */
+export const role = () => (known ??= askRole());
+
+async function askRole() {
   const answer = await ask("/api/pairing").catch(() => null);
-  if (!answer) return new Promise((again) => setTimeout(again, RETRY_MS)).then(role);
+  if (!answer) return new Promise((again) => setTimeout(again, RETRY_MS)).then(askRole);
   document.documentElement.dataset.role = answer.role ?? "";
   return answer.role ?? null;
 }
@@ -53,7 +58,7 @@ export async function paired(needed = "player") {
   return now;
 }
 
-const tryCode = (code) => send("/api/pairing", { code }).then(role, report);
+const tryCode = (code) => send("/api/pairing", { code }).then(() => (known = askRole()), report);
 
 async function askForCode({ title, why, label, button, how, leave }, enough) {
   const code = element("input.code", { id: "code", inputMode: "numeric", autocomplete: "one-time-code", required: true, maxLength: 20, placeholder: "0000 0000" });

@@ -194,4 +194,6 @@ def test_onlookers_are_not_told_the_address_of_a_camera_that_is_lost(tmp_path):
                 pub.table.tick()
             assert pub.view()["camera"]["detail"].startswith("The camera cannot be opened")
             assert address not in pub.client("192.0.2.7").get("/api/view").text
+            player = pub.player()
+            assert not any(address in player.get(f"/api/{route}").text for route in ("view", "equipment", "rules"))
             assert address in pub.client().get("/api/equipment").json["health_text"]

@@ -58,9 +58,9 @@ def test_a_player_may_only_keep_the_score_and_a_manager_may_do_all(pub):
     assert pub.manager().delete("/api/phones").status_code == 200
 
 
-def test_only_this_computer_is_shown_the_code(pub):
+def test_only_a_manager_is_shown_the_code(pub):
     code = pairing.spaced(pub.gate.pairing.code())
-    assert pub.client().get("/api/pairing").json["code"] == code
+    assert pub.client().get("/api/pairing").json["code"] == pub.manager().get("/api/pairing").json["code"] == code
     plain = pub.client(STRANGER).get("/api/pairing").json
     assert (plain["paired"], plain["code"]) == (False, None)
     assert plain["qr"] != pub.client().get("/api/pairing").json["qr"]
@@ -150,11 +150,12 @@ def test_it_answers_only_to_its_own_names(tmp_path, monkeypatch, host, on_loopba
 def test_the_server_sees_a_proxy_and_refuses_a_huge_body_unread(pub):
     def status(request):
         with socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2]))) as connection:
-            connection.sendall(f"{request}\r\nHost: localhost\r\n\r\n".encode())
+            connection.sendall(f"{request}\r\nHost: {address.removeprefix('http://')}\r\n\r\n".encode())
             return int(connection.recv(12)[9:])
 
     with pub.served() as address:
         assert status("GET /api/phones HTTP/1.1") == 200
+        assert status("GET /api/phones HTTP/1.0") == 401
         assert status(f"GET /api/phones HTTP/1.1\r\nX-Forwarded-For: {STRANGER}") == 401
         assert status(f"POST {LOG} HTTP/1.1\r\nContent-Length: {LARGEST_BODY_BYTES + 1}") == 413
 
@@ -163,7 +164,7 @@ def test_the_wifi_address_is_preferred(monkeypatch):
     cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "vboxnet0": "192.168.56.1", "wlan0": "198.51.100.4"}
     adapters = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in cards.items()]
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
-    assert addresses.control_link(80, "1234") == "http://198.51.100.4:80/control#code=1234"
+    assert addresses.pairing_link(80, "1234") == "http://198.51.100.4:80/control#code=1234"
 
 
 def test_the_pair_command(pub, tmp_path):

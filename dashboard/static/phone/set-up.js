@@ -9,6 +9,7 @@ import { showBoard } from "./pockets.js";
 
 const PICTURE_MS = 500;
 const LISTS_MS = 4000;
+const ROLES = { player: "Player", manager: "Manager" };
 
 const drawn = {};
 const firstCounts = {};
@@ -49,16 +50,17 @@ async function showCameras() {
 async function showPhones() {
   const [{ phones }, { qr, code, address }] = await Promise.all([ask("/api/phones"), ask("/api/pairing")]);
   const revoke = (path) => () => send(path, {}, "DELETE").then(showPhones).catch(report);
-  const phone = ({ id, label, paired_s: since, yours }) =>
-    element("div.spread", element("p", yours ? `${label} (this one)` : label, element("br"), element("small", `Paired ${day(since)}`)), button("Unpair", revoke(`/api/phones/${id}`)));
+  const phone = ({ id, label, paired_s: since, role, yours }) =>
+    element("div.spread", element("p", yours ? `${label} (this one)` : label, element("br"), element("small", `${ROLES[role]}, paired ${day(since)}`)), button("Unpair", revoke(`/api/phones/${id}`)));
   redraw("phones", [phones, qr], () => [
     element("h2", "Phones"),
     !qr && element("p", "Only this computer can reach the scoreboard. To use phones, start it with ", element("code", "carromcam live --lan"), "."),
     code && [
-      element("img.qr", { src: qr, alt: "QR code that pairs a phone" }),
+      element("img.qr", { src: qr, alt: "QR code that pairs a player's phone" }),
       element("p.pairing-code", code),
-      element("p.quiet", `Scan this on the same Wi-Fi, or open ${address} and type the number.`),
+      element("p.quiet", `Players scan this on the same Wi-Fi, or open ${address} and type the number.`),
     ],
+    qr && element("p.quiet", "For a manager's phone, run ", element("code", "carromcam pair --manager"), " on the scoreboard's computer."),
     phones.map(phone),
     phones.length > 1 && button("Unpair them all", revoke("/api/phones"), "danger"),
   ]);
