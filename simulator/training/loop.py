@@ -13,9 +13,9 @@ from simulator.training.lessons import draw_lessons
 from vision.nets import BOARD_NET
 
 VALIDATION_SEED, VALIDATION_STILLS = 0, 224  # No run may train on this seed.
-VALIDATIONS = 16
+VALIDATE_S = 20 * 60  # One validation takes minutes on a CPU.
 WARM_UP_STEPS = 150
-WARM_PACE = 0.4  # Of the full learning rate.
+WARM_PACE = 0.3  # Of the full learning rate.
 PATCH_PX = 96
 BATCHES = {"cpu": (8, 32), "cuda": (128, 768)}  # Pictures for the board net, and patches for the other two.
 
@@ -47,7 +47,7 @@ def train(
         sys.stderr.write(f"{heading}\n  {losses}\n")
 
     take_lessons(least=64)
-    validated, most = 0, WARM_PACE if warm else 1
+    validated, validations, most = 0, max(round(seconds / VALIDATE_S), 2), WARM_PACE if warm else 1
     if warm:
         for pupil in pupils:
             pupil.start_from_shipped(batch(pupil, times=4))
@@ -58,8 +58,8 @@ def train(
             pupil.set_pace(most * min(number / WARM_UP_STEPS, 1, 1.1 * (1 - done)))
             pupil.step(batch(pupil))
         take_lessons()
-        if int(done * VALIDATIONS) > validated:
-            validated = int(done * VALIDATIONS)
+        if int(done * validations) > validated:
+            validated = int(done * validations)
             validate(f"{done:.0%}: {number} steps, {dealer.flat.added} flat views")
         if done == 1:
             return
