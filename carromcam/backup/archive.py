@@ -74,6 +74,10 @@ class Packer:
         with self._zip.open(name, "w", force_zip64=size_bytes > 2**30) as target:
             self._files[name] = _copy(source.read, target, size_bytes)
 
+    def disown(self, name: str) -> None:
+        """Keep a file that was added out of the manifest, so that a restore passes over it."""
+        del self._files[name]
+
     def finish(self, camera_left_out: str | None) -> None:
         made = datetime.now().astimezone().replace(microsecond=0)
         manifest = Manifest(made=made, camera_left_out=camera_left_out, files=self._files)

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from carromcam.backup.archive import Packer, may_hold
-from carromcam.backup.stores import STORES, count_matches, snapshot
+from carromcam.backup.mending import Findings, mend
+from carromcam.backup.stores import STORES, RuinedStoreError, snapshot
 from carromcam.disk import check_room, dated, flush_names, new_file, unused_path
+from carromcam.drafts import draft_folder
 from carromcam.live import pictures, remembered
 from dashboard.replay.uploads import Uploads
 from hardware.cameras.addresses import without_secrets
@@ -20,11 +22,15 @@ from scoring.errors import StoreError
 
 
 class Made(NamedTuple):
-    """`matches` are counted by their owner, the table or the hall. `notes` say what was left out."""
+    """`matches` are counted by their owner, the table or the hall. `notes` say what was left out.
+
+    `damage` has a sentence for each store that needs a person's attention.
+    """
 
     path: Path
     matches: dict[str, int]
     notes: list[str]
+    damage: list[str]
 
 
 def make_backup(data: Path, where: str, *, with_videos: bool) -> Made:
@@ -36,14 +42,14 @@ def make_backup(data: Path, where: str, *, with_videos: bool) -> Made:
         path = _new_path(where)
         videos = _video_files(data)
         wanted = videos if with_videos else []
-        # A store lies beside its zipped copy for a while.
-        check_room(path.parent, sum(map(size_bytes, [*wanted, *data.glob("*.sqlite3*"), *stores])))
-        with TemporaryDirectory(prefix=".carromcam-unfinished-", dir=path.parent) as drafts:
-            draft = Path(drafts) / "backup.zip"
+        with draft_folder(path.parent) as drafts:  # First, as it may clear the room that a killed backup took.
+            # A store lies beside its zipped copy for a while.
+            check_room(path.parent, sum(map(size_bytes, [*wanted, *data.glob("*.sqlite3*"), *stores])))
+            draft = drafts / "backup.zip"
             with new_file(draft) as file, ZipFile(file, "w") as zip_file:
                 packer = Packer(zip_file)
-                matches = {STORES[it.name].owner: _pack_store(packer, it.name, it, Path(drafts)) for it in stores}
-                notes = _pack_the_rest(packer, data, wanted, Path(drafts))
+                matches, notes, damage = _pack_stores(packer, stores, drafts)
+                notes += _pack_the_rest(packer, data, wanted, drafts)
             path = _new_path(where)  # Its name may have been taken meanwhile.
             draft.rename(path)
         flush_names(path.parent)
@@ -53,7 +59,7 @@ def make_backup(data: Path, where: str, *, with_videos: bool) -> Made:
         ) from None
     if left_bytes := sum(size_bytes(path) for path in videos if path.suffix == ".mp4" and not with_videos):
         notes.append(f"{left_bytes // 10**6 + 1:,} MB of video is left out: --videos takes it too.")
-    return Made(path, matches, notes)
+    return Made(path, matches, notes, damage)
 
 
 def _new_path(where: str) -> Path:
@@ -75,6 +81,32 @@ def _video_files(data: Path) -> list[Path]:
     return [path for path in found if may_hold(_name(path, data)) and path.is_file()]
 
 
+def _pack_stores(packer: Packer, stores: list[Path], scratch: Path) -> tuple[dict[str, int], list[str], list[str]]:
+    """Returns the `matches`, `notes` and `damage` of `Made`. A ruined store does not stop the other being saved."""
+    matches, notes, damage = {}, [], []
+    for store in stores:
+        try:
+            found = _pack_store(packer, store.name, store, scratch)
+        except RuinedStoreError as error:
+            damage.append(str(error))
+            continue
+        matches[STORES[store.name].owner] = found.matches
+        if found.lost:
+            damage.append(
+                f"{store} is damaged in {'; '.join(found.lost)}. The rest is saved, and restoring this backup leaves "
+                "out only that: keep your earlier backups, which may have it whole."
+            )
+        elif found.bad_pages:
+            damage.append(
+                f"{store} is damaged in its structure, but all of it is saved: restore this backup to mend it."
+            )
+        if found.bad_cache:
+            notes.append(f"{store} is damaged in its cached results. Nothing is lost: they are worked out again.")
+    if not matches:
+        raise StoreError(" ".join([*damage, "No backup was made."]))
+    return matches, notes, damage
+
+
 def _pack_the_rest(packer: Packer, data: Path, videos: list[Path], scratch: Path) -> list[str]:
     notes, camera_left_out = [], None
     try:
@@ -89,7 +121,10 @@ def _pack_the_rest(packer: Packer, data: Path, videos: list[Path], scratch: Path
         notes.append(f"The set-up is left out. {error}")
     for path in videos:
         try:
-            _pack_video_file(packer, _name(path, data), path, scratch)
+            if path.name not in STORES:
+                _pack_video_file(packer, _name(path, data), path)
+            elif lost := _pack_store(packer, _name(path, data), path, scratch).lost:
+                notes.append(f"An upload's store, {path}, is damaged in {'; '.join(lost)}: upload that video again.")
         except StoreError as error:
             if path.exists():  # Else it has just been deleted, from a phone or to keep to the quota.
                 notes.append(f"{path} is left out, as it is damaged or cannot be read ({error}).")
@@ -97,20 +132,21 @@ def _pack_the_rest(packer: Packer, data: Path, videos: list[Path], scratch: Path
     return notes
 
 
-def _pack_store(packer: Packer, name: str, store: Path, scratch: Path) -> int:
-    """Returns how many matches it has."""
+def _pack_store(packer: Packer, name: str, store: Path, scratch: Path) -> Findings:
+    """As it is, damage and all, in case more can be made of it one day."""
     with TemporaryDirectory(dir=scratch) as folder:
         snapshot(store, copy := Path(folder) / store.name)
         with copy.open("rb") as file:
             packer.add(name, file, size_bytes(copy))
-        return count_matches(copy)
+        try:
+            return mend(copy, known_as=store)
+        except RuinedStoreError:
+            packer.disown(name)
+            raise
 
 
-def _pack_video_file(packer: Packer, name: str, path: Path, scratch: Path) -> None:
+def _pack_video_file(packer: Packer, name: str, path: Path) -> None:
     """Raises `StoreError` only if nothing of it was added."""
-    if path.name in STORES:
-        _pack_store(packer, name, path, scratch)
-        return
     try:
         file = path.open("rb")
     except OSError as error:

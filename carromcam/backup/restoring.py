@@ -1,14 +1,18 @@
 """Puts a backup into a data folder. All of it is checked before anything changes, and what it replaces is kept."""
 
 import os
+import re
 import shutil
 from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from carromcam.backup.archive import Backup, open_backup
-from carromcam.backup.stores import STORES, count_matches, matches_ahead
+from carromcam.backup.later import lacking
+from carromcam.backup.mending import Findings, mend
+from carromcam.backup.stores import STORES, RuinedStoreError, check_format, snapshot
 from carromcam.disk import check_room, dated, flush_names, new_file, unused_path
 from carromcam.live import remembered
 from carromcam.lock import AlreadyLiveError, only_one
@@ -22,10 +26,11 @@ class Restored(NamedTuple):
     made: datetime
     matches: dict[str, int]  # By their owner, the table or the hall.
     notes: list[str]
+    damage: list[str]  # A sentence for each store of which something was left out.
 
 
 def restore_backup(path: Path, data: Path, *, replace: bool) -> Restored:
-    """Without `replace`, it refuses to take any play out of the folder's history. Raises `StoreError`."""
+    """Without `replace`, it refuses to take play, practice or house rules out of the folder. Raises `StoreError`."""
     try:
         with open_backup(path) as backup, ExitStack() as locks:
             for kind in STORES.values():
@@ -56,17 +61,21 @@ def _restore(backup: Backup, data: Path, drafts: Path, replace: bool) -> Restore
     check_room(data, sum(files[name].bytes for name in own + videos) + sum(path.stat().st_size for path in replaced))
 
     _unpack(backup, own, drafts)
-    _check(backup, stores, drafts)
-    if not replace and (ahead := sum(matches_ahead(data / name, drafts / name) for name in stores)):
+    found, later, notes = _mend(backup, stores, drafts), list[str](), list[str]()
+    for name in stores:
+        only_here, about_it = _compare(data / name, drafts)
+        later, notes = later + only_here, notes + about_it
+    if later and not replace:
         raise StoreError(
-            f"{data} has play that the backup lacks, in {ahead} of its matches, so nothing was restored: "
-            "add --replace to set those aside, or give another --data."
+            f"{data} has what the backup lacks ({'; '.join(later)}), so nothing was restored: "
+            "add --replace to set that aside, or give another --data."
         )
-    matches = {STORES[name].owner: count_matches(drafts / name) for name in stores}
     _unpack(backup, videos, drafts)
-    notes = _find_camera(backup.manifest.camera_left_out, data, drafts)
+    if remembered.FILE_NAME in own:
+        notes += _merge_set_up(backup.manifest.camera_left_out, data, drafts)
     if replaced:
-        notes.append(f"What was there before is kept in {_copy_aside(replaced, data, drafts)}.")
+        named = f", with what the backup lacks: {'; '.join(later)}" * bool(later)
+        notes.append(f"What was there before is kept in {_copy_aside(replaced, data, drafts)}{named}.")
 
     for unit in dict.fromkeys(map(_unit, videos)):
         (data / unit).parent.mkdir(exist_ok=True)
@@ -77,7 +86,17 @@ def _restore(backup: Backup, data: Path, drafts: Path, replace: bool) -> Restore
     for name in own:
         (drafts / name).replace(data / name)
     flush_names(data)
-    return Restored(backup.manifest.made, matches, notes)
+    damage = [
+        f"{backup.path} has damage in its {name}, so this was left out: {'; '.join(it.lost)}. "
+        "An earlier backup may have it whole."
+        for name, it in found.items()
+        if it.lost
+    ]
+    for name, it in found.items():
+        if not it.lost and (it.bad_pages or it.bad_cache):
+            part = "structure" if it.bad_pages else "cached results"
+            notes.append(f"The backup's {name} was damaged in its {part}. That is mended, and nothing is lost.")
+    return Restored(backup.manifest.made, {STORES[name].owner: it.matches for name, it in found.items()}, notes, damage)
 
 
 def _unit(name: str) -> str:
@@ -91,28 +110,50 @@ def _unpack(backup: Backup, names: list[str], drafts: Path) -> None:
             backup.unpack(name, file)
 
 
-def _check(backup: Backup, stores: list[str], drafts: Path) -> None:
-    """Open it as `live` and `hall` will."""
+def _mend(backup: Backup, stores: list[str], drafts: Path) -> dict[str, Findings]:
+    """Read all of it, and leave what `live` and `hall` can open."""
     try:
         remembered.recall(drafts)
         for name in stores:
-            STORES[name].open_in(drafts).close()
+            check_format(drafts / name, known_as=drafts / name)
+        return {name: mend(drafts / name, known_as=drafts / name) for name in stores}
     except StoreError as error:
-        why = str(error).replace(f"{drafts}{os.sep}", "its ").partition(":")[0]
+        why = re.split("[:,]", str(error).replace(f"{drafts}{os.sep}", "its "))[0]
         raise StoreError(f"{backup.path} cannot be restored, as {why}: upgrade, or use another backup.") from None
 
 
-def _find_camera(left_out: str | None, data: Path, drafts: Path) -> list[str]:
-    """The folder may still have the address that the backup does not. Returns what to do if it has not."""
-    if left_out is None:
-        return []
-    camera = ""
+def _compare(store: Path, drafts: Path) -> tuple[list[str], list[str]]:
+    """What the folder's store has that the backup's lacks, and notes on what could not be compared."""
+    if not store.is_file():
+        return [], []
+    with TemporaryDirectory(dir=drafts) as folder:
+        try:
+            snapshot(store, copy := Path(folder) / store.name)
+            lost = mend(copy, known_as=store).lost
+        except RuinedStoreError:
+            return [], [f"The {store.name} that was there was empty or damaged throughout."]
+        except StoreError:
+            return [f"a {store.name} that this carromcam cannot read"], []
+        notes = [f"The {store.name} that was there was damaged in {'; '.join(lost)}."] * bool(lost)
+        return lacking(copy, drafts / store.name), notes
+
+
+def _merge_set_up(camera_left_out: str | None, data: Path, drafts: Path) -> list[str]:
+    """The folder keeps its quota, and the address that the backup does not have. Returns what a person should know."""
+    own, restored, notes = remembered.Remembered(), remembered.recall(drafts), []
     with suppress(StoreError):
-        camera = remembered.recall(data).camera
-    if without_secrets(camera) != left_out:
-        return [f"The address of the camera at {left_out} is not in the backup: enter it again on the Set-up page."]
-    remembered.keep(drafts, remembered.recall(drafts).model_copy(update={"camera": camera}))
-    return []
+        own = remembered.recall(data)
+    if camera_left_out == without_secrets(own.camera):
+        restored = restored.model_copy(update={"camera": own.camera})
+    elif camera_left_out:
+        notes.append(
+            f"The address of the camera at {camera_left_out} is not in the backup: enter it again on the Set-up page."
+        )
+    restored = restored.model_copy(update={"record_bytes": own.record_bytes or restored.record_bytes})
+    if (data / remembered.FILE_NAME).exists() and restored != own:
+        notes.append("The camera, the pockets and the sensors are now set up as in the backup.")
+    remembered.keep(drafts, restored)
+    return notes
 
 
 def _copy_aside(paths: list[Path], data: Path, drafts: Path) -> Path:

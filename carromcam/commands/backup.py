@@ -26,15 +26,17 @@ def backup(
     folder = data_folder(data)
     made = make_backup(folder, where, with_videos=videos)
     say(f"Saved {_in_words(made.matches)} from {folder} as {made.path}")
-    for note in made.notes:
-        warn(note)
+    _finish(made.notes, made.damage)
 
 
 def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="A file that `backup` made.")],
     data: DataOption = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Go on even if the folder has later play, which is then set aside.")
+        bool,
+        typer.Option(
+            "--replace", help="Go on even if the folder has later play, practice or house rules, and set those aside."
+        ),
     ] = False,
 ) -> None:
     """Put a backup into the data folder, keeping what it replaces."""
@@ -43,8 +45,15 @@ def restore(
     folder = data_folder(data)
     restored = restore_backup(file, folder, replace=replace)
     say(f"Restored {_in_words(restored.matches)} to {folder}, as of {restored.made:%Y-%m-%d %H:%M}.")
-    for note in restored.notes:
+    _finish(restored.notes, restored.damage)
+
+
+def _finish(notes: list[str], damage: list[str]) -> None:
+    """The status tells a script of damage, although all that is sound was done."""
+    for note in notes + damage:
         warn(note)
+    if damage:
+        raise typer.Exit(1)
 
 
 def _in_words(matches: dict[str, int]) -> str:

@@ -4,6 +4,7 @@ import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
 import threading
 import zipfile
 from contextlib import closing
@@ -20,10 +21,12 @@ from dashboard.pairing import Pairing
 from dashboard.replay.reels import Reel
 from dashboard.replay.uploads import Analysed, Part, Uploads
 from hardware.recordings.recording import recordings
+from scoring.desk import Desk
 from scoring.events import SetUp
 from scoring.plays import Stroke
-from scoring.settings import CLUB
+from scoring.settings import CLUB, with_settings
 from scoring.store import FILE_NAME, Store
+from tests.carromcam.conftest import PROGRAM
 from tests.hall.evening import Evening, results
 from tests.scoring.table import go_on
 
@@ -163,11 +166,81 @@ def test_later_play_is_replaced_only_when_asked(carromcam, table, backup):
     assert (result.exit_code, str(aside) in result.stderr, contents(aside)) == (0, True, before)
 
 
-def test_a_damaged_store_is_not_backed_up_and_is_kept_when_restored_over(carromcam, table, backup):
+def practise(folder):
+    with Store(folder) as store:
+        desk = Desk(store)
+        desk.start_round("Player One")
+        desk.set_round(desk.practice.with_stroke(19, striker=False))
+
+
+def set_house_rules(folder):
+    with Store(folder) as store:
+        Desk(store).keep_house_rules(with_settings(CLUB, {"target_points": 29}))
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        (practise, "1 practice round"),
+        (set_house_rules, "house rules"),
+        (lambda folder: (folder / FILE_NAME).write_bytes(newer_store()), "that this carromcam cannot read"),
+    ],
+)
+def test_whatever_else_a_restore_would_set_aside_is_named_first(carromcam, table, backup, change, named):
+    change(table)
+    before = contents(table)
+    result = carromcam("restore", backup, "--data", table)
+    assert (result.exit_code, named in result.stderr, contents(table)) == (1, True, before)
+    result = carromcam("restore", backup, "--data", table, "--replace")
+    assert (result.exit_code, named in result.stderr, contents(*table.glob("before-restore-*"))) == (0, True, before)
+
+
+def test_a_backup_that_has_all_of_the_folder_and_more_is_restored_unasked(carromcam, table):
+    practise(table)
+    set_house_rules(table)
+    shutil.copytree(table, "older")
+    practise(table)
+    play_on(table)
+    keep(Path("older"), Remembered(record_bytes=50 * 10**9))
+    carromcam("backup", "b.zip", "--data", table)
+    result = carromcam("restore", "b.zip", "--data", "older")
+    assert (result.exit_code, "set up as in the backup" in result.stderr, logs("older")) == (0, True, logs(table))
+    assert recall(Path("older")) == recall(table).model_copy(update={"record_bytes": 50 * 10**9})
+
+
+def test_what_a_killed_backup_left_is_cleared_but_not_what_a_running_one_has(carromcam, start, table):
+    (table / "recordings").mkdir()
+    with (table / RECORDING).open("wb") as file:
+        file.truncate(300_000_000)
+    Path("stick").mkdir()
+    stopped = start("backup", "stick", "--data", table, "--videos")
+    stopped.wait_until(lambda: list(Path("stick").rglob("backup.zip")))
+    stopped.process.send_signal(signal.SIGSTOP)
+    (draft,) = Path("stick").iterdir()
+    assert (carromcam("backup", "stick/a.zip", "--data", table).exit_code, draft.exists()) == (0, True)
+    stopped.end(signal.SIGKILL)
+    assert carromcam("backup", "stick/b.zip", "--data", table).exit_code == 0
+    assert sorted(path.name for path in Path("stick").iterdir()) == ["a.zip", "b.zip"]
+
+
+@pytest.mark.parametrize("trouble", ["cat /dev/zero > disk/filler", "mount -o remount,ro disk"])
+def test_a_disk_that_is_full_or_read_only_is_backed_up_with_its_log(carromcam, table, trouble):
+    own_mounts = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.run([*own_mounts, "true"], check=False).returncode:
+        pytest.skip("It needs a mount namespace, for a small disk of its own.")
+    with Store(table) as store:
+        store.latest_match().record(Stroke())
+        shutil.copytree(table, "killed", ignore=shutil.ignore_patterns("*-shm"))
+    Path("disk").mkdir()
+    script = f'mount -t tmpfs -o size=1m none disk && cp killed/* disk && ({trouble}; "$0" backup b.zip --data disk)'
+    saved = subprocess.run([*own_mounts, "sh", "-c", script, PROGRAM], check=False, capture_output=True, text=True)
+    assert saved.returncode == 0, saved.stderr
+    assert (carromcam("restore", "b.zip", "--data", "new").exit_code, logs("new")) == (0, logs(table))
+
+
+def test_a_damaged_store_is_kept_when_restored_over(carromcam, table, backup):
     whole, content = logs(table), (table / FILE_NAME).read_bytes()
     (table / FILE_NAME).write_bytes(damaged := content[:8192] + b"\xff" * 4096 + content[12288:])
-    result = carromcam("backup", "later.zip", "--data", table)
-    assert (result.exit_code, "is damaged" in result.stderr, Path("later.zip").exists()) == (1, True, False)
     assert carromcam("restore", backup, "--data", table).exit_code == 0
     assert (logs(table), next(table.glob(f"before-restore-*/{FILE_NAME}")).read_bytes()) == (whole, damaged)
 
