@@ -199,9 +199,10 @@ class Desk:
         return self.match if self.match and not self.match.removed else self.start_match(self.next_set_up)
 
     def adopt(self, match: Match) -> None:
-        """Add a match that was scored elsewhere to the club's history. The table's own goes on undisturbed."""
+        """Add a match that was scored elsewhere to the club's history, or bring it back. The table's own goes on."""
         with self.changing():
             self.store.adopt(match.events)
+            self.set_removed(self.store.match(match.id), removed=False)
 
     def dismiss(self, warning_id: str) -> None:
         dismissed = [*self._dismissed, warning_id][-DISMISSALS_REMEMBERED:]

@@ -191,10 +191,8 @@ class Match:
             return twin
 
     def catch_up(self, events: Sequence[Event]) -> None:
-        """Take the further events of a copy of this log that was kept elsewhere."""
+        """Take the further events of a longer copy of this log."""
         with self._lock:
-            if any(ours.id != theirs.id for ours, theirs in zip(self._events, events, strict=False)):
-                raise LogError("This match has been corrected in the history since: make the change there.")
             news, history = list(events[len(self._events) :]), self._history.copy()
             for event in news:
                 history.add(event)

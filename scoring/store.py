@@ -69,14 +69,12 @@ class Store(Records):
             return match
 
     def adopt(self, events: Sequence[Event]) -> None:
-        """Keep a whole log that was made elsewhere. Given again, only its new events are added."""
+        """Keep a whole log that was made elsewhere. From then on this is the match's log, whatever is given again."""
         match_id = events[0].match_id
         with self._lock:
             if not self.has_match(match_id):
                 self.run("INSERT OR IGNORE INTO adopted VALUES (?)", (match_id,))
                 self._save(list(events))
-                return
-        self.match(match_id).catch_up(events)  # Outside the lock, which a match takes after its own.
 
     def has_match(self, match_id: str) -> bool:
         return bool(self.run("SELECT 1 FROM events WHERE match_id = ? AND sequence = 0", (match_id,)))

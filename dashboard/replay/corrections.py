@@ -1,19 +1,28 @@
 """What a person may change in an analysed match. Each is one more event in its log, so no frame is read again."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dashboard.api.bodies import Body
-from scoring.errors import LogError
-from scoring.events import Action, Amend, Delete, Insert, SetUp, Undo
+from dashboard.api.bodies import Body, Change
+from dashboard.replay.missed_changes import MissedChange
+from dashboard.replay.reels import inserted_at
+from dashboard.replay.story import describe_match, winner_of
+from dashboard.views.changes import change_words
+from scoring.consequences import keep_players, result_change, turn_change
+from scoring.errors import LogError, MovedOnError
+from scoring.events import Action, Amend, Delete, Event, SetUp
 from scoring.match import Match
-from scoring.names import clean_players
+from scoring.names import clean_players, name_key
 from scoring.notation.lines import read_play
 from scoring.settings import Rules, rule_set
+from scoring.sheet import Sheet
+from scoring.state import side_of
 from scoring.words import Source
+
+_MOVED_ON = "Somebody has changed this match meanwhile, so yours was not saved. Look again."
 
 
 class Choices(Body):
@@ -28,35 +37,83 @@ class Choices(Body):
         return SetUp(rules, self.doubles, clean_players(self.players, self.doubles))
 
 
-class Correction(Choices):
-    """`play` is an id, `line` a play in the notation, and `time_s` the flick of a stroke that was missed."""
+class Correction(Choices, Change):
+    """`play` is an id, `line` a play in the notation, and `time_s` the flick of a stroke that was missed.
 
-    do: Literal["amend", "insert", "delete", "set_up", "undo"]
+    `after` is the id of the match's last event. `keep_players` leaves later strokes with who played them.
+    """
+
+    do: Literal["amend", "insert", "delete", "set_up", "undo", "missed"]
     play: str = ""
     line: Annotated[str, Field(max_length=500)] = ""
     time_s: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
+    preview: bool = False
+    keep_players: bool = False
 
-    def apply(self, match: Match, offered: Mapping[str, Rules]) -> None:
-        match.record(self._action(match, offered), video_s=self.time_s if self.do == "insert" else None)
+    def apply(self, match: Match, offered: Mapping[str, Rules], missed: Sequence[MissedChange]) -> dict[str, str]:
+        """Make it, once. A `preview` changes nothing, and says what it would do to the `result` and later `turns`."""
+        if self.key and match.has_key(self.key):
+            return {}
+        if self.after not in {None, match.events[-1].id}:
+            raise MovedOnError(_MOVED_ON)
+        self._record(trial := match.copy(), offered, missed)  # So that a refusal leaves no part of it in the log.
+        if self.preview:
+            return self._consequences(match.sheet, trial.sheet)
+        self._record(match, offered, missed)
+        return {}
 
-    def _action(self, match: Match, offered: Mapping[str, Rules]) -> Action:
+    def _consequences(self, before: Sheet, after: Sheet) -> dict[str, str]:
+        result = result_change(before, after) or _swap_of_names(before, after)
+        turns = None if self.do in {"undo", "set_up"} else turn_change(before, after)
+        return {name: words for name, words in (("result", result), ("turns", turns)) if words}
+
+    def _record(self, match: Match, offered: Mapping[str, Rules], missed: Sequence[MissedChange]) -> None:
+        before = match.sheet
+        if self.do == "undo":
+            if _undoable(match) is None:
+                raise LogError("There is no correction to undo.")
+            match.take_back(key=self.key)
+            return
+        if self.do == "missed":
+            if (change := next((it for it in missed if it.id == self.play), None)) is None:
+                raise MovedOnError(_MOVED_ON)
+            action, video_s = change.action, change.video_s
+        else:
+            action, video_s = self._action(before, offered), self.time_s if self.do == "insert" else None
+        event = match.record(action, video_s=video_s, key=self.key)
+        if self.keep_players:
+            keep_players(match, before, event)
+
+    def _action(self, sheet: Sheet, offered: Mapping[str, Rules]) -> Action:
         match self.do:
             case "amend":
                 return Amend(self.play, read_play(self.line))
             case "insert":
-                later = (row.id for row in match.sheet.rows if (row.entry.event.video_s or 0) > self.time_s)
-                before = next(later, None)
-                return Insert(before, read_play(self.line)) if before else read_play(self.line)
+                return inserted_at(sheet, read_play(self.line), self.time_s)
             case "delete":
                 return Delete(self.play)
-            case "set_up":
-                return replace(self.set_up(offered, match.state.rules), mirrored=match.state.mirrored)
-        if not can_undo(match):
-            raise LogError("There is no correction to undo.")
-        return Undo()
+        return replace(self.set_up(offered, sheet.state.rules), mirrored=sheet.state.mirrored)
 
 
-def can_undo(match: Match) -> bool:
+def name_undoable(match: Match) -> str | None:
+    """What Undo would take back, such as "the correction of stroke 3"."""
+    if (event := _undoable(match)) is None:
+        return None
+    if isinstance(event.action, Delete):  # The play has a number only on the sheet that still has it.
+        (match := match.copy()).take_back()
+    return change_words(event, match.sheet)
+
+
+def _undoable(match: Match) -> Event | None:
     """Only a person's changes: the camera's strokes are deleted one by one, and by name."""
-    changes = (event.action for event in match.events[1:] if event.source is Source.PERSON)
-    return sum(-1 if isinstance(action, Undo) else 1 for action in changes) > 0
+    event = match.undoable
+    return event if event and event.source is Source.PERSON else None
+
+
+def _swap_of_names(before: Sheet, after: Sheet) -> str | None:
+    """In words, if a player of a match that has a result changes sides."""
+    sides = {name_key(name): side_of(number) for number, name in enumerate(before.set_up.players) if name}
+    swapped = any(sides.get(name_key(name), side_of(n)) != side_of(n) for n, name in enumerate(after.set_up.players))
+    if swapped and winner_of(before.state):
+        return f"This changes the result, from “{describe_match(before)}” to “{describe_match(after)}”."
+    return None

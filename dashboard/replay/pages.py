@@ -59,9 +59,10 @@ class Report:
         return {"title": self.title, "warning": self.warning, "matches": matches, **self.extras}
 
     def _card(self, sheet: Sheet) -> str:
-        plays = [play_json(row, Names.of(sheet.set_up)) for row in sheet.stroke_rows]
+        names = Names.of(sheet.set_up, whole=True)
+        plays = [play_json(row, names) for row in sheet.stroke_rows]
         card = _TEMPLATES.get_template("card.html")
-        return card.render(summary_json(sheet), title=self.title, warning=self.warning, plays=plays)
+        return card.render(summary_json(sheet, names), title=self.title, warning=self.warning, plays=plays)
 
     def _text(self, sheet: Sheet) -> str:
         return (f"# {' '.join(self.warning.split())}\n" if self.warning else "") + write_game(sheet)

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from scoring.events import Insert
 from scoring.evidence import evidence_of
+from scoring.plays import Play
 from scoring.sheet import Row, Sheet
 from scoring.words import Seat
 
@@ -41,6 +43,12 @@ def on_one_reel(sheet: Sheet, reel: Reel) -> Showing:
         time_s = time_s if row.entry.event.video_s is None else row.entry.event.video_s
         places[row.id] = 0, round(time_s, 3)  # As a stroke's is, so that a call at its flick has the very same.
     return Showing(sheet, [reel], places)
+
+
+def inserted_at(sheet: Sheet, play: Play, time_s: float) -> Play | Insert:
+    """What enters a missed play at this time of an analysed video."""
+    before = next((row.id for row in sheet.rows if (row.entry.event.video_s or 0) > time_s), None)
+    return Insert(before, play) if before else play
 
 
 def on_recordings(sheet: Sheet, recorded: Mapping[str, tuple[str, float]]) -> Showing:

@@ -48,8 +48,8 @@ def _live_matches(desk: Desk, uploads: Uploads, workshop: Workshop) -> Blueprint
         return {key: (url_for(".recording", name=path.name), time_s) for key, (path, time_s) in places}
 
     def report(match: Match) -> Report:
-        sheet = match.sheet
-        return Report("From the club's history", [on_recordings(sheet, recorded(sheet.rows))], extras={"home": "/club"})
+        sheet, title = match.sheet, f"{'Removed from' if match.removed else 'From'} the club's history"
+        return Report(title, [on_recordings(sheet, recorded(sheet.rows))], extras={"home": "/club"})
 
     @lru_cache(maxsize=16)  # A whole pub may look at once.
     def drawn(match_id: str, _events: int, name: str) -> str | None:
@@ -66,7 +66,7 @@ def _live_matches(desk: Desk, uploads: Uploads, workshop: Workshop) -> Blueprint
         if not is_paired():
             return made_file(name, drawn(match_id, len(match.events), name))
         for upload in uploads.all() if name == "index.html" else ():
-            if upload.record.analysed and match_id in (ids := upload.record.analysed.match_ids):
+            if match_id in (ids := upload.match_ids):
                 return redirect(f"/replay/videos/{upload.folder.name}/?match={ids.index(match_id) + 1}")
         make = report(match).files().get(name)
         return made_file(name, make() if make else None)

@@ -5,14 +5,17 @@ from itertools import count
 from typing import Any
 
 from dashboard.replay.reels import Showing, lasts_s
-from dashboard.views.titles import player_name, rules_title, side_name
+from dashboard.views.titles import player_name, side_name
 from scoring.evidence import evidence_of
 from scoring.exports import score_after
 from scoring.highlights import highlights_of
 from scoring.names import Names, shooter
 from scoring.notation.lines import write_play
 from scoring.plays import Stroke
+from scoring.results import runs_on
+from scoring.rules.books import BOOKS
 from scoring.sheet import Row, Sheet
+from scoring.state import State, Winner
 from scoring.statistics import PlayerStatistics, covers_queen, is_foul, scored, statistics_of
 from scoring.trails import Trail, trails_by_id
 from scoring.wording import counted, describe, describe_marks
@@ -29,16 +32,16 @@ def story_json(showing: Showing) -> dict[str, Any]:
         | {"highlight": highlights[row.id].title if row.id in highlights else None}
         for row in sheet.rows
     ]
-    return summary_json(sheet) | {"reels": [reel._asdict() for reel in showing.reels], "plays": plays}
+    return summary_json(sheet, names) | {"reels": [reel._asdict() for reel in showing.reels], "plays": plays}
 
 
-def summary_json(sheet: Sheet) -> dict[str, Any]:
+def summary_json(sheet: Sheet, names: Names) -> dict[str, Any]:
     """What the page and the score card share."""
-    state, names, players = sheet.state, Names.of(sheet.set_up), statistics_of(sheet)
+    state, players = sheet.state, statistics_of(sheet)
     several_games = state.rules.games_per_match > 1
     return {
         "about": [
-            rules_title(state.rules),
+            state.rules.title,
             "Doubles" if state.doubles else "Singles",
             counted(len(sheet.stroke_rows), "stroke"),
         ],
@@ -49,7 +52,7 @@ def summary_json(sheet: Sheet) -> dict[str, Any]:
                 "name": side_name(names, side, whole=False),
                 "score": state.score.of(side),
                 "games": state.games.of(side) if several_games else None,
-                "won": state.winner == side,
+                "won": winner_of(state) == side,
             }
             for side in Side
         ],
@@ -96,16 +99,32 @@ def play_json(row: Row, names: Names, trails: Sequence[Trail] = ()) -> dict[str,
     }
 
 
+def winner_of(state: State) -> Winner | None:
+    """As the history has it: where the tally runs on, the side with more games."""
+    return state.winner or (state.score.leader if runs_on(state) and state.boards else None)
+
+
+def describe_match(sheet: Sheet) -> str:
+    """Its sides, score and result, such as "One 25, Two 13: won by One"."""
+    state, names = sheet.state, Names.of(sheet.set_up)
+    scores = [f"{side_name(names, side, whole=False)} {state.score.of(side)}" for side in Side]
+    games = f" (games {state.games.A}\u2013{state.games.B})" if state.rules.games_per_match > 1 else ""
+    result = _result(sheet, names)
+    return f"{', '.join(scores)}{games}: {result[0].lower()}{result[1:]}"
+
+
 def _result(sheet: Sheet, names: Names) -> str:
-    winner = sheet.state.winner
+    winner = winner_of(sheet.state)
     if not sheet.rows:
         return "No strokes were seen"
     if winner is None:
-        return "Unfinished" if sheet.state.rules.target_points or sheet.state.rules.board_limit else "A running tally"
+        return "Unfinished"
     return "Drawn" if winner == "draw" else f"Won by {side_name(names, winner, whole=False)}"
 
 
 def _board_name(row: Row) -> str:
+    if BOOKS[row.before.rules.name].board_is_a_game:
+        return f"Game {len(row.before.boards) + 1}"
     board = f"Board {row.before.boards_in_game + 1}"
     return f"Game {row.before.games_played + 1}, {board.lower()}" if row.before.rules.games_per_match > 1 else board
 

@@ -1,27 +1,24 @@
 """Uploading a video, following its analysis, and then its report with the means to correct it."""
 
 import re
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from flask import Blueprint, Response, abort, jsonify, request, send_from_directory
+from flask import Blueprint, Response, jsonify, request, send_from_directory
 
-from dashboard.api.bodies import read
-from dashboard.guards import LARGEST_BODY_BYTES, body_limit, for_players, open_to_all
-from dashboard.replay.corrections import Choices, Correction, can_undo
-from dashboard.replay.jobs import ANALYSE, Jobs
-from dashboard.replay.pages import FILMS, Report, page_files
-from dashboard.replay.reels import VIDEO_NAME, on_one_reel
+from dashboard.api.bodies import Body, read
+from dashboard.guards import LARGEST_BODY_BYTES, body_limit, for_players, open_to_all, require_manager, visitor
+from dashboard.replay.corrections import Choices, Correction
+from dashboard.replay.jobs import Jobs
+from dashboard.replay.pages import FILMS, page_files
+from dashboard.replay.reels import VIDEO_NAME
 from dashboard.replay.serving import made_file
-from dashboard.replay.uploads import Analysed, Part, Upload, Uploads
-from dashboard.views.titles import HOUSE_RULES, RULE_NAMES
+from dashboard.replay.shelf import Shelf
+from dashboard.replay.story import describe_match
+from dashboard.replay.uploads import Part, Uploads
 from scoring.desk import Desk
 from scoring.match import Match
 from scoring.names import clean_name
 from scoring.settings import CLUB
-from scoring.store import Store
 
 _TRACKS = re.compile(r"page/tracks-\d+\.js")
 
@@ -30,8 +27,15 @@ class _Offer(Choices):
     parts: list[Part]
 
 
+class _Addition(Body):
+    """If the history seems to have the game, it is added only `anyway`, or `instead_of` the match with that id."""
+
+    anyway: bool = False
+    instead_of: str | None = None
+
+
 def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
-    routes, shelf = Blueprint("uploads", __name__), _Shelf(desk, uploads, jobs)
+    routes, shelf = Blueprint("uploads", __name__), Shelf(desk, uploads, jobs)
 
     @routes.get("/")
     @for_players
@@ -39,25 +43,25 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
         return jsonify(videos=[shelf.status(upload) for upload in uploads.all()], rules=shelf.rule_names)
 
     @routes.post("/")
+    @for_players
     def offer() -> Response:
         asked = read(_Offer)
         parts = [Part(clean_name(part.name[-100:]) or "Video", part.size) for part in asked.parts]
-        upload = uploads.add(parts, asked.set_up(desk.rule_choices, CLUB))
+        upload = uploads.add(parts, asked.set_up(desk.rule_choices, CLUB), visitor())
         return jsonify(id=upload.folder.name)
 
     @routes.put("/<upload_id>/parts/<int:number>")
+    @for_players
     @body_limit(LARGEST_BODY_BYTES)
     def receive(upload_id: str, number: int) -> Response:
-        shelf.upload(upload_id).receive(number, request.args.get("offset", -1, int), request.get_data())
+        shelf.visitors_own(upload_id).receive(number, request.args.get("offset", -1, int), request.get_data())
         return jsonify({})
 
     @routes.post("/<upload_id>/jobs/<task>")
+    @for_players
     def start(upload_id: str, task: str) -> Response:
-        upload = shelf.upload(upload_id)
-        if not (task in FILMS if upload.record.analysed else task == ANALYSE and upload.is_whole):
-            abort(409, "That cannot be done with this video now.")
-        jobs.start(upload.folder, task)
-        return jsonify(shelf.status(upload))
+        shelf.start(upload_id, task)
+        return status(upload_id)
 
     @routes.get("/<upload_id>/jobs")
     @for_players
@@ -65,36 +69,25 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
         return jsonify(shelf.status(shelf.upload(upload_id)))
 
     @routes.delete("/<upload_id>/jobs")
+    @for_players
     def stop(upload_id: str) -> Response:
-        jobs.stop(shelf.upload(upload_id).folder)
+        jobs.stop(shelf.visitors_own(upload_id).folder)
         return status(upload_id)
 
     @routes.delete("/<upload_id>/")
+    @for_players
     def remove(upload_id: str) -> Response:
-        upload = shelf.upload(upload_id)
-        jobs.stop(upload.folder)
-        with shelf.lock:
-            uploads.remove(upload)
-        return jsonify({})
-
-    @routes.post("/<upload_id>/matches/<int:number>")
-    def correct(upload_id: str, number: int) -> Response:
-        shelf.correct(shelf.upload(upload_id), number, read(Correction))
-        return jsonify({})
-
-    @routes.post("/<upload_id>/matches/<int:number>/history")
-    def keep(upload_id: str, number: int) -> Response:
-        with shelf.match(shelf.upload(upload_id), number) as match:
-            desk.adopt(match)
+        shelf.remove(upload_id)
         return jsonify({})
 
     @routes.get("/<upload_id>/<path:name>")
     @for_players
     def file(upload_id: str, name: str) -> Response:
-        upload = shelf.upload(upload_id)
+        if name in FILMS:
+            shelf.drop_stale_films(upload_id)
         if name in {VIDEO_NAME, *FILMS} or _TRACKS.fullmatch(name):
-            return send_from_directory(upload.folder, name)
-        make = shelf.report(upload).files().get(name)
+            return send_from_directory(shelf.upload(upload_id).folder, name)
+        make = shelf.report(upload_id).files().get(name)
         return made_file(name, make() if make else None)
 
     @open_to_all
@@ -103,76 +96,38 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
 
     for name in page_files():
         routes.add_url_rule(f"/<upload_id>/{name.removeprefix('index.html')}", view_func=page, defaults={"name": name})
+    routes.register_blueprint(_match_routes(shelf), url_prefix="/<upload_id>/matches")
     return routes
 
 
-class _Shelf:
-    """The uploads, with their jobs and their matches. A match's log is open to one request at a time."""
+def _match_routes(shelf: Shelf) -> Blueprint:
+    """An answer that names the `same_game` has changed nothing: the page asks, and sends it again."""
+    routes = Blueprint("matches", __name__)
 
-    def __init__(self, desk: Desk, uploads: Uploads, jobs: Jobs) -> None:
-        self._desk, self._uploads, self._jobs = desk, uploads, jobs
-        self.lock = threading.Lock()
+    @routes.post("/<int:number>")
+    @for_players
+    def correct(upload_id: str, number: int) -> Response:
+        return jsonify(consequences=shelf.correct(upload_id, number, read(Correction)))
 
-    @property
-    def rule_names(self) -> dict[str, str]:
-        return {name: RULE_NAMES.get(name, HOUSE_RULES) for name in self._desk.rule_choices}
+    @routes.post("/<int:number>/history")
+    @for_players
+    def add(upload_id: str, number: int) -> Response:
+        require_manager("add a match to the history")
+        asked = read(_Addition)
+        same = shelf.add_to_history(upload_id, number, anyway=asked.anyway, instead_of=asked.instead_of)
+        return jsonify(same_game=same and _same_game_json(same))
 
-    def upload(self, upload_id: str) -> Upload:
-        return self._uploads.get(upload_id) or abort(404, "There is no such video: it may have been deleted.")
+    @routes.get("/<int:number>/missed.txt")
+    def own_game(upload_id: str, number: int) -> Response:
+        return made_file("missed.txt", shelf.own_game(upload_id, number))
 
-    def status(self, upload: Upload) -> dict[str, Any]:
-        record, jobs = upload.record, self._jobs.of(upload.folder).items()
-        return {
-            "id": upload.folder.name,
-            "title": upload.title,
-            "added_s": record.added_s,
-            "ready": record.analysed is not None,
-            "whole": upload.is_whole,
-            "problem": record.error or next((job.problem for _, job in jobs if job.problem), None),
-            "jobs": {task: {"begun": job.begun, "share": job.share} for task, job in jobs if not job.future.done()},
-        }
+    @routes.delete("/<int:number>/missed")
+    def drop_missed_changes(upload_id: str, number: int) -> Response:
+        shelf.drop_missed_changes(upload_id, number)
+        return jsonify({})
 
-    @contextmanager
-    def match(self, upload: Upload, number: int) -> Iterator[Match]:
-        ids = _analysed(upload).match_ids
-        if number >= len(ids):
-            abort(404, "This video has no such match.")
-        with self.lock, Store(upload.folder) as store:
-            yield store.match(ids[number])
-
-    def correct(self, upload: Upload, number: int, correction: Correction) -> None:
-        with self.match(upload, number) as match:
-            correction.apply(match, self._desk.rule_choices)
-            self._jobs.stop(upload.folder)
-            for name in FILMS:  # They show the score as it was.
-                (upload.folder / name).unlink(missing_ok=True)
-            if self._desk.store.has_match(match.id):
-                self._desk.adopt(match)
-
-    def report(self, upload: Upload) -> Report:
-        analysed = _analysed(upload)
-        with self.lock, Store(upload.folder) as store:
-            matches = [store.match(match_id) for match_id in analysed.match_ids]
-        films = [name for name in FILMS if (upload.folder / name).exists()]
-        editing = {
-            "rules": self.rule_names,
-            "films": {name: words for name, words in FILMS.items() if name not in films},
-            "matches": list(map(self._editing, matches)),
-        }
-        extras = {"home": "/replay/", "editor": "/replay/static/editor.js", "editing": editing}
-        showings = [on_one_reel(match.sheet, analysed.reel) for match in matches]
-        return Report(upload.title, showings, analysed.warning, films, extras)
-
-    def _editing(self, match: Match) -> dict[str, Any]:
-        set_up = match.sheet.set_up
-        return {
-            "rules": next((name for name, rules in self._desk.rule_choices.items() if rules == set_up.rules), None),
-            "doubles": set_up.doubles,
-            "players": set_up.players,
-            "can_undo": can_undo(match),
-            "in_history": self._desk.store.has_match(match.id),
-        }
+    return routes
 
 
-def _analysed(upload: Upload) -> Analysed:
-    return upload.record.analysed or abort(409, "This video has not been analysed yet.")
+def _same_game_json(match: Match) -> dict[str, Any]:
+    return {"id": match.id, "started_s": match.events[0].wall_s, "words": describe_match(match.sheet)}

@@ -16,6 +16,8 @@ from pydantic import BaseModel, ValidationError
 from dashboard.replay.reels import Reel
 from scoring.errors import ScoringError
 from scoring.events import SetUp
+from scoring.match import Match
+from scoring.store import Store
 
 FOLDER = "videos"  # In the data folder.
 MAX_BYTES = 50 * 10**9  # Two hours of 4K.
@@ -41,7 +43,11 @@ class Analysed(BaseModel):
 
 
 class Record(BaseModel):
-    """What `upload.json` holds."""
+    """What `upload.json` holds.
+
+    `owner` is the visitor who uploaded it. `filmed` is each match's last event when the films were asked for.
+    `dropped` names the matches whose changes that missed the history are not wanted.
+    """
 
     version: int = 1
     added_s: float
@@ -49,6 +55,9 @@ class Record(BaseModel):
     set_up: SetUp
     analysed: Analysed | None = None
     error: str | None = None
+    owner: str | None = None
+    filmed: list[str] | None = None
+    dropped: list[str] = []
 
 
 class Upload(NamedTuple):
@@ -82,6 +91,19 @@ class Upload(NamedTuple):
     def is_whole(self) -> bool:
         return self.received == [part.size for part in self.record.parts]
 
+    @property
+    def data(self) -> Path:
+        """The data folder that it is in."""
+        return self.folder.parents[1]
+
+    @property
+    def match_ids(self) -> list[str]:
+        return self.record.analysed.match_ids if self.record.analysed else []
+
+    def matches(self, own: Store, history: Store) -> list[Match]:
+        """Once a match is in the history, its log is there. The one in the upload's `own` store is never added to."""
+        return [(history if history.has_match(match_id) else own).match(match_id) for match_id in self.match_ids]
+
     def receive(self, number: int, offset: int, content: bytes) -> None:
         """A piece may be sent again, if its answer was lost."""
         with _WRITING, _explained():
@@ -105,7 +127,7 @@ class Uploads:
     def __init__(self, data: Path) -> None:
         self._folder = (data / FOLDER).absolute()
 
-    def add(self, parts: Sequence[Part], set_up: SetUp) -> Upload:
+    def add(self, parts: Sequence[Part], set_up: SetUp, owner: str | None = None) -> Upload:
         size = sum(part.size for part in parts)
         if not 0 < len(parts) <= MAX_PARTS:
             raise UploadError(f"Choose from 1 to {MAX_PARTS} files.")
@@ -113,7 +135,8 @@ class Uploads:
             raise UploadError(f"{empty.name} is empty: copy the video again.")
         if size > MAX_BYTES:
             raise UploadError(f"That is over {MAX_BYTES // 10**9} GB: upload one match at a time.")
-        upload = Upload(self._folder / uuid.uuid4().hex, Record(added_s=time.time(), parts=list(parts), set_up=set_up))
+        record = Record(added_s=time.time(), parts=list(parts), set_up=set_up, owner=owner)
+        upload = Upload(self._folder / uuid.uuid4().hex, record)
         with _explained():
             self._folder.mkdir(exist_ok=True)
             _check_room(self._folder, 2 * size)  # It lies beside its playable copy for a while.

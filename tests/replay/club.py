@@ -1,30 +1,58 @@
 """A real dashboard with its replay pages, and a live match in it that was recorded."""
 
 import json
+import os
 from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
 
 from carromcam.analysis import Analysis, Request
 from carromcam.live.equipment import RigEquipment
 from carromcam.progress import watch
 from carromcam.report.workshop import ProcessWorkshop
 from dashboard.app import create_app
+from dashboard.replay.reels import Reel, base_lines_of
 from dashboard.replay.routes import replay_routes
+from dashboard.replay.uploads import Analysed, Uploads
 from hardware.recordings import recording
 from scoring.events import SetUp
 from scoring.evidence import evidence_of
 from scoring.settings import CLUB
+from scoring.store import Store
 from scoring.words import Source
 from tests.dashboard.tables import Pub
 from tests.replay.forms import write
 
 LIVE_CLOCK_S = 500.0  # A live match's clock is not its recording's.
+EAGER = str(Path(__file__).with_name("eager"))
 
 
 @contextmanager
 def club_with_replay(folder):
-    with Pub(folder) as pub, replay_routes(pub.desk, ProcessWorkshop(folder)) as routes:
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        Pub(folder) as pub,
+        replay_routes(pub.desk, ProcessWorkshop(folder)) as routes,
+    ):
+        patch.setenv("PYTHONPATH", EAGER, prepend=os.pathsep)
         pub.app = create_app(pub.table, RigEquipment(pub.rig, pub.table), pub.updates, pub.gate, [routes])
         yield pub
+
+
+def uploaded(pub, match, client=None, name="Club night.mp4"):
+    """The address of an upload that is as if the camera had scored this match from it. It is only drawn."""
+    offer = (client or pub.client()).post("/replay/videos/", json={"parts": [{"name": name, "size": 1}]})
+    upload = Uploads(pub.store.path.parent).get(offer.json["id"])
+    with Store(upload.folder) as store:
+        store.adopt(match.events)
+    reel = Reel(None, to_s=max(event.video_s or 0 for event in match.events) + 5, base_lines=base_lines_of([]))
+    upload.note(analysed=Analysed(reel=reel, warning=None, match_ids=[match.id]))
+    return f"/replay/videos/{upload.folder.name}/"
+
+
+def own_store(pub, url):
+    return Store(pub.store.path.parent / url.removeprefix("/replay/"))
 
 
 def play_recorded(pub):

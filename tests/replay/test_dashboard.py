@@ -2,6 +2,7 @@
 
 import shutil
 
+import cv2
 import pytest
 
 from dashboard.replay import uploads
@@ -9,7 +10,7 @@ from dashboard.replay.pages import value_in
 from scoring.plays import Stroke
 from tests.dashboard.tables import ONE, TWO
 from tests.replay.club import club_with_replay, play_recorded
-from tests.replay.forms import FLICK_S, SAMPLE, STROKE
+from tests.replay.forms import FLICK_S, SAMPLE, STROKE, pictures, unevenly, write
 from tests.waiting import wait_until
 
 STRANGER = "192.168.1.50"
@@ -97,6 +98,25 @@ def test_a_film_is_made_when_asked_for_and_goes_when_the_score_changes(pub, url)
     assert ["highlights.mp4", "Highlights"] in shown(client, url)["matches"][0]["downloads"]
     client.post(f"{url}matches/0", json={"do": "set_up", "rules": "home"})
     assert client.get(f"{url}highlights.mp4").status_code == 404
+
+
+def test_a_film_goes_when_the_match_is_corrected_under_club(pub, url):
+    client = pub.client()
+    client.post(f"{url}matches/0/history", json={})
+    client.post(f"{url}jobs/highlights.mp4", json={})
+    assert outcome(client, url)["problem"] is None
+    assert client.head(f"{url}highlights.mp4", buffered=True).status_code == 200
+    client.post(f"/api/matches/{pub.store.match_ids()[0]}/log", json={"do": "set_up", "players": [ONE, TWO]})
+    assert client.get(f"{url}highlights.mp4").status_code == 404
+
+
+def test_a_players_smaller_and_shorter_copy_is_known_as_the_same_game(pub, url, tmp_path):
+    pub.client().post(f"{url}matches/0/history", json={})
+    timed = [(time_s, cv2.resize(bgr, (480, 360), interpolation=cv2.INTER_AREA)) for time_s, bgr in pictures()[4:]]
+    again = upload(pub.player(), write(tmp_path / "copy.mkv", unevenly(timed)).read_bytes(), "Copy.mkv")
+    assert outcome(pub.client(), again)["ready"]
+    answer = pub.client().post(f"{again}matches/0/history", json={}).json
+    assert [answer["same_game"]["id"]] == pub.store.match_ids()
 
 
 def test_cancelling_stops_the_work_and_leaves_nothing(pub):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scoring.match import Match
 from scoring.plays import Stroke
 from scoring.settings import CLUB
-from scoring.words import Kind, Source
+from scoring.words import Kind, Seat, Source
 
 
 class Shot(NamedTuple):
@@ -16,14 +16,14 @@ class Shot(NamedTuple):
     coins: list[complex]
 
 
-def game(seed, boards=1):
+def game(seed, boards=1, rules=CLUB):
     """Every game opens on the same rosette, with the striker in the same place."""
-    rng, match, shots, time_s = random.Random(seed), Match.start(), [], 3.0
+    rng, match, shots, time_s = random.Random(seed), Match.start(rules), [], 3.0
     while len((state := match.state).boards) < boards:
         board, side = state.board, 1 if state.board.turn == "A" else -1
         pocketed = (board.colour_of(board.turn),) if rng.random() < 0.45 else ()
         if pocketed and board.down_of(board.turn) == 3 and board.queen == "on_board":
-            pocketed = (Kind.QUEEN, *pocketed)
+            pocketed = (Kind.QUEEN,)
         if board.begun:
             count, along = board.white + board.black, rng.uniform(-219, 219)
             coins = [complex(rng.uniform(-330, 330), rng.uniform(-330, 330)) for _ in range(count)]
@@ -47,7 +47,8 @@ def filmed(shots, start_match=Match.start, *, seed=0, place=lambda mm: mm, rules
         flick_s = round(clock_s + shot.time_s + rng.uniform(-0.05, 0.05), 3)
         pieces = [["white", *seen(coin)] for coin in shot.coins if rng.random() > 0.03]
         evidence = {"rest": flick_s + 1, "from": seen(shot.striker), "pieces": pieces}
-        match.record(Stroke(shot.pocketed), source=Source.CAMERA, video_s=flick_s, evidence=evidence)
+        stroke = Stroke(shot.pocketed, seat=Seat.BOTTOM if shot.striker.imag > 0 else Seat.TOP)
+        match.record(stroke, source=Source.CAMERA, video_s=flick_s, evidence=evidence)
     return match
 
 

@@ -9,7 +9,7 @@ from scoring.club import Club
 from scoring.codec import ACTIONS
 from scoring.desk import Desk
 from scoring.errors import LogError
-from scoring.events import SetUp, Undo
+from scoring.events import Remove, SetUp, Undo
 from scoring.ladder import Ladder
 from scoring.match import Match
 from scoring.names import Names, clean_name
@@ -107,12 +107,11 @@ def test_an_adopted_match_is_in_the_history_and_never_the_tables(tmp_path):
         own, desk = store.start_match(), Desk(store)
         desk.adopt(elsewhere), desk.adopt(elsewhere)
         assert desk.view.club.ladder[0].name == "a"
-        elsewhere.record(Undo())
-        desk.adopt(go_on(elsewhere, "concede_match A"))
+        store.match(elsewhere.id).record(Undo())
+        go_on(store.match(elsewhere.id), "concede_match A")
+        store.match(elsewhere.id).record(Remove(removed=True))
+        desk.adopt(elsewhere)
         assert desk.view.club.ladder[0].name == "b"
-        store.match(elsewhere.id).record(Undo()), elsewhere.record(Undo())
-        with pytest.raises(LogError, match="corrected in the history"):
-            desk.adopt(elsewhere)
     with Store(tmp_path) as store:
         assert Desk(store).match.id == own.id
 

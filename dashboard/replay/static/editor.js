@@ -1,6 +1,6 @@
 // What the dashboard adds to the report of an upload: names, rules, corrections, the history and the films.
 import { ask, send } from "/static/api.js";
-import { setUpForm, strokeForm } from "./forms.js";
+import { question, setUpForm, strokeForm } from "./forms.js";
 import { byId, make } from "./making.js";
 
 const POLL_MS = 1000;
@@ -12,9 +12,18 @@ const reloaded = () => new Promise((done) => {
   script.remove();
 });
 
+const button = (words, click, off = false) => make("button", { class: "act", click, disabled: off ? "" : null }, words);
+
+function managersOnly({ in_history: kept, removed, may_change: own }) {
+  const deed = own ? "add it to the history" : kept || removed ? "change a match that was added to the history" : "change somebody else's video";
+  return make("p", { class: "managers" }, `Only a manager may ${deed}. `, make("a", { href: "/set-up" }, "Become a manager"));
+}
+
 export class Editor {
   #watching;
   #number = 0;
+  #version = null;
+  #keys = new Map();
   #films = {};
   #jobs = {};
   #timer = 0;
@@ -22,25 +31,52 @@ export class Editor {
 
   constructor(watching) {
     this.#watching = watching;
-    watching.captionExtra = (play) => (play ? [make("button", { class: "extra act", click: () => this.#amend(play) }, "Correct")] : []);
     document.head.append(make("link", { rel: "stylesheet", href: "/replay/static/editor.css" }));
     this.#follow(ask("jobs"));
   }
 
-  use({ editing: { rules, films, matches } }, number) {
-    [this.#number, this.#films] = [number, films];
+  use({ editing: { rules, films, matches, manager } }, number) {
     const match = matches[number];
-    const button = (words, click, off = false) => make("button", { class: "act", click, disabled: off ? "" : null }, words);
-    const keep = () => this.#attempt(() => send(`matches/${number}/history`).then(reloaded));
-    byId("tools").hidden = false;
-    byId("tools").replaceChildren(
+    [this.#number, this.#films, this.#version] = [number, films, match.version];
+    const correct = (play) => (play && match.may_change ? [make("button", { class: "extra act", click: () => this.#amend(play) }, "Correct")] : []);
+    const changes = [
       button("Names and rules", () => setUpForm(match, rules, (choices) => this.#change({ do: "set_up", ...choices }))),
       button("Add a missed stroke here", () => this.#insert()),
-      button("Undo", () => this.#attempt(() => this.#change({ do: "undo" })), !match.can_undo),
-      match.in_history ? make("a", { class: "act", href: "/club" }, "✓ In the history") : button("Add to the history", keep),
+      button(`Undo ${match.undo ?? ""}`, () => this.#attempt(() => this.#change({ do: "undo" })), !match.undo),
+    ];
+    const add = manager && button(match.removed ? "Bring it back to the history" : "Add to the history", () => this.#attempt(() => this.#add()));
+    this.#watching.captionExtra = correct;
+    byId("tools").hidden = false;
+    byId("tools").replaceChildren(...[
+      ...(match.may_change ? changes : []),
+      match.in_history ? make("a", { class: "act", href: "/club" }, "✓ In the history") : add,
+      !manager && managersOnly(match),
+      match.missed && this.#missed(match.missed),
       this.#trouble,
-    );
+    ].filter(Boolean));
     this.#showFilms();
+  }
+
+  #missed({ result, changes }) {
+    const address = `matches/${this.#number}/missed`;
+    const drop = async () => (await question("Forget these changes?", "The match stays as the history has it.", { yes: "Forget them" }))
+      && send(address, {}, "DELETE").then(reloaded);
+    return make("section", { class: "missed", "aria-label": "Changes that never reached the history" },
+      make("p", {}, make("b", {}, "Some changes on this page never reached the history. "), `With them it was ${result}.`),
+      make("div", { class: "offers" }, changes.map(({ id, words }) => button(words, () => this.#attempt(() => this.#change({ do: "missed", play: id }))))),
+      make("div", { class: "offers" },
+        make("a", { class: "act apart", href: `${address}.txt`, download: "missed.txt" }, "That version as text"),
+        make("button", { class: "act apart", click: () => this.#attempt(drop) }, "Forget them")));
+  }
+
+  async #add(choice = {}) {
+    const { same_game: same } = await send(`matches/${this.#number}/history`, choice);
+    if (!same) return reloaded();
+    const when = new Date(same.started_s * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const link = make("a", { href: `/replay/matches/${same.id}/`, target: "_blank" }, `the match of ${when}`);
+    const answer = await question("The history has this game already", ["Its strokes are those of ", link, ` (${same.words}).`],
+      { anyway: "It is another game: add it", instead: "Count this one instead" }, "Leave it out");
+    return answer && this.#add(answer === "anyway" ? { anyway: true } : { instead_of: same.id });
   }
 
   #amend(play) {
@@ -56,8 +92,26 @@ export class Editor {
     strokeForm("A missed stroke", { line: "-", number: true, alternatives: [] }, (line) => this.#change({ do: "insert", time_s: time, line }));
   }
 
-  #change(correction) {
-    return send(`matches/${this.#number}`, correction).then(reloaded);
+  // Resolves to whether it was made. It keeps its key until then, so a Save whose answer was lost counts once.
+  async #change(correction) {
+    const name = JSON.stringify([this.#number, correction]);
+    if (!this.#keys.has(name)) this.#keys.set(name, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+    const body = { ...correction, key: this.#keys.get(name), after: this.#version };
+    const save = (more) => send(`matches/${this.#number}`, { ...body, ...more }).catch(async (error) => {
+      if (!error.lost) await reloaded(); // Somebody else may have changed the match, or who may.
+      throw error;
+    });
+    const preview = async (choices) => (await save({ ...choices, preview: true })).consequences;
+    const { result, turns } = await preview();
+    const choice = turns && (await question("Who played the later strokes?", turns, { keep: "Keep them with who played them", follow: "Let them follow the turn" }));
+    if (turns && !choice) return false;
+    const choices = { keep_players: choice === "keep" };
+    const words = choices.keep_players ? (await preview(choices)).result : result;
+    if (words && !(await question("Change the result?", words, { yes: "Change the result" }))) return false;
+    await save(choices);
+    this.#keys.delete(name);
+    await reloaded();
+    return true;
   }
 
   async #attempt(act) {

@@ -1,4 +1,4 @@
-// The editor's two dialogs. Each stays open, with the reason, if what it sends is refused.
+// The editor's dialogs. A form stays open if what it sends is refused, with the reason, or is not confirmed.
 import { coin, make } from "./making.js";
 
 const KINDS = ["white", "black", "queen", "striker"];
@@ -17,7 +17,7 @@ function dialogOf(title, fields, save, remove) {
   const trouble = make("p", { class: "notice", role: "alert", hidden: "" });
   const attempt = async (act) => {
     form.inert = true;
-    await act().then(() => dialog.close(), ({ message }) => Object.assign(trouble, { textContent: message, hidden: false }));
+    await act().then((made) => made && dialog.close(), ({ message }) => Object.assign(trouble, { textContent: message, hidden: false }));
     form.inert = false;
   };
   const submit = (event) => {
@@ -32,8 +32,21 @@ function dialogOf(title, fields, save, remove) {
   document.body.appendChild(dialog).showModal();
 }
 
-export function setUpForm({ rules, doubles, players }, offered, save) {
-  const ruleSet = choice([...(rules ? [] : [["", "As they are"]]), ...Object.entries(offered)], rules ?? "");
+/** Resolves to the name of the one of `answers` that is chosen, or to "" for none. */
+export const question = (title, words, answers, none = "Cancel") => new Promise((done) => {
+  const close = () => {
+    dialog.remove();
+    done(dialog.returnValue);
+  };
+  const buttons = Object.entries({ "": none, ...answers }).map(([name, label]) => plain(label, () => dialog.close(name), name ? "" : "main"));
+  const dialog = make("dialog", { "aria-label": title, close },
+    make("form", {}, make("h2", {}, title), make("p", {}, words), make("div", { class: "buttons" }, buttons)));
+  document.body.appendChild(dialog).showModal();
+  buttons[0].focus();
+});
+
+export function setUpForm({ rules, rules_title: title, doubles, players }, offered, save) {
+  const ruleSet = choice([...(rules ? [] : [["", `${title}, as they are`]]), ...Object.entries(offered)], rules ?? "");
   const format = choice([["", "Singles"], ["doubles", "Doubles"]], doubles ? "doubles" : "");
   const boxes = [0, 1, 2, 3].map((index) => make("input", { value: players[index], maxlength: 100, dir: "auto", autocomplete: "off" }));
   const titles = ["Side A, who plays first", "Side B", "Side A's partner", "Side B's partner"];

@@ -63,14 +63,14 @@ function stateOf({ id, ready, whole, problem, jobs: { analyse } }) {
 
 // A row is made anew only when its buttons change, so that a tap or the focus is not lost to a refresh.
 function rowOf(video) {
-  const [{ id, title, ready }, { words, share, busy, again }] = [video, stateOf(video)];
-  const sort = `${ready} ${busy} ${again}`;
+  const [{ id, title, ready, own, may_delete: mayDelete }, { words, share, busy, again }] = [video, stateOf(video)];
+  const sort = `${ready} ${busy} ${again} ${own} ${mayDelete}`;
   if (rows.get(id)?.sort !== sort) {
     const erase = () => (!ready || confirm(`Delete “${title}”? A match that is in the history stays there.`)) && remove(id);
     const buttons = make("div", { class: "row" },
       ready && make("a", { class: "button primary", href: `videos/${id}/` }, "Open"),
-      again && make("button", { click: () => send(`videos/${id}/jobs/analyse`).then(refresh, report) }, "Try again"),
-      make("button", { class: "quiet", click: erase }, busy ? "Cancel" : "Delete"));
+      again && own && make("button", { click: () => send(`videos/${id}/jobs/analyse`).then(refresh, report) }, "Try again"),
+      mayDelete && make("button", { class: "quiet", click: erase }, busy ? "Cancel" : "Delete"));
     const heading = make("div", { class: "spread" }, make("h3", { class: "clipped" }, title), buttons);
     rows.set(id, { sort, row: make("li", {}, heading, busy && make("progress", { "aria-label": "Progress" }), make("p", { class: "quiet" })) });
   }
@@ -90,6 +90,7 @@ async function refresh() {
   }
   const [list, wanted] = [byId("videos"), answer.videos.map(rowOf)];
   if (wanted.length !== list.children.length || wanted.some((row, index) => row !== list.children[index])) list.replaceChildren(...wanted);
+  byId("who").hidden = answer.videos.every((video) => video.may_delete);
   byId("shelf").hidden = !wanted.length;
   document.querySelector("main").hidden = false;
 }
