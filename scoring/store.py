@@ -152,6 +152,10 @@ class Store(Records):
         rows = database.execute(query, (match_id,)).fetchall()
         if not rows:
             raise StoreError(f"{self.path} has no match {quoted(match_id)}: check the id.")
+        # By way of another index. A damaged one could hide the last events, and no checksum would tell.
+        query = "SELECT count(*) FROM events WHERE match_id = ? AND key >= ''"
+        if database.execute(query, (match_id,)).fetchone() != (len(rows),):
+            raise StoreError(f"{self.path} {DAMAGED}")
         try:
             return Match([_from_row(row, sequence) for sequence, row in enumerate(rows)], self._save)
         except (ValueError, LogError):

@@ -11,6 +11,7 @@ from carromcam.hall.messages import Log, MessageError, Rounds
 from scoring.club import Club
 from scoring.hall_store import HallStore, Taken
 from scoring.practice import Round
+from scoring.schema import MIGRATIONS
 from scoring.store import Mark
 
 ASK_AGAIN_S = 3.0
@@ -34,7 +35,9 @@ class Archivist:
 
     def take_log(self, log: Log, now_s: float) -> tuple[Taken, int | None]:
         """What was taken, and the position to ask that table for more after. Raises `MessageError`."""
-        marks, entries = [Mark(*mark) for mark in log.marks], [entry.logged() for entry in log.entries]
+        if log.store_version > len(MIGRATIONS):
+            raise MessageError("is from a newer carromcam: upgrade the hall, and it fetches that table's matches")
+        marks, entries = [Mark(*mark) for mark in log.after], [entry.logged() for entry in log.entries]
         after = marks[0].position if marks else 0
         if any(entry.mark.position != position for position, entry in enumerate(entries, after + 1)):
             raise MessageError("holds events out of order")

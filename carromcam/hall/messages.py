@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, AliasChoices, Field, ValidationError
 
 from dashboard.hall.shapes import Count, Scoreboard, Shape, State, Text, Time
 from dashboard.table import Bed, CameraStatus
@@ -126,15 +126,17 @@ class Entry(Shape):
 class Log(Message):
     """A stretch of the table's log; an empty one is its heartbeat.
 
-    `marks` are of the place that the stretch follows, `last` is the whole log's last position, and `serial` is the
-    latest view's. `time` is of its sending.
+    `after` are the marks of the place that the stretch follows, `last` is the whole log's last position, and `serial`
+    is the latest view's. `time` is of its sending, and `store_version` is that of the table's store.
     """
 
-    marks: Annotated[list[tuple[Count, Id]], Field(max_length=64)]
+    # Older tables call it `marks`. Halls of their age would drop what is new in an event, so they must find none.
+    after: Annotated[list[tuple[Count, Id]], Field(max_length=64, validation_alias=AliasChoices("after", "marks"))]
     entries: Annotated[list[Entry], Field(max_length=MAX_EVENTS)]
     last: Count
     serial: Count
     time: Time | None = None
+    store_version: Count = 0
 
 
 class Practised(Shape):

@@ -30,6 +30,7 @@ from dashboard.hall.needs import needs_of
 from dashboard.table import Table, TableView
 from dashboard.views.scoreboard import scoreboard_json
 from scoring.errors import quoted
+from scoring.schema import MIGRATIONS
 from scoring.store import Logged
 
 HEARTBEAT_S = 5.0
@@ -140,8 +141,9 @@ class Publisher:
     def _send_log(self, line: Line, after: int) -> int:
         """The position that it reached."""
         stretch = self._store.events_after(after, MAX_EVENTS)
-        fields = {"marks": self._store.marks(after), "entries": list(map(_entry, stretch)), "time": time.time()}
-        self._send(line, "log", fields | {"last": self._store.last_position, "serial": self._serial})
+        fields = {"after": self._store.marks(after), "entries": list(map(_entry, stretch)), "serial": self._serial}
+        ours = {"last": self._store.last_position, "time": time.time(), "store_version": len(MIGRATIONS)}
+        self._send(line, "log", fields | ours)
         return stretch[-1].mark.position if stretch else after
 
     def _announce(self, line: Line) -> None:

@@ -14,6 +14,7 @@ from scoring.practice import Round
 from scoring.settings import ICF
 from scoring.store import Store
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO
+from tests.scoring.test_club import played
 
 
 @pytest.fixture(params=["table", "hall"])
@@ -43,9 +44,9 @@ def remembered(store):
         return Club(again).memory()
 
 
-def page_of_results(store):
+def page_of(store, name):
     with closing(sqlite3.connect(store.path)) as database:
-        return 4096 * (database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'results'").fetchone()[0] - 1)
+        return 4096 * (database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (name,)).fetchone()[0] - 1)
 
 
 def overwrite(store, offset, content):
@@ -57,7 +58,7 @@ def overwrite(store, offset, content):
 def rename_a_result(store):
     content = store.path.read_bytes()
     match_id = remembered(store).recent[0].match_id.encode()
-    overwrite(store, content.index(match_id, page_of_results(store)), b"!")
+    overwrite(store, content.index(match_id, page_of(store, "results")), b"!")
 
 
 SPOILT_RESULTS = {
@@ -68,7 +69,7 @@ SPOILT_RESULTS = {
     "a row is gone": "DELETE FROM results WHERE position = (SELECT min(position) FROM results)",
     "an older shape": "UPDATE results SET result = json_remove(result, '$.removed'), checksum = NULL",
     "its index differs": rename_a_result,
-    "its page is lost": lambda store: overwrite(store, page_of_results(store), b"\xff" * 4096),
+    "its page is lost": lambda store: overwrite(store, page_of(store, "results"), b"\xff" * 4096),
 }
 
 
@@ -117,3 +118,14 @@ def test_a_match_that_is_damaged_at_the_hall_holds_up_no_other(evening):
     hall = evening.hall()
     assert hall.club.results()[0] == pub.desk.club.results()[0]
     assert "damaged in the hall's store" in hall.notices[0]
+
+
+def test_a_damaged_index_does_not_hide_the_end_of_a_match(tmp_path):
+    with Store(tmp_path) as store:
+        match = played(ONE, TWO, store=store)
+        right = Club(store).memory()
+    page = page_of(store, "sqlite_autoindex_events_2")
+    overwrite(store, store.path.read_bytes().index(match.id.encode(), page), b"z")  # The last event's entry.
+    assert remembered(store) == right
+    with reopened(store) as again, pytest.raises(StoreError, match="is damaged"):
+        again.match(match.id)

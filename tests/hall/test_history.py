@@ -211,3 +211,15 @@ def test_a_removal_a_clock_jump_and_an_undo_of_an_earlier_change_reach_the_hall(
     for route in (f"/api/matches/{match.id}", "/api/matches", "/api/club"):
         assert hall.get(route) == pub.client().get(route).json
     assert (len(hall.get("/api/matches", removed=1)["matches"]), hall.get("/api/view")["club"]["ladder"]) == (1, [])
+
+
+def test_a_newer_tables_matches_wait_until_the_hall_is_upgraded(evening, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("carromcam.hall.archivist.MIGRATIONS", [()])
+        hall, pub = evening.hall(), evening.table("1").start(ONE, TWO).win_match()
+        evening.settle(HEARTBEAT_S)
+        assert (results(hall), list(hall.tables)) == ([], ["1"])
+        assert "upgrade the hall" in hall.notices[0]
+    evening.settle(HEARTBEAT_S)
+    assert results(hall) == results(pub)
+    assert not any("marks" in log for log in evening.said("log"))  # Which halls that know of no versions insist on.
