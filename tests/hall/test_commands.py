@@ -39,7 +39,7 @@ def test_a_password_file_is_read_however_it_was_saved(tmp_path, encoding):
         (["mqtt://a..b"], "not a broker's address"),
         ([""], "not a broker's address"),
         (["mqtt://host", "--mqtt-password-file", "secret"], "needs a user"),
-        (["mqtt://user@host", "--mqtt-password-file", "missing"], "missing does not exist"),
+        (["mqtt://user@host", "--mqtt-password-file", "missing"], "password-file does not exist"),
         (["mqtt://user@host", "--mqtt-password-file", "two"], "two has 2 lines"),
         (["mqtt://host", "--mqtt-ca", "secret"], "mqtts://"),
         (["mqtts://host", "--mqtt-ca", "secret"], "secret is not a certificate"),
