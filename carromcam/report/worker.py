@@ -62,8 +62,8 @@ def _film(upload: Upload, name: str) -> str | None:
 
     if (analysed := upload.record.analysed) is None:
         return "This video has not been analysed yet."
-    with Store(upload.folder) as store:
-        sheets = [store.match(match_id).sheet for match_id in analysed.match_ids]
+    with Store(upload.folder) as own, Store(upload.data) as history:
+        sheets = [match.sheet for match in upload.matches(own, history)]
     return make_film(name, upload.folder, analysed.reel, sheets, _Teller())
 
 

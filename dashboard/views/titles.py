@@ -1,15 +1,9 @@
 """What every page and film calls a side, a player and the rules."""
 
 from scoring.names import Names
-from scoring.settings import Rules, house_settings
 from scoring.words import Side
 
 RULE_NAMES = {"home": "Home rules", "club": "Club rules", "icf": "ICF laws"}
-HOUSE_RULES = "House rules"
-
-
-def rules_title(rules: Rules) -> str:
-    return HOUSE_RULES if house_settings(rules) else RULE_NAMES[rules.name]
 
 
 def side_name(names: Names, side: Side, *, whole: bool = True) -> str:

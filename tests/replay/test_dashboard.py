@@ -110,6 +110,14 @@ def test_a_film_goes_when_the_match_is_corrected_under_club(pub, url):
     assert client.get(f"{url}highlights.mp4").status_code == 404
 
 
+def test_a_film_is_of_the_match_as_the_history_has_it(pub, url):
+    client = pub.client()
+    client.post(f"{url}matches/0/history", json={})
+    client.post(f"{url}matches/0", json={"do": "delete", "play": shown(client, url)["matches"][0]["plays"][-1]["id"]})
+    client.post(f"{url}jobs/highlights.mp4", json={})
+    assert "highlights" in outcome(client, url)["problem"]
+
+
 def test_a_players_smaller_and_shorter_copy_is_known_as_the_same_game(pub, url, tmp_path):
     pub.client().post(f"{url}matches/0/history", json={})
     timed = [(time_s, cv2.resize(bgr, (480, 360), interpolation=cv2.INTER_AREA)) for time_s, bgr in pictures()[4:]]
