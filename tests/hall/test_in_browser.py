@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from carromcam.hall.collector import SWEEP_S
 from carromcam.hall.topics import topic_of
+from scoring.settings import CLUB, with_settings
 from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, TV, serious_findings
 from tests.dashboard.tables import AWKWARD, BED, EVIDENCE, ONE, TWO, WATCHING
 from tests.hall.scenes import open_table
@@ -88,3 +89,28 @@ def test_a_volunteer_opens_a_table_and_the_club_and_forgets_a_table(evening, hal
     page.get_by_role("button", name=re.compile("^Forget")).click()
     expect(page.locator("#empty")).to_be_visible()
     assert hall.tables == {}
+
+
+def test_the_history_shows_both_versions_of_a_match_and_the_hall_chooses_one(evening, hall, visit):
+    pub = evening.table("1").start(*AWKWARD, rules=with_settings(CLUB, {"queen_points": 5}))
+    evening.copy(pub.play("-"), "backup")
+    pub.win_match("A"), evening.settle(), evening.cut(pub)
+    evening.table("1", "backup").win_match("B"), evening.settle()
+    page = visit(TV, f"{hall.address}/club")
+    leader = page.get_by_role("region", name="Ladder").locator("tbody .who").first
+    expect(page.locator(".results small")).to_have_text([re.compile("^Other version.*House"), re.compile("^(?!Other)")])
+    expect(leader).to_have_text(AWKWARD[2])
+    page.locator(".results a").first.click()
+    expect(page.get_by_role("region", name="Other version")).to_be_visible()
+    phone = visit(PHONE, page.url, **FROM_THE_WIFI)
+    expect(phone.get_by_role("region", name="Other version")).to_contain_text("The hall's own computer")
+    assert (phone.locator("main button").count(), serious_findings(page)) == (0, [])
+    page.get_by_role("button", name="Count this version").click()
+    expect(leader).to_have_text(AWKWARD[1])
+
+
+def test_a_game_won_at_home_rules_is_on_the_ladder(evening, hall, visit):
+    evening.table("1").start(ONE, TWO, rules="home").play("-", "concede_game A"), evening.settle()
+    page = visit(PHONE, f"{hall.address}/club")
+    expect(page.locator(".results .won")).to_have_text([TWO, "1"])
+    expect(page.get_by_role("region", name="Ladder").locator("tbody .who")).to_have_text([TWO, ONE])

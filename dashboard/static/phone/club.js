@@ -3,6 +3,7 @@
 import { ask, change, report } from "../api.js";
 import { day, element, fill, find, inHall, name, signed } from "../dom.js";
 import { frame } from "../frame.js";
+import { otherVersion } from "../hall/versions.js";
 import { showCalls } from "./calls.js";
 import { editMatch } from "./new-match.js";
 import { button, closeSheet, scoreCard, sheet } from "./parts.js";
@@ -19,8 +20,8 @@ function table(heads, rows, empty) {
   return element("table", element("thead", element("tr", head)), element("tbody", rows.map((row) => element("tr", row))));
 }
 
-function aboutMatch({ started_s: started, rules_title: rules, in_games: inGames, winner, removed }) {
-  return [removed && "Removed", day(started), rules, inGames && "in games", winner === "draw" ? "drawn" : !winner && "unfinished"].filter(Boolean).join(" · ");
+function aboutMatch({ started_s: started, rules_title: rules, in_games: inGames, winner, removed, other_version: other }) {
+  return [removed && "Removed", other && "Other version", day(started), rules, inGames && "in games", winner === "draw" ? "drawn" : !winner && "unfinished"].filter(Boolean).join(" · ");
 }
 
 async function results(filter = {}, title = "Matches", none = "None has been played yet.") {
@@ -97,6 +98,7 @@ async function oneMatch(id) {
   const left = element(
     "div.stack",
     scoreCard([aboutMatch(match)], match.sides.map((side) => ({ ...side, lit: side.won, status: side.won && "Winner" }))),
+    match.other_version && (await otherVersion(match)),
     card("Boards", table(["#", "Player", "Points"], boards, "None was finished.")),
     !inHall && element("a.button.primary", { href: `/replay/matches/${match.id}/` }, "Replay, and statistics"),
     element("div.grid", match.players.filter(Boolean).map((player) => playerLink(player, "a.button"))),
