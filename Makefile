@@ -5,7 +5,7 @@ EXPORT := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-vers
 	--no-header --no-annotate
 AXE := .venv/node_modules/axe-core/axe.min.js
 
-.PHONY: demo screenshot test test-system test-kill lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
+.PHONY: demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
 .PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
 
 demo: .venv/.runtime
@@ -24,6 +24,10 @@ test-system: .venv/.dev $(AXE)
 # The long form of a test that `make test` runs with a few kills.
 test-kill: .venv/.dev
 	KILLS=200 $(BIN)/pytest tests/scoring/test_killed_writer.py --capture=no
+
+# The long form of the test that drives phones, a camera, uploads, backups and a hall in any order.
+test-club-night: .venv/.dev
+	EXAMPLES=200 $(BIN)/pytest tests/test_nothing_is_lost.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -65,6 +69,7 @@ samples: .venv/.runtime
 
 bench-scoring: .venv/.runtime
 	$(BIN)/python -m benchmarks.scoring
+	$(BIN)/python -m benchmarks.club
 
 # Most of an hour of CPU; ARGS="--only statistics" takes a minute. Needs Chromium.
 bench-report: .venv/.dev

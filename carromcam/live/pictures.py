@@ -10,6 +10,7 @@ from hardware.frame import Frame
 from vision.geometry import Array, flatten, square_view
 
 FOLDER = "pictures"  # In the data folder.
+_OURS = "[0-9a-f]" * 32 + "-after.jpg"  # The folder may hold a person's own pictures too.
 GLANCE_S = 0.5  # How often the bed is put by, in case a stroke follows.
 GLANCES = 24  # Enough to reach back past the longest stroke.
 LEAD_S = 0.15  # The flick's time is only known to a few frames.
@@ -30,7 +31,7 @@ class StrokePictures:
         self._glances: deque[tuple[float, Array]] = deque(maxlen=GLANCES)
         kept: list[Path] = []
         with suppress(OSError):
-            kept = sorted(self._folder.glob("*-after.jpg"), key=lambda path: path.stat().st_mtime)
+            kept = sorted(self._folder.glob(_OURS), key=lambda path: path.stat().st_mtime)
         self._kept = deque(path.name.removesuffix("-after.jpg") for path in kept)
         self.ids = frozenset(self._kept)
 

@@ -168,10 +168,11 @@ def test_pictures_are_of_before_the_flick_and_after_and_only_the_latest_are_kept
     for time_s in range(8):
         album.glance(frame(time_s), pose)
     for play_id, flick_s, told_s in [("early", 0, 8), ("a", 2, 8), ("b", 3.05, 8), ("c", 4.5, 8), ("c", 4.5, 9)]:
-        album.keep(play_id, flick_s, frame(told_s), pose)
+        album.keep(play_id[0] * 32, flick_s, frame(told_s), pose)
+    (tmp_path / pictures.FOLDER / "garden-after.jpg").touch()
     again = pictures.StrokePictures(tmp_path)
-    assert (again.ids, len(list(tmp_path.glob("*/*")))) == ({"b", "c"}, 4)
-    assert [second_of(again.read(play_id, when)) for play_id in "bc" for when in ("before", "after")] == [2, 8, 4, 9]
+    assert (again.ids, len(list(tmp_path.glob("*/*")))) == ({"b" * 32, "c" * 32}, 5)
+    assert [second_of(again.read(it * 32, when)) for it in "bc" for when in ("before", "after")] == [2, 8, 4, 9]
 
 
 def test_pockets_that_do_not_fit_the_picture_are_a_warning(pub, rosette, sample_truth):
