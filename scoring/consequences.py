@@ -3,22 +3,30 @@
 from scoring.events import Event, Insert
 from scoring.history import PART_OF
 from scoring.match import Match
-from scoring.names import Names, shooter
+from scoring.names import Names, name_key, shooter
 from scoring.plays import OnTurn
-from scoring.rules.books import BOOKS
+from scoring.results import final_score, winner_of
 from scoring.sheet import Row, Sheet
-from scoring.state import State, Tally, Winner
+from scoring.state import State, Tally, Winner, side_of
 from scoring.wording import counted
 
 
-def result_change(before: Sheet, after: Sheet) -> str | None:
-    """In words, if the match has or had a result, and it is another now."""
-    if _result(before.state) == _result(after.state):
+def consequences(before: Sheet, after: Sheet, *, undoing: bool) -> dict[str, str | None]:
+    """In words, how the `result` changes, and the `turns` of later strokes. An undo only puts turns back."""
+    return {"result": _result_change(before, after), "turns": None if undoing else _turn_change(before, after)}
+
+
+def _result_change(before: Sheet, after: Sheet) -> str | None:
+    """A player who changes sides changes it too."""
+    sides = {name_key(name): side_of(number) for number, name in enumerate(before.set_up.players) if name}
+    swapped = any(sides.get(name_key(name), side_of(n)) != side_of(n) for n, name in enumerate(after.set_up.players))
+    result = _result(before.state)
+    if result == _result(after.state) and not (result and swapped):
         return None
     return f"This changes the result, from “{_result_words(before)}” to “{_result_words(after)}”."
 
 
-def turn_change(before: Sheet, after: Sheet) -> str | None:
+def _turn_change(before: Sheet, after: Sheet) -> str | None:
     """In words, if strokes go to other players. One that was entered by hand has no seat, so it follows the turn."""
     if not (moved := _moved(before, after)):
         return None
@@ -54,9 +62,7 @@ def _has_no_seat(row: Row) -> bool:
 
 
 def _result(state: State) -> tuple[Winner, Tally] | None:
-    if state.winner:
-        return state.winner, state.games if state.rules.games_per_match > 1 else state.score
-    return (state.score.leader, state.score) if BOOKS[state.rules.name].board_is_a_game and state.boards else None
+    return (winner, final_score(state)) if (winner := winner_of(state)) else None
 
 
 def _result_words(sheet: Sheet) -> str:

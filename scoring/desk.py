@@ -15,7 +15,9 @@ from scoring.errors import LogError, MovedOnError, StoreError
 from scoring.events import Event, Remove, SetUp
 from scoring.hand_over import hand_over
 from scoring.history import no_such_play
+from scoring.idleness import Idleness, last_deed
 from scoring.match import Match
+from scoring.plays import Void
 from scoring.practice import Round
 from scoring.settings import CLUB, RULE_SETS, Rules, house_settings, latest_edition, rule_set, with_settings
 from scoring.sheet import Sheet
@@ -24,7 +26,6 @@ from scoring.words import Source
 
 KEYS_REMEMBERED = 256
 DISMISSALS_REMEMBERED = 20  # Warnings are only ever about the last stroke.
-ABANDONED_S = 30 * 60  # A break after so long with nothing entered is other players'.
 
 
 class DeskView(NamedTuple):
@@ -59,9 +60,11 @@ class Desk:
         self._keys: deque[str] = deque(maxlen=KEYS_REMEMBERED)
         self._dismissed: list[str] = json.loads(store.recall("dismissed") or "[]")
         self._round_changes = 0
+        self._idle_match = Idleness(*last_deed(self.match))
+        self._idle_round = Idleness(0, self.practice.started_s if self.practice else 0)
+        self._ticked_s = 0.0
+        self._follow_time()
         self.view = self._view(None)
-        idle_s = max(time.time() - self.view.changed_s, 0)
-        self._changed_s = self._ticked_s = time.monotonic() - idle_s
 
     def on_change(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
@@ -96,9 +99,10 @@ class Desk:
 
     @property
     def is_abandoned(self) -> bool:
-        """Nothing has been entered for a long time in a match or a round that is not over."""
-        unfinished = self.practice or (self.match and not self.match.state.winner)
-        return bool(unfinished) and time.monotonic() - self._changed_s > ABANDONED_S
+        """Nobody has played for a long time in the round, or in a match that is not over."""
+        if self.practice:
+            return self._idle_round.is_long
+        return bool(self.match and not self.match.state.winner and self._idle_match.is_long)
 
     def is_recent(self, match: Match) -> bool:
         """It is on the table, or was last."""
@@ -171,9 +175,8 @@ class Desk:
             raise LogError(f"That match {why}.")
         self.set_round(None)
         if match is not self.match:
-            match.restart_clock()
             self._put_on_table(match)
-        self._changed_s = time.monotonic()
+        self._idle_match.note(None)
 
     def set_removed(self, match: Match, *, removed: bool) -> None:
         if match.removed != removed:
@@ -186,6 +189,9 @@ class Desk:
         rows, set_up = match.sheet.rows, match.sheet.set_up
         if (first := next((n for n, row in enumerate(rows) if row.id == first_id), None)) is None:
             raise no_such_play(first_id)
+        begins_a_board = isinstance(rows[first].play, Void) or not rows[first].before.board.begun
+        if not (first and begins_a_board):
+            raise LogError("New players take over from a rack: give the first play of a board after the match's first.")
         if match is not self.match:
             raise MovedOnError("Another match is on the table by now, so nothing was changed.")
         hand_over(
@@ -218,8 +224,6 @@ class Desk:
             self.club.keep_round(played)
         if (played and played.id) != (self.practice and self.practice.id):
             self.store.keep("round", played and played.id)
-        if self.match and self.practice and not played:
-            self.match.restart_clock()
         self.practice = played
         self._round_changes += 1
 
@@ -250,10 +254,16 @@ class Desk:
         kept = json.loads(self.store.recall(name) or "null")
         return with_settings(rule_set(kept["rules"]), kept["settings"]) if kept else None
 
+    def _follow_time(self) -> None:
+        """Only the match that is being played has its clock running."""
+        for match in filter(None, (self._previous, self.match)):
+            match.run_clock(match is self.match and not self.practice)
+        self._idle_match.note(last_deed(self.match)[0])
+        self._idle_round.note(self._round_changes)
+
     def _show(self) -> None:
+        self._follow_time()
         if (view := self._view(self.view)) != self.view:
-            if view.version != self.view.version:
-                self._changed_s = time.monotonic()
             self.view = view
             for listener in self._listeners:
                 listener()

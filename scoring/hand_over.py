@@ -9,7 +9,7 @@ from scoring.evidence import evidence_of
 from scoring.history import PART_OF
 from scoring.match import Match
 from scoring.names import shooter
-from scoring.plays import CoinSet, OnTurn, Play, Resync, SideCall, Stroke, TimeUp, Void
+from scoring.plays import CoinSet, OnTurn, Play, Resync, Seated, SideCall, Stroke, TimeUp, Void
 from scoring.sheet import Row
 from scoring.words import Side
 
@@ -19,7 +19,9 @@ def hand_over(rows: tuple[Row, ...], old: Match, new: Match) -> None:
     breaker = next((shooter(row) for row in rows if isinstance(row.play, Stroke)), 0)
     if (coins := rows[0].before.board.coin_set) != new.state.board.coin_set:
         new.record(CoinSet(*coins))
-    for entry in (row.entry for row in rows[isinstance(rows[0].play, Void) :] if not isinstance(row.play, TimeUp)):
+    for entry in (
+        row.entry for row in rows[isinstance(rows[0].play, Void) :] if not isinstance(row.play, TimeUp | Seated)
+    ):
         play, source = _counted_from(entry.play, breaker, new.state.players), entry.reading.source
         with suppress(ImpossiblePlayError):  # Such as a demand for the old match's last board.
             new.record(play, source=source, video_s=entry.event.video_s, evidence=evidence_of(entry) or None)

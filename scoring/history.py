@@ -18,6 +18,7 @@ class Clock(NamedTuple):
 
     time_s: float = 0.0
     paused_s: float = 0.0
+    jumps: int = 0
 
 
 class Entry(NamedTuple):
@@ -45,10 +46,6 @@ class History:
         return [event for event, _ in self._changes if event.id not in self._undone]
 
     @property
-    def can_undo(self) -> bool:
-        return len(self._changes) - len(self._undone) > 1  # The opening set-up stays.
-
-    @property
     def redoable(self) -> Event | None:
         return self._to_redo[-1] if self._to_redo else None
 
@@ -57,23 +54,20 @@ class History:
 
         Their own recent change comes before the strokes that the camera has entered since.
         """
-        standing, strokes, last = self.standing[1:], 0, None
-        for index in reversed(range(len(standing))):
-            event = standing[index]
-            if index and _only_follows(event, standing[index:]):
-                continue
-            if event.source is Source.PERSON:
-                parts = [it for it in standing[index:] if _part_of(it) == event.id]
-                return standing[index:] if last is None else [event, *parts]
-            last, strokes = index if last is None else last, strokes + isinstance(event.action, Stroke)
-            if strokes >= PERSON_FIRST_STROKES:
-                break
-        return [] if last is None else standing[last:]
+        standing = self.standing[1:]
+        taken_out = _taken_out(standing)
+        changes = [n for n, it in enumerate(standing) if not (n and _only_follows(it, taken_out))]
+        own = next((standing[n] for n in reversed(changes) if standing[n].source is Source.PERSON), None)
+        if own and own is not standing[changes[-1]]:
+            since = (it for it, _ in self._changes if it.sequence > own.sequence and it.source is Source.CAMERA)
+            if sum(isinstance(it.action, Stroke) for it in since) < PERSON_FIRST_STROKES:
+                return [own, *(it for it in standing if _part_of(it) == own.id)]
+        return standing[changes[-1] :] if changes else []
 
     @property
     def redo_only_follows(self) -> bool:
         """The next event to be redone belongs to the one that just was."""
-        return bool(self._to_redo) and _only_follows(self._to_redo[-1], self._to_redo)
+        return bool(self._to_redo) and _only_follows(self._to_redo[-1], _taken_out(self._to_redo))
 
     def copy(self) -> "History":
         twin = copy(self)
@@ -83,7 +77,8 @@ class History:
     def add(self, event: Event) -> None:
         self._jumped_s += event.action.by_s if isinstance(event.action, ClockJump) else 0
         time_s = event.wall_s - self._jumped_s
-        self.clock = Clock(time_s, self.clock.paused_s + self.paused * max(0.0, time_s - self.clock.time_s))
+        paused_s = self.clock.paused_s + self.paused * max(0.0, time_s - self.clock.time_s)
+        self.clock = Clock(time_s, paused_s, self.clock.jumps + isinstance(event.action, ClockJump))
         match event.action:
             case Pause(paused):
                 self.paused = paused
@@ -131,12 +126,16 @@ class History:
         self._undone, self._to_redo = self._undone | {event.id}, (*self._to_redo, event)
 
 
-def _only_follows(event: Event, others: Sequence[Event]) -> bool:
+def _only_follows(event: Event, taken_out: set[str]) -> bool:
     """It is part of another change, the clock's doing, or the camera changing its mind."""
     if event.source is not Source.CAMERA:
         return event.source is Source.CLOCK or _part_of(event) is not None
-    taken_out = (it.source is Source.CAMERA and it.action == Delete(event.id) for it in others)
-    return isinstance(event.action, Amend | Insert | Delete) or any(taken_out)
+    return isinstance(event.action, Amend | Insert | Delete) or event.id in taken_out
+
+
+def _taken_out(events: Sequence[Event]) -> set[str]:
+    """The ids of the plays that the camera has deleted."""
+    return {it.action.target for it in events if isinstance(it.action, Delete) and it.source is Source.CAMERA}
 
 
 def _part_of(event: Event) -> object:

@@ -53,7 +53,8 @@ class Match:
         set_up, entries = self._history.corrected()
         self._sheet = Sheet(set_up).extended(entries)
         self.id = self._events[0].match_id
-        self._last_event_s = time.monotonic()  # So the time for which a match was not open is no time of play.
+        self._ran_s = 0.0  # The clock, since the last event and until it was last stopped.
+        self._running_since_s: float | None = None
 
     @classmethod
     def start(
@@ -69,7 +70,9 @@ class Match:
         first = Event(event_id, uuid.uuid4().hex, 0, event_id, SetUp(rules, doubles, players), source, time.time())
         if save:
             save([first])
-        return cls([first], save)
+        match = cls([first], save)
+        match.run_clock(True)
+        return match
 
     @property
     def sheet(self) -> Sheet:
@@ -89,10 +92,6 @@ class Match:
     def version(self) -> str:
         """Another after every event."""
         return f"{self.id}.{len(self._events)}"
-
-    @property
-    def can_undo(self) -> bool:
-        return self._history.can_undo
 
     @property
     def can_redo(self) -> bool:
@@ -119,12 +118,15 @@ class Match:
     def clock(self) -> Clock:
         """Now."""
         with self._lock:
-            (time_s, paused_s), passed_s = self._history.clock, time.monotonic() - self._last_event_s
-            return Clock(time_s + passed_s, paused_s + self.paused * passed_s)
+            (time_s, paused_s, jumps), played_s = self._history.clock, self._played_s()
+            jumps += self._jump_s(time.time()) is not None
+            return Clock(time_s + played_s, paused_s + self.paused * played_s, jumps)
 
-    def restart_clock(self) -> None:
-        """The time since the last event was no time of play."""
-        self._last_event_s = time.monotonic()
+    def run_clock(self, running: bool) -> None:
+        """A new match's clock runs. That of one which is read from its log stands still."""
+        with self._lock:
+            if running != (self._running_since_s is not None):
+                self._ran_s, self._running_since_s = self._played_s(), time.monotonic() if running else None
 
     def call_time(self, video_s: float | None = None) -> bool:
         """Enter that time is up, if it has run out between two boards; and say whether it has."""
@@ -203,7 +205,17 @@ class Match:
             self._save(draft.events)
         self._events += draft.events
         self._by_key.update((event.key, event) for event in draft.events)
-        self._history, self._sheet, self._last_event_s = draft.history, draft.sheet, time.monotonic()
+        self._history, self._sheet = draft.history, draft.sheet
+        self._ran_s, self._running_since_s = 0.0, None if self._running_since_s is None else time.monotonic()
+
+    def _played_s(self) -> float:
+        """Since the last event."""
+        return self._ran_s + (0 if self._running_since_s is None else time.monotonic() - self._running_since_s)
+
+    def _jump_s(self, wall_s: float) -> float | None:
+        """How much further on the wall clock is than play, if that matters."""
+        jump_s = wall_s - self._events[-1].wall_s - self._played_s()
+        return jump_s if abs(jump_s) > CLOCK_JUMP_S and self.state.rules.time_limit_minutes else None
 
     def _draft(
         self, actions: list[Action], source: Source, video_s: float | None, key: str | None, evidence: Any
@@ -215,8 +227,7 @@ class Match:
             event_id, sequence = uuid.uuid4().hex, len(self._events) + len(events)
             events.append(Event(event_id, self.id, sequence, event_id, action, source, wall_s, video_s))
 
-        jump_s = wall_s - self._events[-1].wall_s - (time.monotonic() - self._last_event_s)
-        if abs(jump_s) > CLOCK_JUMP_S and self.state.rules.time_limit_minutes:
+        if jump_s := self._jump_s(wall_s):
             add(ClockJump(jump_s), Source.CLOCK)
         for action in actions:
             if isinstance(action, Insert) and not any(row.id == action.before for row in reversed(self._sheet.rows)):

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from scoring.match import Match
 from scoring.rules.books import BOOKS
-from scoring.state import State, Tally
+from scoring.state import State, Tally, Winner
 from scoring.words import Side
 
 # A match's place in the history. No two share one, and a table's matches are in the order of its log.
@@ -44,7 +44,7 @@ class Result(NamedTuple):
         # The events first: that waits for a change that is already in the store to reach the sheet.
         opening, sheet = match.events[0], match.sheet
         state, several_games = sheet.state, sheet.state.rules.games_per_match > 1
-        winner = state.winner or (state.score.leader if runs_on(state) and state.boards else None)
+        winner = winner_of(state)
         return cls(
             match.id,
             opening.wall_s,
@@ -52,7 +52,7 @@ class Result(NamedTuple):
             state.doubles,
             state.rules.name,
             state.rules.title,
-            state.games if several_games and not runs_on(state) else state.score,
+            final_score(state),
             several_games or BOOKS[state.rules.name].board_is_a_game,
             winner and str(winner),
             len(sheet.stroke_rows),
@@ -78,6 +78,16 @@ class Result(NamedTuple):
 
     def outcome(self, side: Side) -> str:
         return "drawn" if self.winner == "draw" else "won" if self.winner == side else "lost"
+
+
+def winner_of(state: State) -> Winner | None:
+    """As the history has it: where the tally runs on, the side with more games."""
+    return state.winner or (state.score.leader if runs_on(state) and state.boards else None)
+
+
+def final_score(state: State) -> Tally:
+    """In games where the match has several, else in points."""
+    return state.games if state.rules.games_per_match > 1 and not runs_on(state) else state.score
 
 
 def runs_on(state: State) -> bool:

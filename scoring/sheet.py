@@ -125,8 +125,9 @@ def _game_s(last: Row, clock: Clock, video_s: float | None) -> float:
     if not (state.boards_in_game or state.board.begun):
         return 0.0
     passed_s = clock.time_s - earlier.clock.time_s
-    if video_s is not None and earlier.event.video_s is not None and video_s >= earlier.event.video_s:
-        passed_s = video_s - earlier.event.video_s
+    from_s = earlier.event.video_s if clock.jumps == earlier.clock.jumps else None  # Frames come off the table too.
+    if video_s is not None and from_s is not None and video_s >= from_s:
+        passed_s = video_s - from_s
     return last.game_s + max(0.0, passed_s - (clock.paused_s - earlier.clock.paused_s))
 
 

@@ -7,6 +7,7 @@ from carromcam.terminal import warn
 from scoring.desk import Desk
 from scoring.events import Remove
 from scoring.match import Match
+from scoring.results import winner_of
 from scoring.same_game import same_game_in
 from scoring.words import Source
 
@@ -44,9 +45,18 @@ class Reruns:
         with self._desk.changing():
             if (other := same_game_in(match, self._desk.store)) is None:
                 return
-            if other.state.winner or len(other.sheet.stroke_rows) >= len(match.sheet.stroke_rows):
+            if not _is_only_a_part(other, match):
                 match.record(Remove(True), source=Source.CAMERA)
                 warn("This game is in the history already, so it is not counted again.")
             else:
                 other.record(Remove(True), source=Source.CAMERA)
                 warn("The history had only a part of this game. That part is now under Club, Removed matches.")
+
+
+def _is_only_a_part(part: Match, whole: Match) -> bool:
+    """Of the same game; and it has no result, and nothing from a person that the whole lacks."""
+    touched = any(event.source is Source.PERSON for event in part.events[1:])
+    named = bool(part.sheet.set_up.players) > bool(whole.sheet.set_up.players)
+    return len(part.sheet.stroke_rows) < len(whole.sheet.stroke_rows) and not (
+        winner_of(part.state) or touched or named
+    )

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from carromcam.live.practice import PracticeCounter
+from carromcam.referee.counts import Seen
 from carromcam.referee.decoder import Now
 from carromcam.referee.referee import Referee
 from scoring.desk import Desk
@@ -11,6 +12,8 @@ from scoring.match import Match
 from scoring.plays import Stroke
 from scoring.words import Source
 from vision.evidence.episode import Episode
+
+MISCOUNTED_COINS = 2
 
 
 class Steward:
@@ -42,8 +45,13 @@ class Steward:
 
     def hear(self, episode: Episode) -> None:
         with self._desk.changing():
-            if episode.number > self._heard and self._is_other_players(episode):
-                self._desk.clear_table()
+            if self._is_left():
+                self._stage = None  # What was left is settled, whatever is now done on the bed.
+                if episode.number <= self._heard or episode.flicks[0].chance <= 0.5:
+                    self._heard = max(self._heard, episode.number)
+                    return
+                if not self._goes_on(episode):
+                    self._desk.clear_table()
             if (stage := self._current_stage()) != self._stage:
                 self._stage, self._listener, self._passed_over = stage, self._new_listener(), self._heard
             if episode.number > self._heard and self._entered_by_hand(episode):
@@ -59,7 +67,7 @@ class Steward:
 
     def see(self, now: Now) -> None:
         with self._desk.changing():
-            if referee := self._referee:
+            if (referee := self._referee) and not self._is_left():
                 referee.see(now)
                 self._stage = self._current_stage()
 
@@ -70,9 +78,20 @@ class Steward:
         paused = desk.match and desk.match.paused and not desk.match.state.winner
         return "paused" if paused else "match", desk.match and desk.match.id, desk.next_set_up
 
-    def _is_other_players(self, episode: Episode) -> bool:
+    def _is_left(self) -> bool:
         desk = self._desk
-        return episode.is_at_a_rack and (desk.is_abandoned or bool(desk.match and desk.match.removed))
+        return desk.is_abandoned or bool(desk.match and desk.match.removed and not desk.practice)
+
+    def _goes_on(self, episode: Episode) -> bool:
+        """After a long rest, the coins are still about as the score has them."""
+        desk, seen = self._desk, Seen(episode.before).likeliest
+        if episode.is_at_a_rack:
+            return False
+        if desk.practice:
+            return abs(sum(seen) - desk.practice.left) <= MISCOUNTED_COINS
+        board = desk.view.sheet.state.board
+        off = abs(seen.white - board.white) + abs(seen.black - board.black)
+        return board.begun and off <= MISCOUNTED_COINS and not desk.view.removed
 
     def _new_listener(self) -> Referee | PracticeCounter | None:
         desk, kind = self._desk, self._current_stage()[0]

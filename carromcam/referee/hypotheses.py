@@ -11,7 +11,7 @@ from carromcam.referee import priors
 from carromcam.referee.counts import Change, Count, Seen, likeliest
 from carromcam.referee.outcomes import Outcome, Outcomes
 from scoring.errors import ImpossiblePlayError
-from scoring.plays import CoinSet, Play, Resync, Stroke, Void
+from scoring.plays import CoinSet, Play, Resync, Seated, Stroke, Void
 from scoring.rules.books import BOOKS
 from scoring.rules.umpire import rule
 from scoring.state import Board, State
@@ -31,6 +31,7 @@ class Hypothesis(NamedTuple):
     last: RestState | None = None  # The view of that.
     started: bool = True  # The match has a play.
     scattered: bool = False  # A flick broke up the rack, and is taken for no stroke.
+    swept_soon: bool = False  # The coins were swept up soon after the last stroke, as when a board has ended.
 
 
 class Account(NamedTuple):
@@ -93,7 +94,7 @@ class Gap:
         if change and was.bed and not self._lost(was):
             back = tuple(slice(min(pair), max(pair) + 1) for pair in zip(was.bed, book, strict=True))
             fit = float(change.table(was.bed)[back].max()) * self._undisturbed(was)
-            swept = change.moved_share > SWEPT_SHARE and change.moved > 2.5
+            swept = _is_swept(change) and not self._was_left(was)
         if final and not (seen.white and seen.black):  # No later stroke will show whether that colour has gone.
             fit = min(fit, self.whole(was.bed or book, 1))
         yield was, max(fit, priors.HANDLED**2), Account()
@@ -191,8 +192,9 @@ class Gap:
         return priors.RECOUNT_AFTER_UNSEEN_PLAY if change.moved > 0.7 else priors.RECOUNT
 
     def _racked_again(self, was: Hypothesis, racked: float, opening: Callable[[], State]) -> Iterator[_Ready]:
+        prior = priors.VOID_AFTER_A_REST if self._was_left(was) else priors.VOID
         if state := self._called(was.state, Void()):
-            yield from self._racks(_Ready(state, racked * priors.VOID, (Void(),)))
+            yield from self._racks(_Ready(state, racked * prior, (Void(),)))
         for ended, weight, account in self.endings(was, swept=True):
             if ended.state.winner:
                 yield from self._racks(_Ready(opening(), racked * weight, closing=account.plays))
@@ -246,6 +248,11 @@ class Gap:
         moved = 0 if change is None or self._lost(was) else int(change.moved + 0.3)
         return priors.MOVED_BY_HAND[min(moved, len(priors.MOVED_BY_HAND) - 1)]
 
+    def _was_left(self, was: Hypothesis) -> bool:
+        """The board lay unfinished for minutes, as when its players have gone."""
+        rested = was.last is not None and self._seen.state.time_s - was.last.time_s > priors.LEFT_S
+        return rested and not (was.swept_soon or self._lost(was))
+
     def _lost(self, was: Hypothesis) -> bool:
         return was.last is not None and self._lost_s > was.last.time_s
 
@@ -262,18 +269,32 @@ class EpisodeStep:
         self._outcomes, self._episode, self._opening = outcomes, outcomes.episode, opening
         self._gap = Gap(outcomes.before, self._episode.lost_s, refused)
         self._played: dict[tuple[State, Seat], list[tuple[Hypothesis, float, Stroke, Outcome]]] = {}
+        self._swept: dict[RestState, bool] = {}
 
     def ways_on(self, was: Hypothesis, least: float) -> Iterator[Way]:
         episode = self._episode
         breaks = min(episode.flicks[0].chance, episode.before.racked, 1 - episode.after.racked) > 0.5
         idle = was._replace(scattered=True) if breaks and not was.state.board.broken else was
+        if (
+            was.last
+            and not was.swept_soon
+            and episode.time_s - was.last.time_s < priors.LEFT_S
+            and was.state.board.begun
+        ):
+            idle = idle._replace(swept_soon=self._sweeps(was.last))
         yield idle, self._no_stroke(was), Account()
         soon = priors.TOO_SOON if was.last and episode.time_s - was.last.time_s < priors.TOO_SOON_S else 1
         for flick in episode.flicks:
-            for ready in self._gap.ready(was, flick.seat, self._opening, least / flick.chance):
+            for found in self._gap.ready(was, flick.seat, self._opening, least / flick.chance):
+                ready = _seated(found, flick.seat)
                 if (weight := ready.weight * flick.chance * soon * _seat_prior(ready.state, flick.seat)) > least:
                     for now, chance, stroke, outcome in self._strokes(ready.state, flick):
                         yield now, weight * chance, Account((*ready.calls, stroke), outcome, ready.closing)
+
+    def _sweeps(self, last: RestState) -> bool:
+        if last not in self._swept:
+            self._swept[last] = _is_swept(Change(last, self._episode.after, stroke=False))
+        return self._swept[last]
 
     def _no_stroke(self, was: Hypothesis) -> float:
         episode, state, seen = self._episode, was.state, self._outcomes.before.likeliest
@@ -323,9 +344,21 @@ class EpisodeStep:
             yield from ((warned | {Flag.NO_CONTACT}, 1 - contact - short), (warned, contact))
 
 
+def _is_swept(change: Change) -> bool:
+    return change.moved_share > SWEPT_SHARE and change.moved > 2.5
+
+
 def _side_at(state: State, seat: Seat) -> Side | None:
     player = state.player_at(seat)
     return None if player is None else (Side.A, Side.B)[player % 2]
+
+
+def _seated(ready: _Ready, seat: Seat) -> _Ready:
+    """After a void board, new players may take seats that were empty."""
+    if Void() in ready.calls and ready.state.first_seat and ready.state.player_at(seat) is None:
+        state = rule(ready.state, Seated(seat))[0]
+        return ready._replace(state=state, weight=ready.weight * priors.OTHER_SEATS, calls=(*ready.calls, Seated(seat)))
+    return ready
 
 
 def _seat_prior(state: State, seat: Seat) -> float:

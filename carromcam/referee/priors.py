@@ -43,6 +43,8 @@ COIN_DOWN_SINCE_THE_BREAK = 0.4  # For each after the second: more strokes must 
 PLAY_AFTER_A_PERSONS_ENDING = 0.03  # With both colours still on the bed.
 LAST_COIN_MISSED = 0.02  # For each coin that must have dropped unseen, for the board to have ended.
 VOID = 0.0001  # Less than two last coins missed: a board is void only if nobody can have won it.
+VOID_AFTER_A_REST, LEFT_S = 0.1, 120.0  # Players who have ended a board do not leave its coins lying so long.
+OTHER_SEATS = 0.3  # New players sit where nobody sat.
 OTHER_SET, UNEVEN_SET, FULL_SET_AGAIN = 0.01, 0.003, 0.1
 
 # Pocket sensors. For a beam that felt no drop, one or more: its weight for no piece in its pocket, one, or more.

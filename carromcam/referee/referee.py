@@ -7,8 +7,8 @@ from carromcam.referee import priors
 from carromcam.referee.decoder import Decision, Decoder, Now, Step
 from carromcam.referee.entries import Entries
 from carromcam.referee.hypotheses import Account, Hypothesis
-from scoring.desk import ABANDONED_S
 from scoring.events import SetUp
+from scoring.idleness import ABANDONED_S
 from scoring.match import Match
 from scoring.sheet import Sheet
 from scoring.state import State

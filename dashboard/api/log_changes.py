@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from dashboard.api.bodies import Change, needed
-from scoring.consequences import keep_players, result_change, turn_change
+from scoring.consequences import consequences, keep_players
 from scoring.desk import Desk
 from scoring.events import Action, Amend, Delete, Event, Insert, Pause
 from scoring.match import Match
@@ -39,8 +39,7 @@ class LogChange(Change):
     def consequences(self, desk: Desk, match: Match) -> dict[str, str | None]:
         """What it would do to the result and to later turns, in words. Nothing is changed."""
         self.make(desk, tried := match.copy())
-        turns = turn_change(match.sheet, tried.sheet) if self.do in {"amend", "insert", "delete"} else None
-        return {"result": result_change(match.sheet, tried.sheet), "turns": turns}
+        return consequences(match.sheet, tried.sheet, undoing=self.do in {"undo", "redo"})
 
     def action(self, desk: Desk, match: Match) -> Action:
         match self.do:

@@ -21,6 +21,7 @@ from scoring.notation.lines import read_play
 from scoring.plays import Stroke
 from scoring.rules.umpire import rule
 from scoring.settings import latest_edition
+from scoring.sheet import Sheet
 from scoring.words import Source
 
 SAME_STROKE_S = 3.0  # Nobody fetches the striker and plays again so soon, so a second scorer means the same stroke.
@@ -89,7 +90,7 @@ def playing_routes(desk: Desk) -> Blueprint:
             elif body.preview:
                 if body.do in {"dismiss", "new_players"} or not (about or desk.match):
                     abort(400, "Only a change to a match's log can be previewed.")
-                return jsonify(body.consequences(desk, within_reach(match_id) if about else desk.match_in_play()))
+                return jsonify(body.consequences(desk, within_reach(match_id) if about else _current(desk, body)))
             elif body.do == "dismiss":
                 desk.dismiss(needed(body.target, "target"))
             elif body.do == "new_players":
@@ -145,11 +146,13 @@ def _new_set_up(desk: Desk, body: NewMatch) -> SetUp:
 
 
 def _current(desk: Desk, body: LogChange) -> Match:
-    """Only a play that can be made starts the table's first match."""
-    if desk.match is None:
+    """Only a play that can be made starts a match."""
+    if desk.match and not desk.practice and (not desk.match.removed or body.do != "play" or body.preview):
+        return desk.match
+    if not desk.practice:
         if body.do != "play":
             raise LogError("There is no match yet: start one.")
-        rule(desk.view.sheet.state, read_play(needed(body.play, "play")))
+        rule(Sheet(desk.next_set_up).state, read_play(needed(body.play, "play")))
     return desk.match_in_play()
 
 

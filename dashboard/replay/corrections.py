@@ -9,17 +9,15 @@ from pydantic import Field
 from dashboard.api.bodies import Body, Change
 from dashboard.replay.missed_changes import MissedChange
 from dashboard.replay.reels import inserted_at
-from dashboard.replay.story import describe_match, winner_of
 from dashboard.views.changes import change_words
-from scoring.consequences import keep_players, result_change, turn_change
+from scoring.consequences import consequences, keep_players
 from scoring.errors import LogError, MovedOnError
 from scoring.events import Action, Amend, Delete, Event, SetUp
 from scoring.match import Match
-from scoring.names import clean_players, name_key
+from scoring.names import clean_players
 from scoring.notation.lines import read_play
 from scoring.settings import Rules, rule_set
 from scoring.sheet import Sheet
-from scoring.state import side_of
 from scoring.words import Source
 
 _MOVED_ON = "Somebody has changed this match meanwhile, so yours was not saved. Look again."
@@ -58,14 +56,10 @@ class Correction(Choices, Change):
             raise MovedOnError(_MOVED_ON)
         self._record(trial := match.copy(), offered, missed)  # So that a refusal leaves no part of it in the log.
         if self.preview:
-            return self._consequences(match.sheet, trial.sheet)
+            said = consequences(match.sheet, trial.sheet, undoing=self.do == "undo")
+            return {name: words for name, words in said.items() if words}
         self._record(match, offered, missed)
         return {}
-
-    def _consequences(self, before: Sheet, after: Sheet) -> dict[str, str]:
-        result = result_change(before, after) or _swap_of_names(before, after)
-        turns = None if self.do in {"undo", "set_up"} else turn_change(before, after)
-        return {name: words for name, words in (("result", result), ("turns", turns)) if words}
 
     def _record(self, match: Match, offered: Mapping[str, Rules], missed: Sequence[MissedChange]) -> None:
         before = match.sheet
@@ -108,12 +102,3 @@ def _undoable(match: Match) -> Event | None:
     """Only a person's changes: the camera's strokes are deleted one by one, and by name."""
     event = match.undoable
     return event if event and event.source is Source.PERSON else None
-
-
-def _swap_of_names(before: Sheet, after: Sheet) -> str | None:
-    """In words, if a player of a match that has a result changes sides."""
-    sides = {name_key(name): side_of(number) for number, name in enumerate(before.set_up.players) if name}
-    swapped = any(sides.get(name_key(name), side_of(n)) != side_of(n) for n, name in enumerate(after.set_up.players))
-    if swapped and winner_of(before.state):
-        return f"This changes the result, from “{describe_match(before)}” to “{describe_match(after)}”."
-    return None

@@ -12,10 +12,9 @@ from scoring.highlights import highlights_of
 from scoring.names import Names, shooter
 from scoring.notation.lines import write_play
 from scoring.plays import Stroke
-from scoring.results import runs_on
+from scoring.results import winner_of
 from scoring.rules.books import BOOKS
 from scoring.sheet import Row, Sheet
-from scoring.state import State, Winner
 from scoring.statistics import PlayerStatistics, covers_queen, is_foul, scored, statistics_of
 from scoring.trails import Trail, trails_by_id
 from scoring.wording import counted, describe, describe_marks
@@ -97,11 +96,6 @@ def play_json(row: Row, names: Names, trails: Sequence[Trail] = ()) -> dict[str,
         "trails": [vars(trail) for trail in trails],
         "pose": evidence.get("pose"),
     }
-
-
-def winner_of(state: State) -> Winner | None:
-    """As the history has it: where the tally runs on, the side with more games."""
-    return state.winner or (state.score.leader if runs_on(state) and state.boards else None)
 
 
 def describe_match(sheet: Sheet) -> str:

@@ -7,8 +7,8 @@ import pytest
 
 from carromcam.live.reruns import Reruns
 from carromcam.live.steward import Steward
-from scoring.desk import ABANDONED_S
 from scoring.events import ClockJump
+from scoring.idleness import ABANDONED_S
 from scoring.settings import CLUB, ICF
 from scoring.words import Source
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO, Pub
@@ -53,6 +53,7 @@ def pocketed(pub, match=None):
 def camera_of(pub):
     steward, bed = Steward(pub.desk, lambda *_: None), Bed()
     bed.flick = lambda *stroke, **changes: steward.hear(bed.stroke(*stroke, **changes)) or bed
+    bed.look = lambda: steward.see(bed.now()) or bed
     return bed
 
 
@@ -99,6 +100,8 @@ def test_a_stroke_that_a_person_added_can_be_undone_after_the_camera_has_built_o
 def test_an_old_correction_is_no_longer_what_undo_means(pub):
     pub.start().play("white").play(*["-"] * 10, source=Source.CAMERA)
     assert pub.view("control")["undo"] == "the camera's stroke 11: nothing"
+    log(pub, do="undo")
+    assert pub.view("control")["undo"] == "the camera's stroke 10: nothing"
 
 
 @pytest.mark.parametrize("paused", [False, True])
@@ -292,3 +295,83 @@ def test_a_rematch_keeps_its_rules_though_house_rules_were_saved(pub):
     pub.client().put("/api/rules/house", json={"rules": "club", "settings": {"target_points": 29}})
     pub.client().post("/api/matches", json={"rematch": True})
     assert pub.desk.match.state.rules == TIMED
+
+
+@pytest.mark.parametrize("rest_s", [300, 7 * 86400])
+@pytest.mark.parametrize("whites_down", [1, 8])
+@pytest.mark.parametrize("seats", [("top", "bottom"), ("left", "right")])
+def test_racking_after_others_have_left_changes_nothing_of_theirs(pub, clocks, rest_s, whites_down, seats):
+    bed = camera_of(pub.start(ONE, TWO)).flick("bottom", "queen", "white")
+    for _ in range(whites_down - 1):
+        bed.flick("bottom", "white")
+    bed.flick("bottom")
+    old, rows = pub.desk.match, pub.desk.match.sheet.rows
+    clocks.passed_s, bed.time_s = rest_s, bed.time_s + rest_s
+    bed.lay(4, 4, racked=False).look().lay().look().flick(seats[0], "white").flick(seats[0]).flick(seats[1])
+    if rest_s < ABANDONED_S:
+        log(pub, **pub.view("control")["doubts"][0]["answers"][1]["change"])
+    assert [row.play.pocketed for row in old.sheet.rows] == [row.play.pocketed for row in rows]
+    assert (old.state.boards, pub.view("control")["players"], pocketed(pub)) == ((), [], ["white", "", ""])
+
+
+def test_a_stroke_at_other_coins_after_half_an_hour_is_other_players_too(pub, clocks):
+    bed = camera_of(pub.start(ONE, TWO)).flick("bottom", "white")
+    old, clocks.passed_s = pub.desk.match, 3600
+    bed.lay(3, 5, racked=False).flick("bottom")
+    assert (len(old.sheet.rows), pub.desk.match is old) == (1, False)
+
+
+def test_practice_neither_keeps_a_match_alive_nor_lasts_for_ever(tmp_path, clocks):
+    with Pub(tmp_path) as pub:
+        old, clocks.passed_s = pub.start(ONE, TWO).play("white").desk.match, 3600
+        for do in ("start", "stop"):
+            pub.client().post("/api/practice", json={"do": do})
+        camera_of(pub).flick("bottom")
+        assert (len(old.sheet.rows), pub.view("control")["players"]) == (1, [])
+        pub.client().post("/api/practice", json={"do": "start"})
+    clocks.passed_s += 3600
+    with Pub(tmp_path) as pub:
+        camera_of(pub).flick("bottom", "black")
+        assert (pub.desk.practice, pocketed(pub)) == (None, ["black"])
+
+
+@pytest.mark.parametrize("away", ["practice", "another match"])
+def test_a_timed_games_clock_runs_only_while_it_is_on_the_table(pub, clocks, away):
+    bed = camera_of(pub.start(ONE, TWO, rules=TIMED)).flick("bottom", "queen", *["white"] * 3)
+    bed.flick("bottom", *["white"] * 3).flick("bottom", *["white"] * 3)
+    match = pub.desk.match
+    pub.client().post("/api/practice", json={"do": "start"}) if away == "practice" else pub.start().play("-")
+    clocks.passed_s, bed.time_s = 25 * 60, bed.time_s + 25 * 60
+    log(pub, match.id, do="set_up", players=[ONE, THREE])
+    pub.client().post(f"/api/matches/{match.id}/resume", json={})
+    bed.lay().flick("top")
+    assert (pub.desk.match, len(match.state.boards), len(match.sheet.stroke_rows)) == (match, 1, 4)
+    assert round((pub.view()["clocks"]["game_ends"] - time.time()) / 60) == 20
+
+
+def test_a_video_that_is_played_again_leaves_a_corrected_match_and_a_refusal_leaves_the_copy(pub, tmp_path):
+    (video := tmp_path / "game.mp4").write_bytes(b"pictures")
+    for correct in (True, False):
+        reruns = Reruns(pub.desk, video)
+        camera_of(pub).flick("bottom").flick("top").flick("bottom")
+        reruns.follow(ended=True)
+        if correct:
+            corrected = pub.desk.match
+            log(pub, do="delete", target=plays(pub)[2]["id"])
+    copy = pub.desk.match
+    log(pub, do="redo", preview=True, status=400), log(pub, do="delete", target="none", status=400)
+    assert (corrected.removed, copy.removed, pub.desk.match) == (False, True, copy)
+
+
+def test_names_and_rules_say_what_they_change(pub):
+    pub.start(ONE, TWO).play("white black", "-", "black", "concede_match A")
+    assert f"{TWO} won" in log(pub, do="set_up", players=[TWO, ONE], preview=True)["result"]
+    assert log(pub, do="set_up", players=[ONE, THREE], preview=True) == {"result": None, "turns": None}
+    assert "Stroke 2 would go to" in log(pub, do="set_up", rules="icf", preview=True)["turns"]
+
+
+def test_new_players_take_over_only_from_a_later_rack(pub):
+    match = pub.start(ONE, TWO).win_match().desk.match
+    for row in match.sheet.rows[:2]:
+        log(pub, do="new_players", target=row.id, status=400)
+    assert (pub.desk.match, match.state.winner) == (match, "A")

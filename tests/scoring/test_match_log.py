@@ -26,7 +26,7 @@ def test_undo_and_redo_erase_nothing():
 def test_a_new_play_ends_the_chance_to_redo():
     match = play("white")
     match.record(Undo())
-    assert (match.can_undo, match.can_redo) == (False, True)
+    assert (match.undoable, match.can_redo) == (None, True)
     with pytest.raises(LogError, match="nothing to undo"):
         match.record(Undo())
     with pytest.raises(LogError, match="nothing to redo"):
