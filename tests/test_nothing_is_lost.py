@@ -2,12 +2,13 @@
 
 import os
 import tempfile
+import time
 from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from unittest.mock import patch
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -49,8 +50,15 @@ def listed(get):
     return found
 
 
-def finished(results):
-    return {outcome(result) for result in results.values() if result["winner"] and not result["removed"]}
+def finished(results, *, other_versions=False):
+    kept = (it for it in results.values() if not it["removed"] and (other_versions or not it["other_version"]))
+    return {outcome(result) for result in kept if result["winner"]}
+
+
+def check_ladder(results, ladder):
+    rated = (it for it in results.values() if it["rated"] and it["winner"] != "draw")
+    wins = Counter(name for it in rated for name in it["players"]["AB".index(it["winner"]) :: 2])
+    assert wins == Counter({line["name"]: line["won"] for line in ladder})
 
 
 class ClubNight(RuleBasedStateMachine):
@@ -59,11 +67,15 @@ class ClubNight(RuleBasedStateMachine):
         self.stack, self.open_table = ExitStack(), ExitStack()
         self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
         self.stack.enter_context(patch("dashboard.api.playing.SAME_STROKE_S", 0))  # These phones are never too quick.
+        self.passed_s, wall, steady = 0.0, time.time, time.monotonic
+        self.stack.enter_context(patch("time.time", lambda: wall() + self.passed_s))
+        self.stack.enter_context(patch("time.monotonic", lambda: steady() + self.passed_s))
         self.evening = self.stack.enter_context(Evening(self.folder))
         self.hall, self.backups, self.uploads, self.keys = self.evening.hall(), [], {}, 0
         self.at_table, self.at_hall = set(), set()  # The finished matches that each must still have.
         self.corrected = set()  # The starts of matches that a person has changed, and the hall has yet to hear of.
         self.restored = False
+        self.logs = {}  # Each match's events so far.
         self.start_table()
 
     def teardown(self):
@@ -95,18 +107,23 @@ class ClubNight(RuleBasedStateMachine):
         ids = self.pub.store.match_ids()
         return self.pub.store.match(ids[pick % len(ids)])
 
-    def post(self, phone, path, corrects=None, **body):
+    def post(self, phone, path, corrects=None, for_managers=False, **body):
         """Each is sent twice, as over bad Wi-Fi. A refusal must change nothing, and the repeat nothing more."""
         self.keys += 1
         body, before = body | {"key": f"key {self.keys}"}, self.pub.store.last_position
         answer = self.phones[phone].post(path, json=body)
-        assert answer.status_code in {200, 400, 403, 404, 409}, answer.text
+        assert answer.status_code in {200, 400, 403, 409}, answer.text
+        assert (answer.status_code == 403) == (phone == "player" and for_managers), answer.text
         after = self.pub.store.last_position
         assert answer.status_code == 200 or after == before, answer.text
         assert self.phones[phone].post(path, json=body).status_code < 500
         assert self.pub.store.last_position == after
         if corrects and after != before:
             self.allow_change(corrects)
+        return answer.status_code == 200
+
+    def is_past(self, match):
+        return not self.pub.desk.is_recent(match)
 
     def allow_change(self, match):
         started_s = match.events[0].wall_s
@@ -153,12 +170,17 @@ class ClubNight(RuleBasedStateMachine):
     def correct(self, phone, pick, row, do, line):
         if rows := (match := self.some_match(pick)).sheet.rows:
             change = {"do": do, "target": rows[row % len(rows)].id, "play": line, "keep_players": row % 2 == 0}
-            self.post(phone, f"/api/matches/{match.id}/log", match, **change)
+            path = f"/api/matches/{match.id}/log"
+            self.post(phone, path, None, self.is_past(match), **change, preview=True)
+            assert match.sheet.rows == rows
+            made = self.post(phone, path, match, self.is_past(match), **change)
+            assert made == (match.sheet.rows != rows)
+            assert made or do != "delete" or phone == "player"
 
     @rule(phone=PHONES, pick=PICK, do=st.sampled_from(["undo", "undo", "redo", "play"]), line=CALLS)
     def undo_or_call(self, phone, pick, do, line):
         match = self.some_match(pick)
-        self.post(phone, f"/api/matches/{match.id}/log", match, do=do, play=line)
+        self.post(phone, f"/api/matches/{match.id}/log", match, self.is_past(match), do=do, play=line)
 
     @rule(phone=PHONES, do=st.sampled_from(["pause", "resume", "resume"]))
     def pause(self, phone, do):
@@ -167,7 +189,18 @@ class ClubNight(RuleBasedStateMachine):
     @rule(phone=PHONES, pick=PICK, deed=st.sampled_from(["resume", "remove", "bring_back"]))
     def shelve(self, phone, pick, deed):
         match = self.some_match(pick)
-        self.post(phone, f"/api/matches/{match.id}/{deed}", None if deed == "resume" else match)
+        for_managers = {"resume": self.is_past(match), "remove": True, "bring_back": match is not self.pub.desk.match}
+        self.post(phone, f"/api/matches/{match.id}/{deed}", None if deed == "resume" else match, for_managers[deed])
+
+    @rule(minutes=st.sampled_from([3, 40]))
+    def others_come_and_rack(self, minutes):
+        """After a long time, nothing of the last match may change."""
+        match, self.passed_s = self.pub.desk.match, self.passed_s + 60 * minutes
+        self.bed.time_s += 60 * minutes
+        rows = match and match.sheet.rows
+        self.steward.see(self.bed.lay(4, 4).now())
+        self.steward.hear(self.bed.stroke("left"))
+        assert minutes < 30 or not match or match.sheet.rows == rows
 
     @rule(seed=st.integers(0, 1), camera=st.integers(0, 1))
     def upload(self, seed, camera):
@@ -187,7 +220,7 @@ class ClubNight(RuleBasedStateMachine):
         match_id, (url, _) = list(self.uploads.items())[pick % len(self.uploads)]
         if self.pub.store.has_match(match_id):
             match = self.pub.store.match(match_id)
-            self.post(phone, f"{url}matches/0", match, do=do, play=match.sheet.rows[row].id, line=line)
+            self.post(phone, f"{url}matches/0", match, True, do=do, play=match.sheet.rows[row].id, line=line)
 
     @rule()
     def back_up(self):
@@ -199,11 +232,22 @@ class ClubNight(RuleBasedStateMachine):
     def restore(self, pick, replace):
         """Only with `replace` may the table lose a match, and the hall never."""
         self.stop_table()
-        with suppress(StoreError):
+        with suppress(*[] if replace else [StoreError]):
             restore_backup(self.backups[pick % len(self.backups)], self.folder / "table", replace=replace)
         if replace:
-            self.at_table, self.restored = set(), True
+            self.at_table, self.logs, self.restored = set(), {}, True
         self.start_table()
+
+    @rule(phone=PHONES, call=CALLS)
+    def restore_a_backup_of_the_middle_of_a_match(self, phone, call):
+        """Chance alone would seldom put these steps together."""
+        self.start(phone, [ONE, TWO], "A")
+        self.enter(phone, "white")
+        self.back_up()
+        self.enter(phone, call)
+        self.nothing_finished_is_lost_at_the_hall()
+        self.restore(-1, replace=True)
+        self.pause(phone, "pause")
 
     @rule()
     def restart(self):
@@ -221,6 +265,14 @@ class ClubNight(RuleBasedStateMachine):
         self.at_table = now
 
     @invariant()
+    def every_log_only_grows(self):
+        store = self.pub.store
+        logs = {match_id: [event.id for event in store.match(match_id).events] for match_id in store.match_ids()}
+        played = {match_id: log for match_id, log in self.logs.items() if len(log) > 1}
+        assert {match_id: logs[match_id][: len(log)] for match_id, log in played.items()} == played
+        self.logs = logs
+
+    @invariant()
     def nothing_finished_is_lost_at_the_hall(self):
         if not self.connected:
             return
@@ -230,7 +282,8 @@ class ClubNight(RuleBasedStateMachine):
         self.at_hall, self.corrected = finished(results), set()
         counted = [result["started_s"] for result in results.values() if not result["other_version"]]
         assert len(counted) == len(set(counted))
-        assert finished(listed(self.get)) <= self.at_hall
+        assert finished(listed(self.get)) <= finished(results, other_versions=True)
+        check_ladder(results, self.hall.get("/api/club")["ladder"])
         if not self.restored:
             assert set(map(outcome, results.values())) == set(map(outcome, listed(self.get).values()))
 
@@ -248,9 +301,7 @@ class ClubNight(RuleBasedStateMachine):
         if match := self.pub.desk.match:
             assert self.get("/api/state")["state"] == match.state.to_json()
             assert [side["score"] for side in self.pub.view()["sides"]] == list(match.state.score)
-        rated = (it for it in results.values() if it["rated"] and not it["removed"] and it["winner"] != "draw")
-        wins = Counter(name for it in rated for name in it["players"]["AB".index(it["winner"]) :: 2])
-        assert wins == Counter({line["name"]: line["won"] for line in self.get("/api/club")["ladder"]})
+        check_ladder(results, self.get("/api/club")["ladder"])
 
 
 TestClubNight = ClubNight.TestCase
@@ -260,5 +311,6 @@ TestClubNight.settings = settings(
     derandomize=True,
     database=None,
     deadline=None,
+    phases=[Phase.generate, *[Phase.shrink] * ("EXAMPLES" in os.environ)],  # Shrinking takes minutes.
     suppress_health_check=list(HealthCheck),
 )
