@@ -53,7 +53,7 @@ def test_it_is_kept_in_the_typed_game_at_the_hall_and_through_a_correction():
     match = played("bottom left").referee.match
     assert read_game(write_game(match.sheet)).state == match.state
     assert Match(Happening.of(event).event() for event in match.events).state == match.state
-    Correction(do="set_up", doubles=True, players=NAMES).apply(match, {})
+    Correction(do="set_up", doubles=True, players=NAMES).apply(match, {}, [])
     assert match.state.seat_on_turn is Seat.TOP
     assert match.state.seat_of(1) is Seat.LEFT
 

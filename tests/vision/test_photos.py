@@ -19,6 +19,7 @@ from simulator.draw.stage import Placed, Stage
 from simulator.draw.surfaces import floor
 from simulator.draw.view import random_viewpoint
 from simulator.rosette import rosette
+from vision.angle import CameraPlace
 from vision.cushions import cushion_edges_mm
 from vision.finder import NoBoardError, pose_from_given
 from vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, clockwise, flatten, pose_from_pockets, project, span_px
@@ -165,7 +166,7 @@ def test_the_base_circles_outvote_a_coin_taken_for_a_pocket():
     to_rough = cv2.getPerspectiveTransform(np.float32(mistaken), np.float32(POCKETS_MM))
     circles = Marks(project(to_rough, Shape().base_circles_mm()), np.full(8, 16), np.full(8, 0.9))
     pockets = Marks(POCKETS_MM, np.full(4, 22), np.array([0.3, 0.7, 0.7, 0.7]))
-    found = pockets_by_symmetry(circles, pockets, None, np.zeros((0, 2, 2)))
+    found = pockets_by_symmetry(circles, pockets, None, np.zeros((0, 2, 2)), CameraPlace(np.zeros(2), 1200))
     assert np.abs(project(np.linalg.inv(to_rough), found) - POCKETS_MM).max() < 15
 
 
@@ -182,8 +183,16 @@ def test_the_cushions_place_a_hidden_corner_where_no_print_shows(tilt):
     rough = pose_from_pockets(project(pose, POCKETS_MM + np.array([[50, -35], [0, 0], [0, 0], [0, 0]])))
     no_circles = Marks(np.zeros((0, 2)), np.zeros(0), np.zeros(0))
     pockets = Marks(POCKETS_MM[1:], np.full(3, 22), np.full(3, 0.7))
-    found = pockets_by_symmetry(no_circles, pockets, None, cushion_edges_mm(picture, rough))
+    found = pockets_by_symmetry(no_circles, pockets, None, cushion_edges_mm(picture, rough), CameraPlace.of(rough))
     assert np.abs(project(np.linalg.inv(pose) @ rough, found) - POCKETS_MM).max() < 6
+
+
+@pytest.mark.parametrize("tilt", [10, 50])
+def test_the_beds_ends_give_the_size_of_a_board_whose_pockets_are_hidden(tilt):
+    picture, pose = photo(1, tilt)
+    rough, nothing = pose @ np.diag([0.93, 0.93, 1]), Marks(np.zeros((0, 2)), np.zeros(0), np.zeros(0))
+    found = pockets_by_symmetry(nothing, nothing, POCKETS_MM, cushion_edges_mm(picture, rough), CameraPlace.of(rough))
+    assert np.abs(project(np.linalg.inv(pose) @ rough, found) - POCKETS_MM).max() < 12  # It was 24 off.
 
 
 def test_the_layout_is_what_most_frames_show(reader):
