@@ -116,7 +116,7 @@ def test_a_match_from_set_up_to_its_winner(visit, live, tmp_path):
         tap(phone, "Wrong? Fix it")
         tap(phone, "Black")  # The last stroke is corrected in two taps.
         expect(tv.locator(".left")).to_have_text(["9 white", "8 black"])
-        tap(phone, "↶ Undo")
+        tap(phone, re.compile("^↶ Undo"))
         expect(tv.locator(".left")).to_have_text(["8 white", "9 black"])
 
     assert tv.errors == phone.errors == []
