@@ -3,9 +3,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 EXPORT := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
 	--no-header --no-annotate
+# The source folders become `carromcam` through a tree of links in build/, which mypy and editors can follow.
+LINK := -m pip install --quiet --no-deps --no-build-isolation --editable . --config-settings editable_mode=strict
+SOURCES := find app dashboard hardware sample_videos scoring vision -type f -not -name '.*' -not -name '*.pyc' | sort
 AXE := .venv/node_modules/axe-core/axe.min.js
 
-.PHONY: demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
+.PHONY: always demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
 .PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
 
 demo: .venv/.runtime
@@ -13,7 +16,7 @@ demo: .venv/.runtime
 
 # Needs Mosquitto.
 hall-demo: .venv/.runtime
-	$(BIN)/python -m simulator.club_night $(ARGS)
+	$(BIN)/python -m tools.club_night $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -m "not system" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
@@ -37,65 +40,65 @@ lint: .venv/.dev
 
 # The long forms of the tests against RTSP and MJPEG servers: a quarter of an hour, in real time, on an idle machine.
 test-streams: .venv/.dev
-	FULL=1 $(BIN)/pytest tests/carromcam/test_streams.py --capture=no
+	FULL=1 $(BIN)/pytest tests/app/live/test_streams.py --capture=no
 
 # About ten minutes. VIDEO may name another video that has its truth beside it.
 bench: .venv/.runtime
-	$(BIN)/python -m benchmarks.tracks
-	$(BIN)/python -m benchmarks.speed $(VIDEO)
+	$(BIN)/python -m tools.accuracy.tracks
+	$(BIN)/python -m tools.benchmarks.speed $(VIDEO)
 
 # 1,200 strokes with every habit and hardship. The first run renders and observes them, in an hour of CPU.
 bench-accuracy: .venv/.runtime
-	$(BIN)/python -m benchmarks.accuracy $(ARGS)
+	$(BIN)/python -m tools.accuracy.strokes $(ARGS)
 
 # 240 strokes from a tripod at 45 to 60 degrees. The first run renders them, which takes 12 minutes of CPU.
 bench-tripod: .venv/.runtime
-	$(BIN)/python -m benchmarks.accuracy --tripod --seed 1 --films 12 $(ARGS)
+	$(BIN)/python -m tools.accuracy.strokes --tripod --seed 1 --films 12 $(ARGS)
 
 # 300 stills from a low camera, and 200 with no carrom board. About ten minutes.
 bench-stills: .venv/.runtime
-	$(BIN)/python -m benchmarks.stills $(ARGS)
+	$(BIN)/python -m tools.accuracy.stills $(ARGS)
 
 # Retrains the nets from seed 1 into vision/weights: about nine hours on two cores, and 9 GB of memory.
 train: .venv-train/.ready
-	.venv-train/bin/python -m simulator.training $(ARGS)
+	.venv-train/bin/python -m training.nets $(ARGS)
 
 # Fits the evidence to simulated films, into vision/weights: about an hour on two cores, or five minutes a second time.
 fit: .venv-train/.ready
-	.venv-train/bin/python -m simulator.fitting $(ARGS)
+	.venv-train/bin/python -m training.evidence $(ARGS)
 
 samples: .venv/.runtime
 	$(BIN)/python -m simulator.samples
 
 bench-scoring: .venv/.runtime
-	$(BIN)/python -m benchmarks.scoring
-	$(BIN)/python -m benchmarks.club
+	$(BIN)/python -m tools.benchmarks.scoring
+	$(BIN)/python -m tools.benchmarks.club
 
 # Most of an hour of CPU; ARGS="--only statistics" takes a minute. Needs Chromium.
 bench-report: .venv/.dev
-	$(BIN)/python -m benchmarks.report $(ARGS)
+	$(BIN)/python -m tools.benchmarks.report $(ARGS)
 
 # The share of a core that `live` takes, then four hours of play in about 12 minutes of CPU. Linux only.
 bench-live: .venv/.runtime
-	$(BIN)/python -m benchmarks.live
-	$(BIN)/python -m benchmarks.soak
+	$(BIN)/python -m tools.benchmarks.live
+	$(BIN)/python -m tools.benchmarks.soak
 
 # Four minutes, and a process for each of 32 tables. Needs Mosquitto and Chromium. Linux only.
 bench-hall: .venv/.dev
-	$(BIN)/python -m benchmarks.hall $(ARGS)
+	$(BIN)/python -m tools.benchmarks.hall $(ARGS)
 
 bench-sensors: .venv/.runtime
-	$(BIN)/python -m benchmarks.sensors
+	$(BIN)/python -m tools.accuracy.sensors
 
 bench-viewers: .venv/.runtime
-	$(BIN)/python -m benchmarks.viewers
+	$(BIN)/python -m tools.benchmarks.viewers
 
 # Retakes the pictures in docs/images. ARGS may name a folder for every page in every state. Needs Chromium.
 screenshot: .venv/.dev
-	$(BIN)/python -m docs.screenshot $(ARGS)
-	$(BIN)/python -m docs.replay_screenshots
-	$(BIN)/python -m docs.stroke_pictures
-	$(BIN)/python -m docs.wall_screenshots $(ARGS)
+	$(BIN)/python -m tools.screenshots.table $(ARGS)
+	$(BIN)/python -m tools.screenshots.report
+	$(BIN)/python -m tools.screenshots.stroke
+	$(BIN)/python -m tools.screenshots.wall $(ARGS)
 
 # Run after changing the dependencies in pyproject.toml.
 requirements: .venv/.dev
@@ -108,17 +111,32 @@ $(BIN)/python:
 $(AXE): | $(BIN)/python
 	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix .venv axe-core@4.14.1
 
-.venv/.runtime: pyproject.toml requirements.txt | $(BIN)/python
+.venv/.packages: requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --require-hashes -r requirements.txt
-	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m pip install --quiet 'setuptools>=77'
 	touch $@
 
-.venv-train/.ready: requirements.txt Makefile
+# The links are made again whenever a source file comes or goes, or build/ is deleted.
+build/sources: always
+	@mkdir -p build; $(SOURCES) | cmp -s - $@ || $(SOURCES) > $@
+
+.venv/.runtime: pyproject.toml build/sources .venv/.packages
+	$(BIN)/python $(LINK)
+	touch $@
+
+.venv-train/.packages: requirements.txt
 	$(PYTHON) -m venv .venv-train
 	.venv-train/bin/python -m pip install --quiet --require-hashes -r requirements.txt
-	.venv-train/bin/python -m pip install --quiet torch==2.13.0 onnx huggingface-hub safetensors scikit-learn==1.9.1
+	.venv-train/bin/python -m pip install --quiet torch==2.13.0 onnx huggingface-hub safetensors scikit-learn==1.9.1 'setuptools>=77'
 	touch $@
 
-.venv/.dev: .venv/.runtime requirements-dev.txt
+.venv-train/.ready: pyproject.toml build/sources .venv-train/.packages
+	.venv-train/bin/python $(LINK)
+	touch $@
+
+.venv/.dev-packages: requirements-dev.txt .venv/.packages
 	$(BIN)/python -m pip install --quiet --require-hashes -r requirements-dev.txt
+	touch $@
+
+.venv/.dev: .venv/.dev-packages .venv/.runtime
 	touch $@

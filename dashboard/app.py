@@ -7,16 +7,16 @@ from pathlib import Path
 from flask import Blueprint, Flask, Response, jsonify
 from werkzeug.exceptions import HTTPException
 
-from dashboard.api.club import club_routes
-from dashboard.api.phones import phone_routes
-from dashboard.api.playing import playing_routes
-from dashboard.api.setting_up import setting_up_routes
-from dashboard.api.watching import watching_routes
-from dashboard.errors import TooManyTriesError, WrongCodeError
-from dashboard.guards import Gate, guard, open_to_all
-from dashboard.table import Equipment, Table
-from dashboard.updates import Updates
-from scoring.errors import MovedOnError, ScoringError, StoreError
+from carromcam.dashboard.api.club import club_routes
+from carromcam.dashboard.api.phones import phone_routes
+from carromcam.dashboard.api.playing import playing_routes
+from carromcam.dashboard.api.setting_up import setting_up_routes
+from carromcam.dashboard.api.updates import Updates
+from carromcam.dashboard.api.watching import watching_routes
+from carromcam.dashboard.errors import TooManyTriesError, WrongCodeError
+from carromcam.dashboard.server.access import Access, guard, open_to_all
+from carromcam.dashboard.table import Equipment, Table
+from carromcam.scoring.errors import MovedOnError, ScoringError, StoreError
 
 # A page holds nothing of its own: whatever it shows, it asks the API for.
 PAGES = {"/": "scoreboard", "/overlay": "overlay", "/control": "control", "/club": "club", "/set-up": "set-up"}
@@ -27,7 +27,7 @@ def create_app(
     table: Table,
     equipment: Equipment,
     updates: Updates,
-    gate: Gate,
+    gate: Access,
     extras: Iterable[Blueprint] = (),
     opening_view: str | None = None,
 ) -> Flask:
@@ -62,7 +62,7 @@ def marked_page(app: Flask, name: str, attribute: str) -> Response:
     return Response(html.replace("<html ", f"<html {attribute} ", 1))
 
 
-def guarded_app(gate: Gate | None, *, lan: bool) -> Flask:
+def guarded_app(gate: Access | None, *, lan: bool) -> Flask:
     """What a table and a hall share: the static files, the guards, and refusals as JSON."""
     mimetypes.add_type("text/javascript", ".js")  # Some Windows machines call it plain text, which will not run.
     app = Flask(__name__)

@@ -3,7 +3,7 @@
 They are kept apart, so that naming them does not load Flask.
 """
 
-from scoring.errors import ScoringError
+from carromcam.scoring.errors import ScoringError
 
 
 class PortError(Exception):

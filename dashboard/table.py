@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum, auto
 from typing import Any, NamedTuple, Protocol
 
-from dashboard.live_pictures import LivePicture
-from scoring.desk import Desk, DeskView
-from scoring.sheet import Sheet
-from scoring.words import Kind, Seat
+from carromcam.scoring.club.desk import Desk, DeskView
+from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.reminder import Reminder
+from carromcam.scoring.terms import Kind, Seat
 
 
 class CameraStatus(StrEnum):
@@ -46,7 +46,7 @@ class Bed(NamedTuple):
     moving: bool = False  # A stroke is being played.
 
 
-class Health(NamedTuple):
+class EquipmentHealth(NamedTuple):
     """How the equipment is. `sensors` is None with none, else whether they are all well."""
 
     camera: CameraStatus = CameraStatus.NONE
@@ -56,25 +56,17 @@ class Health(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-class Concern(StrEnum):
-    PUT_BACK = auto()  # Nobody is at fault for a coin that is not back yet, and the ruling says where it goes.
-    FAULT = auto()  # A person may call it a foul.
-    MISCOUNT = auto()  # It is answered by a count.
-    REVISED = auto()  # The camera has changed an earlier stroke. It needs no answer.
-
-
-class Reminder(NamedTuple):
-    """Something on the board that the players should put right, as a sentence."""
-
-    concern: Concern
-    text: str
+class LivePicture(NamedTuple):
+    number: int
+    jpeg: bytes
+    board_box: tuple[float, ...]  # Left, top, right and bottom, as shares of the picture: what a screen must not crop.
 
 
 class TableView(NamedTuple):
     """A table at one moment. It never changes, so any thread may read it. A desk's view alone makes one."""
 
     desk: DeskView
-    health: Health = Health()
+    health: EquipmentHealth = EquipmentHealth()
     bed: Bed | None = None
     reminders: tuple[Reminder, ...] = ()
     pictured: frozenset[str] = frozenset()  # The strokes that have pictures of before and after.

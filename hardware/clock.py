@@ -24,7 +24,7 @@ class Clock:
             return now_s - self._began_s
 
 
-class Aligner:
+class ClockAligner:
     """A device knows the steps between its messages, and the quickest arrivals tell when those were sent.
 
     So a message that was held up on its way keeps its true time. Times never go back.

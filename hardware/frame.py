@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint8]
+Picture = NDArray[np.uint8]
 
 
 class Frame:
@@ -18,13 +18,13 @@ class Frame:
     Treat both views as read-only: they may share memory with the decoder.
     """
 
-    def __init__(self, time_s: float, make_grey: Callable[[], Pixels], make_bgr: Callable[[], Pixels]) -> None:
+    def __init__(self, time_s: float, make_grey: Callable[[], Picture], make_bgr: Callable[[], Picture]) -> None:
         self.time_s = time_s
         self._make_grey = make_grey
         self._make_bgr = make_bgr
 
     @classmethod
-    def from_bgr(cls, time_s: float, bgr: Pixels) -> Self:
+    def from_bgr(cls, time_s: float, bgr: Picture) -> Self:
         """A frame of a picture that is already decoded, of shape (height, width, 3)."""
         return cls(
             time_s,
@@ -33,7 +33,7 @@ class Frame:
         )
 
     @cached_property
-    def grey(self) -> Pixels:
+    def grey(self) -> Picture:
         """Brightness, of shape (height, width), for noticing change.
 
         It keeps the source's own range (16 to 235 in most videos), and need not be contiguous.
@@ -41,6 +41,6 @@ class Frame:
         return self._make_grey()
 
     @cached_property
-    def bgr(self) -> Pixels:
+    def bgr(self) -> Picture:
         """Colour in the full range, contiguous, of shape (height, width, 3)."""
         return self._make_bgr()

@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from scoring.errors import ScoringError
+from carromcam.scoring.errors import ScoringError
 
 MAX_TEXT_BYTES = 1_000_000  # A long match is under 10,000.
 

@@ -1,1 +1,1 @@
-"""Development only: draws and plays carrom boards, trains the nets and makes the sample videos."""
+"""Development only: draws, plays, films and grades carrom games."""

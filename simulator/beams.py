@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from hardware.beam import Beam
+from carromcam.hardware.beam import Beam
 
 
 def beams_of(truth: dict[str, Any], seed: int, *, faulty: bool = False) -> tuple[list[Beam], list[int]]:

@@ -1,6 +1,6 @@
 """Each film's observations, saved once, so that everything after them is fitted and graded in seconds.
 
-Delete the folder's `.observed` files after a change to the nets or to `vision.observer`.
+Delete the folder's `.observed` files after a change to the nets or to `vision.observing.observer`.
 """
 
 import pickle
@@ -9,16 +9,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from carromcam.pipeline import Pipeline
+from carromcam.hardware.beam import Beam
+from carromcam.hardware.video.reader import Video
+from carromcam.referee.pipeline import Pipeline
 from carromcam.referee.referee import Referee
-from hardware.beam import Beam
-from hardware.media.video import Video
-from scoring.events import SetUp
-from scoring.settings import RULE_SETS
-from scoring.sheet import Sheet
-from vision.geometry import POCKET_NAMES
-from vision.observation import Observation
-from vision.observer import Observer
+from carromcam.scoring.log.events import SetUp
+from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.rules.settings import RULE_SETS
+from carromcam.vision.geometry import POCKET_NAMES
+from carromcam.vision.observation import Observation
+from carromcam.vision.observing.observer import Observer
 
 
 def observations_of(video: Path) -> list[Observation]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from scoring.words import FULL_SET, Coins, Kind
-from simulator.draw.chance import direction
-from vision.geometry import Array
+from carromcam.scoring.terms import FULL_SET, Coins, Kind
+from carromcam.vision.geometry import Array
+from simulator.draw.randomness import direction
 
 
 def rosette(coin_radius_mm: float, angle: float, coins: Coins = FULL_SET) -> list[tuple[Kind, Array]]:

@@ -2,14 +2,13 @@
 
 import sys
 from dataclasses import replace
-from pathlib import Path
 
-from simulator.play.film import Film
+from carromcam.sample_videos import SAMPLES
+from simulator.film.film import Film
 from simulator.play.script import Script
 
-FOLDER = Path(__file__).parent.parent / "sample_videos"
 _KEPT = Script(0, size_px=(960, 720), quality=27, preset="medium", plain=True)
-SAMPLES = {
+SCRIPTS = {
     "whole-board": replace(_KEPT, seed=6, skill=0.9, boards=1),
     "fouls": replace(
         _KEPT,
@@ -20,6 +19,5 @@ SAMPLES = {
 }
 
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
-    for name in sys.argv[1:] or SAMPLES:
-        Film(SAMPLES[name]).write(FOLDER / f"{name}.mp4")
+    for name in sys.argv[1:] or SCRIPTS:
+        Film(SCRIPTS[name]).write(SAMPLES / f"{name}.mp4")

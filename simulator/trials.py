@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from simulator.play.camera import CAMERA_HARDSHIPS
-from simulator.play.film import SET_UP_HARDSHIPS, Film
+from simulator.film.camera import CAMERA_HARDSHIPS
+from simulator.film.film import SET_UP_HARDSHIPS, Film
 from simulator.play.game import HARDSHIPS
 from simulator.play.habits import HABITS
 from simulator.play.script import Script

@@ -2,17 +2,16 @@
 
 import doctest
 import re
-from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
-from carromcam.cli import app
-from scoring.house_rules import load_rules
-from scoring.notation.games import read_game
-from scoring.settings import SETTINGS, house_settings
+from carromcam.cli.main import app
+from carromcam.scoring.rules.house_rules import load_rules
+from carromcam.scoring.rules.settings import SETTINGS, house_settings
+from carromcam.scoring.text.typed_games import read_game
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

@@ -15,15 +15,15 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from carromcam.backup.making import make_backup
 from carromcam.backup.restoring import restore_backup
 from carromcam.hall.publisher import Publisher
-from carromcam.live.steward import Steward
-from scoring.errors import StoreError
-from scoring.match import Match
-from scoring.notation.games import read_game
-from scoring.settings import CLUB, with_settings
+from carromcam.live.stroke_router import StrokeRouter
+from carromcam.scoring.errors import StoreError
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.rules.settings import CLUB, with_settings
+from carromcam.scoring.text.typed_games import read_game
+from tests.app.hall.evening import Evening
+from tests.app.referee.bed import Bed
+from tests.app.report.club import club_with_reports, uploaded
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO
-from tests.hall.evening import Evening
-from tests.referee.bed import Bed
-from tests.replay.club import club_with_replay, uploaded
 from tests.scoring.filmed import filmed, game
 
 SHORT = {"board_limit": 1, "white_coins": 4, "black_coins": 4}  # So that matches end within a few steps.
@@ -66,7 +66,9 @@ class ClubNight(RuleBasedStateMachine):
         super().__init__()
         self.stack, self.open_table = ExitStack(), ExitStack()
         self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
-        self.stack.enter_context(patch("dashboard.api.playing.SAME_STROKE_S", 0))  # These phones are never too quick.
+        self.stack.enter_context(
+            patch("carromcam.dashboard.api.playing.SAME_STROKE_S", 0)
+        )  # These phones are never too quick.
         self.passed_s, wall, steady = 0.0, time.time, time.monotonic
         self.stack.enter_context(patch("time.time", lambda: wall() + self.passed_s))
         self.stack.enter_context(patch("time.monotonic", lambda: steady() + self.passed_s))
@@ -83,10 +85,10 @@ class ClubNight(RuleBasedStateMachine):
         self.stack.close()
 
     def start_table(self):
-        self.pub = pub = self.open_table.enter_context(club_with_replay(self.folder / "table"))
+        self.pub = pub = self.open_table.enter_context(club_with_reports(self.folder / "table"))
         pub.member = Publisher("One", pub.table, lambda: self.evening.now_s)
         self.phones = {"player": pub.player(), "manager": pub.manager()}
-        self.steward, self.bed = Steward(pub.desk, lambda *_: None), Bed(4, 4)
+        self.steward, self.bed = StrokeRouter(pub.desk, lambda *_: None), Bed(4, 4)
         self.evening.connect(pub)
 
     def stop_table(self):
@@ -292,8 +294,8 @@ class ClubNight(RuleBasedStateMachine):
         results = listed(self.get)
         for match_id, result in results.items():
             match, whole = self.pub.store.match(match_id), self.get(f"/api/matches/{match_id}")
-            state, text = match.state.to_json(), self.get(f"/replay/matches/{match_id}/match.txt")
-            assert state == whole["state"] == read_game(text).state.to_json() == Match(match.events).state.to_json()
+            state, text = match.state.to_json(), self.get(f"/report/matches/{match_id}/match.txt")
+            assert state == whole["state"] == read_game(text).state.to_json() == MatchLog(match.events).state.to_json()
             assert (outcome(result), result["winner"]) == (outcome(whole), state["winner"])
             assert [side["score"] for side in result["sides"]] == list(state["score"].values())
             if match_id in self.uploads:

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from scoring.words import Kind
-from vision.geometry import POCKET_MM, POCKETS_MM, Array, project, span_px
-from vision.layout import FACING
-from vision.photo import Board
+from carromcam.scoring.terms import Kind
+from carromcam.vision.board.layout import FACING
+from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, Array, project, span_px
+from carromcam.vision.results import DetectedBoard
 
 _BOARD_BGR = (90, 230, 60)
 _PIECE_BGR = {
@@ -21,7 +21,7 @@ _ALONG = np.linspace(-1, 1, 7)
 _SUBPIXEL_BITS = 4
 
 
-def marked_up(picture: Array, board: Board, line_mm: float = 1.8) -> Array:
+def marked_up(picture: Array, board: DetectedBoard, line_mm: float = 1.8) -> Array:
     """A copy of a BGR picture with the pockets, base lines and pieces outlined, and each piece's initial."""
     marked, layout = picture.copy(), board.layout
     px_per_mm = span_px(board.pose) / (2 * POCKET_MM)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vision.geometry import Array
-from vision.layout import Layout
-from vision.sightings import Sightings
+from carromcam.vision.board.layout import Layout
+from carromcam.vision.detection.detections import Detections
+from carromcam.vision.geometry import Array
 
 
 class Patch(NamedTuple):
@@ -32,7 +32,7 @@ class Scene:
     pose: Array
     size_px: tuple[int, int]  # Width and height.
     layout: Layout
-    sightings: Sightings  # On the bed.
+    sightings: Detections  # On the bed.
     clearance_mm: Array  # For each cell, the distance to the nearest hand or thing, up to 255.
     grey: bool  # The picture has no colour.
 

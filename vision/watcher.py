@@ -1,12 +1,12 @@
 """All that is made of the observations short of deciding: the board as it is now, the episodes, and the notices."""
 
-from vision.condition import Condition
-from vision.evidence.episode import Episode
-from vision.evidence.episodes import EpisodeFinder
-from vision.observation import Observation, Scene
-from vision.photo import Board, Piece
-from vision.sightings import KINDS
-from vision.tracking.tracks import TOUCH_MM, Flight, Rest
+from carromcam.vision.detection.detections import KINDS
+from carromcam.vision.evidence.episode import Episode
+from carromcam.vision.evidence.episodes import EpisodeFinder
+from carromcam.vision.observation import Observation, Scene
+from carromcam.vision.picture_check import PictureCheck
+from carromcam.vision.results import DetectedBoard, Piece
+from carromcam.vision.tracking.tracks import TOUCH_MM, Flight, Rest
 
 SHOWN_BELIEF = 0.35  # Lower shows faint coins sooner, and print too.
 
@@ -15,20 +15,20 @@ class Watcher:
     """Watches one board. Give it each observation in turn, from one thread."""
 
     def __init__(self, *, patient: bool = False) -> None:
-        self.episodes, self.condition = EpisodeFinder(patient=patient), Condition()
+        self.episodes, self.condition = EpisodeFinder(patient=patient), PictureCheck()
         self.found_a_board = False
         self.first_lost_s: float | None = None  # When a board that had been found first went out of view.
         self._scene: Scene | None = None
 
     @property
-    def board(self) -> Board | None:
+    def board(self) -> DetectedBoard | None:
         """The board and the pieces in view on its bed, as of the last frame; None while none is in view."""
         if self._scene is None:
             return None
         tracker = self.episodes.follower.tracker
         resting = [it for it in tracker.resting if it.belief > SHOWN_BELIEF and not it.hidden]
         flying = [it for it in tracker.flying if it.steps[-1].time_s == tracker.time_s and _is_plain(it)]
-        return Board(self._scene.pose, self._scene.layout, (*map(_piece_of, resting), *map(_piece_of, flying)))
+        return DetectedBoard(self._scene.pose, self._scene.layout, (*map(_piece_of, resting), *map(_piece_of, flying)))
 
     @property
     def moving(self) -> bool:

@@ -5,15 +5,15 @@ from typing import Annotated, TypeVar
 from flask import abort, request
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 
-from scoring.errors import quoted
-from scoring.match import checked_key
+from carromcam.scoring.errors import quoted
+from carromcam.scoring.log.match import checked_key
 
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class Change(Body):
+class ChangeBody(Body):
     """`key` makes a repeat harmless. With `after`, the change is made only if that is still the table's version."""
 
     key: Annotated[str, AfterValidator(checked_key)] | None = None

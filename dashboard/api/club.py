@@ -2,18 +2,18 @@
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from dashboard.guards import open_to_all
-from dashboard.views.club import club_json, match_json, player_json, result_json
-from scoring.club import Club
-from scoring.errors import quoted
-from scoring.match import Match
-from scoring.names import clean_name
-from scoring.records import Records
+from carromcam.dashboard.server.access import open_to_all
+from carromcam.dashboard.views.club import club_json, match_json, player_json, result_json
+from carromcam.scoring.club.club import Club
+from carromcam.scoring.errors import quoted
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.storage.records import MatchRecords
+from carromcam.scoring.text.names import clean_name
 
 PAGE_OF_MATCHES = 30
 
 
-def club_routes(club: Club, store: Records) -> Blueprint:
+def club_routes(club: Club, store: MatchRecords) -> Blueprint:
     routes = Blueprint("club", __name__)
 
     @routes.get("/club")
@@ -47,7 +47,7 @@ def club_routes(club: Club, store: Records) -> Blueprint:
     return routes
 
 
-def stored_match(store: Records, match_id: str) -> Match:
+def stored_match(store: MatchRecords, match_id: str) -> MatchLog:
     if not store.has_match(match_id):
         abort(404, f"There is no match {quoted(match_id)}: check the id.")
     return store.match(match_id)

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Literal
 
-from dashboard.api.bodies import Change, needed
-from scoring.consequences import consequences, keep_players
-from scoring.desk import Desk
-from scoring.events import Action, Amend, Delete, Event, Insert, Pause
-from scoring.match import Match
-from scoring.names import clean_players
-from scoring.notation.lines import read_play
-from scoring.plays import Stroke
+from carromcam.dashboard.api.bodies import ChangeBody, needed
+from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.log.events import Action, Amend, Delete, Event, Insert, Pause
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.text.consequences import consequences, keep_players
+from carromcam.scoring.text.names import clean_players
+from carromcam.scoring.text.notation import read_play
 
 
-class LogChange(Change):
+class LogChange(ChangeBody):
     do: Literal[
         "play", "amend", "insert", "delete", "undo", "redo", "pause", "resume", "dismiss", "set_up", "new_players"
     ]
@@ -24,7 +24,7 @@ class LogChange(Change):
     preview: bool = False
     keep_players: bool = False
 
-    def make(self, desk: Desk, match: Match) -> Event | None:
+    def make(self, desk: Desk, match: MatchLog) -> Event | None:
         """Returns what was entered; nothing for an undo, a redo or a repeat."""
         if self.key and match.has_key(self.key):
             return None
@@ -36,12 +36,12 @@ class LogChange(Change):
             keep_players(match, before, event)
         return event
 
-    def consequences(self, desk: Desk, match: Match) -> dict[str, str | None]:
+    def consequences(self, desk: Desk, match: MatchLog) -> dict[str, str | None]:
         """What it would do to the result and to later turns, in words. Nothing is changed."""
         self.make(desk, tried := match.copy())
         return consequences(match.sheet, tried.sheet, undoing=self.do in {"undo", "redo"})
 
-    def action(self, desk: Desk, match: Match) -> Action:
+    def action(self, desk: Desk, match: MatchLog) -> Action:
         match self.do:
             case "play":
                 return read_play(needed(self.play, "play"))

@@ -7,11 +7,11 @@ import segno
 from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import Field
 
-from dashboard.addresses import pairing_link
-from dashboard.api.bodies import Body, read
-from dashboard.guards import Gate, is_behind_proxy, is_manager, is_paired, open_to_all, role, visitor
-from dashboard.pairing import spaced
-from scoring.errors import quoted
+from carromcam.dashboard.api.bodies import Body, read
+from carromcam.dashboard.server.access import Access, is_behind_proxy, is_manager, is_paired, open_to_all, role, visitor
+from carromcam.dashboard.server.addresses import pairing_link
+from carromcam.dashboard.server.pairing import spaced
+from carromcam.scoring.errors import quoted
 
 COOKIE_LIFE_S = 400 * 24 * 3600  # The longest that a browser allows.
 _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Macintosh", "Linux")
@@ -21,7 +21,7 @@ class Code(Body):
     code: Annotated[str, Field(max_length=40)]
 
 
-def phone_routes(gate: Gate) -> Blueprint:
+def phone_routes(gate: Access) -> Blueprint:
     routes, pairing = Blueprint("phones", __name__), gate.pairing
 
     @routes.get("/pairing")

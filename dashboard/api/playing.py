@@ -7,28 +7,28 @@ from typing import Literal
 
 from flask import Blueprint, Response, abort, jsonify
 
-from dashboard.api.bodies import Change, needed, read
-from dashboard.api.club import stored_match
-from dashboard.api.log_changes import LogChange
-from dashboard.guards import for_players, is_manager, require_manager, visitor
-from dashboard.views.control import match_control_json
-from scoring.desk import Desk
-from scoring.errors import LogError, MovedOnError
-from scoring.events import Insert, SetUp
-from scoring.match import Match
-from scoring.names import clean_name, clean_players
-from scoring.notation.lines import read_play
-from scoring.plays import Stroke
-from scoring.rules.umpire import rule
-from scoring.settings import latest_edition
-from scoring.sheet import Sheet
-from scoring.words import Source
+from carromcam.dashboard.api.bodies import ChangeBody, needed, read
+from carromcam.dashboard.api.club import stored_match
+from carromcam.dashboard.api.log_changes import LogChange
+from carromcam.dashboard.server.access import for_players, is_manager, require_manager, visitor
+from carromcam.dashboard.views.control import match_control_json
+from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.errors import LogError, MovedOnError
+from carromcam.scoring.log.events import Insert, SetUp
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.settings import latest_edition
+from carromcam.scoring.rules.umpire import rule
+from carromcam.scoring.terms import Source
+from carromcam.scoring.text.names import clean_name, clean_players
+from carromcam.scoring.text.notation import read_play
 
 SAME_STROKE_S = 3.0  # Nobody fetches the striker and plays again so soon, so a second scorer means the same stroke.
 SAME_INSERTION_S = 60.0  # Finding the place of a missed stroke takes two people very different times.
 
 
-class NewMatch(Change):
+class NewMatch(ChangeBody):
     players: list[str] = []  # noqa: RUF012 (pydantic copies it)
     doubles: bool | None = None
     rules: str | None = None
@@ -36,7 +36,7 @@ class NewMatch(Change):
     rematch: bool = False
 
 
-class PracticeChange(Change):
+class PracticeChange(ChangeBody):
     do: Literal["start", "stroke", "recount", "undo", "stop"]
     player: str = ""
     coins: int = 0
@@ -60,13 +60,13 @@ def playing_routes(desk: Desk) -> Blueprint:
         return done()
 
     def change(make: Callable[[], None]) -> Response:
-        body = read(Change)
+        body = read(ChangeBody)
         with desk.changing(after=body.after, key=body.key) as new:
             if new:
                 make()
         return done()
 
-    def within_reach(match_id: str) -> Match:
+    def within_reach(match_id: str) -> MatchLog:
         match = stored_match(desk.store, match_id)
         if not desk.is_recent(match):
             require_manager("change an earlier match")
@@ -145,7 +145,7 @@ def _new_set_up(desk: Desk, body: NewMatch) -> SetUp:
     return SetUp(rules, doubles, players[first:] + players[:first])
 
 
-def _current(desk: Desk, body: LogChange) -> Match:
+def _current(desk: Desk, body: LogChange) -> MatchLog:
     """Only a play that can be made starts a match."""
     if desk.match and not desk.practice and (not desk.match.removed or body.do != "play" or body.preview):
         return desk.match
@@ -156,7 +156,7 @@ def _current(desk: Desk, body: LogChange) -> Match:
     return desk.match_in_play()
 
 
-def _enter(desk: Desk, match: Match, body: LogChange, scorers: dict[str, str | None]) -> None:
+def _enter(desk: Desk, match: MatchLog, body: LogChange, scorers: dict[str, str | None]) -> None:
     action = body.action(desk, match) if body.do in {"play", "insert"} else None
     if isinstance(action, Stroke):
         _refuse_second_scorer(match, scorers)
@@ -167,7 +167,7 @@ def _enter(desk: Desk, match: Match, body: LogChange, scorers: dict[str, str | N
         scorers[event.id] = visitor()
 
 
-def _refuse_second_insertion(match: Match, action: Insert, scorers: dict[str, str | None]) -> None:
+def _refuse_second_insertion(match: MatchLog, action: Insert, scorers: dict[str, str | None]) -> None:
     """A correction carries no version, so that it can be made while play goes on."""
     for event in (row.entry.event for row in match.sheet.rows):
         by_another = scorers.get(event.id, visitor()) != visitor()
@@ -175,7 +175,7 @@ def _refuse_second_insertion(match: Match, action: Insert, scorers: dict[str, st
             raise MovedOnError("Another phone has just added that stroke, so yours was left out.")
 
 
-def _refuse_second_scorer(match: Match, scorers: dict[str, str | None]) -> None:
+def _refuse_second_scorer(match: MatchLog, scorers: dict[str, str | None]) -> None:
     """A phone whose screen has only just shown another's stroke has the right version, and still means that stroke."""
     last = match.events[-1]
     by_another = last.source is not Source.PERSON or scorers.get(last.id, visitor()) != visitor()

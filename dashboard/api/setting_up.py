@@ -6,12 +6,12 @@ from typing import Annotated
 from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import Field
 
-from dashboard.api.bodies import Body, read
-from dashboard.guards import for_players
-from dashboard.live_pictures import LivePictures
-from dashboard.table import Equipment
-from scoring.desk import Desk
-from scoring.settings import NUMBERS, rule_set, with_settings
+from carromcam.dashboard.api.bodies import Body, read
+from carromcam.dashboard.server.access import for_players
+from carromcam.dashboard.server.live_pictures import LivePictures
+from carromcam.dashboard.table import Equipment
+from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.rules.settings import NUMBERS, rule_set, with_settings
 
 
 class CameraChange(Body):

@@ -5,12 +5,12 @@ from collections.abc import Collection
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from dashboard.api.bodies import Body, read
-from dashboard.guards import for_players, is_paired, open_to_all
-from dashboard.streams import Streams
-from dashboard.table import Table
-from dashboard.updates import PARTS, Updates
-from scoring.errors import did_you_mean, quoted
+from carromcam.dashboard.api.bodies import Body, read
+from carromcam.dashboard.api.updates import PARTS, Updates
+from carromcam.dashboard.server.access import for_players, is_paired, open_to_all
+from carromcam.dashboard.server.streams import Streams
+from carromcam.dashboard.table import Table
+from carromcam.scoring.errors import did_you_mean, quoted
 
 
 def watching_routes(table: Table, updates: Updates) -> Blueprint:

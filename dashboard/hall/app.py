@@ -6,18 +6,18 @@ from collections.abc import Callable
 from flask import Blueprint, Flask, Response, abort, jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 
-from dashboard.api.bodies import Change, read
-from dashboard.api.club import club_routes, stored_match
-from dashboard.api.watching import asked_parts, stream_of
-from dashboard.app import guarded_app, marked_page
-from dashboard.guards import is_paired, open_to_all
-from dashboard.hall.names import table_key
-from dashboard.hall.wall import HeardTable, Wall, full_view_json, table_json, tile_json
-from dashboard.views.scoreboard import bed_json
-from scoring.club import Club
-from scoring.errors import quoted
-from scoring.hall_store import HallStore
-from scoring.names import clean_name
+from carromcam.dashboard.api.bodies import ChangeBody, read
+from carromcam.dashboard.api.club import club_routes, stored_match
+from carromcam.dashboard.api.watching import asked_parts, stream_of
+from carromcam.dashboard.app import guarded_app, marked_page
+from carromcam.dashboard.hall.names import table_key
+from carromcam.dashboard.hall.wall import HeardTable, Wall, full_view_json, table_json, tile_json
+from carromcam.dashboard.server.access import is_paired, open_to_all
+from carromcam.dashboard.views.scoreboard import bed_json
+from carromcam.scoring.club.club import Club
+from carromcam.scoring.errors import quoted
+from carromcam.scoring.storage.hall_store import HallStore
+from carromcam.scoring.text.names import clean_name
 
 PAGES = {"/": "wall", "/scoreboard": "scoreboard", "/club": "club"}
 WALL_PARTS = ("hall", "tiles", "club")
@@ -32,7 +32,7 @@ def create_hall_app(wall: Wall, club: Club, store: HallStore, forget: Callable[[
 
     @app.post("/api/matches/<match_id>/count")
     def count_version(match_id: str) -> Response:
-        counted = store.count_version(stored_match(store, match_id).id, read(Change).after)
+        counted = store.count_version(stored_match(store, match_id).id, read(ChangeBody).after)
         wall.show_club(club.memory())
         return jsonify(match=counted)
 

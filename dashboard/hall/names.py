@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from scoring.names import name_key
+from carromcam.scoring.text.names import name_key
 
 
 def table_key(name: str) -> str:

@@ -1,7 +1,7 @@
 """Why a table needs a person to walk over, in a word or two that can be read from across the room."""
 
-from dashboard.table import CameraStatus, TableView
-from dashboard.views.questions import waits_for_a_person, warnings_json
+from carromcam.dashboard.table import CameraStatus, TableView
+from carromcam.dashboard.views.questions import waits_for_a_person, warnings_json
 
 
 def needs_of(view: TableView) -> list[str]:

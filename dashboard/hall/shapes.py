@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from dashboard.table import CameraStatus
-from scoring.ruling import Place
-from scoring.words import COINS_PER_COLOUR, Flag, Kind, Queen, Seat, Side
+from carromcam.dashboard.table import CameraStatus
+from carromcam.scoring.rules.ruling import Place
+from carromcam.scoring.terms import COINS_PER_COLOUR, Flag, Kind, Queen, Seat, Side
 
 Text = Annotated[str, Field(max_length=5000)]
 Count = Annotated[int, Field(ge=0, lt=10**12)]

@@ -3,13 +3,13 @@
 import re
 from typing import Any, NamedTuple
 
-from dashboard.hall.shapes import Scoreboard, State
-from dashboard.streams import Streams, event_text
-from dashboard.table import Bed, CameraStatus
-from dashboard.views.club import lobby_json
-from dashboard.views.scoreboard import bed_json
-from scoring.club import Memory
-from scoring.hall_store import WRONG_CLOCK_S
+from carromcam.dashboard.hall.shapes import Scoreboard, State
+from carromcam.dashboard.server.streams import Streams, event_text
+from carromcam.dashboard.table import Bed, CameraStatus
+from carromcam.dashboard.views.club import lobby_json
+from carromcam.dashboard.views.scoreboard import bed_json
+from carromcam.scoring.club.club import ClubView
+from carromcam.scoring.storage.hall_store import WRONG_CLOCK_S
 
 
 class HeardTable(NamedTuple):
@@ -31,7 +31,7 @@ class Wall(Streams):
     def __init__(self) -> None:
         super().__init__()
         self.tables: dict[str, HeardTable] = {}  # By key, in the wall's order. Replaced whole, never changed.
-        self.club = lobby_json(Memory())
+        self.club = lobby_json(ClubView())
         self._trouble: str | None = None
         self._notices: list[str] = []
 
@@ -59,7 +59,7 @@ class Wall(Streams):
                 self._trouble, self._notices = trouble, notices
                 self._publish({"hall": event_text("hall", self.hall_json())})
 
-    def show_club(self, club: Memory) -> None:
+    def show_club(self, club: ClubView) -> None:
         with self._lock:
             self.club = lobby_json(club)
             self._publish({"club": event_text("club", self.club)})

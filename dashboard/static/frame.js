@@ -3,7 +3,7 @@
 import { ask, report, send, toast } from "./api.js";
 import { element, find, inHall } from "./dom.js";
 
-const PAGES = inHall ? { "/": "Wall", "/club": "Club" } : { "/control": "Score", "/club": "Club", "/replay/": "Video", "/set-up": "Set-up", "/": "TV" };
+const PAGES = inHall ? { "/": "Wall", "/club": "Club" } : { "/control": "Score", "/club": "Club", "/report/": "Video", "/set-up": "Set-up", "/": "TV" };
 const RETRY_MS = 2000;
 
 export function frame() {

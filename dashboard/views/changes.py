@@ -1,12 +1,12 @@
 """Names one change to a match's log, so that Undo and Redo can say what they would do."""
 
-from dashboard.views.plays import numbered
-from scoring.events import Amend, Delete, Event, Insert, SetUp
-from scoring.notation.lines import write_play
-from scoring.plays import Play, Stroke
-from scoring.sheet import Sheet
-from scoring.wording import describe_reading
-from scoring.words import Source
+from carromcam.dashboard.views.plays import numbered
+from carromcam.scoring.log.events import Amend, Delete, Event, Insert, SetUp
+from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.rules.plays import Play, Stroke
+from carromcam.scoring.terms import Source
+from carromcam.scoring.text.notation import write_play
+from carromcam.scoring.text.wording import describe_reading
 
 
 def change_words(event: Event, sheet: Sheet) -> str:

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from dashboard.views.plays import numbered, play_json
-from dashboard.views.titles import RULE_NAMES, side_name
-from scoring.club import Club, Memory
-from scoring.match import Match
-from scoring.names import Names, name_key
-from scoring.results import Result
-from scoring.words import Side
+from carromcam.dashboard.views.plays import numbered, play_json
+from carromcam.dashboard.views.titles import RULE_NAMES, side_name
+from carromcam.scoring.club.club import Club, ClubView
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.results import Result
+from carromcam.scoring.terms import Side
+from carromcam.scoring.text.names import Names, name_key
 
 ON_SCREEN = 6
 
 
-def lobby_json(club: Memory) -> dict[str, Any]:
+def lobby_json(club: ClubView) -> dict[str, Any]:
     """What a screen shows between matches."""
     return {
         "ladder": ladder_json(club, ON_SCREEN),
@@ -22,7 +22,7 @@ def lobby_json(club: Memory) -> dict[str, Any]:
     }
 
 
-def ladder_json(club: Memory, most: int | None = None) -> list[dict[str, Any]]:
+def ladder_json(club: ClubView, most: int | None = None) -> list[dict[str, Any]]:
     return [
         standing._asdict() | {"place": place, "rating": round(standing.rating), "change": round(standing.change)}
         for place, standing in enumerate(club.ladder[:most], 1)
@@ -75,7 +75,7 @@ def result_json(result: Result) -> dict[str, Any]:
     }
 
 
-def match_json(match: Match, *, other_version: bool = False) -> dict[str, Any]:
+def match_json(match: MatchLog, *, other_version: bool = False) -> dict[str, Any]:
     last_event, sheet = match.events[-1].id, match.sheet
     names = Names.of(sheet.set_up)
     plays = [play_json(number, row, names) for number, row in numbered(sheet)]

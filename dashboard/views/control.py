@@ -3,21 +3,21 @@
 from dataclasses import asdict
 from typing import Any
 
-from dashboard.table import TableView
-from dashboard.views.changes import change_words
-from dashboard.views.questions import answer, doubts_json, is_possible, warnings_json
-from dashboard.views.titles import player_name, side_name
-from scoring import plays
-from scoring.desk import DeskView
-from scoring.events import Event
-from scoring.match import Match
-from scoring.names import Names
-from scoring.notation.lines import write_play
-from scoring.rules.progress import is_under_way
-from scoring.sheet import Sheet
-from scoring.state import State
-from scoring.wording import counted
-from scoring.words import Queen, Seat, Side
+from carromcam.dashboard.table import TableView
+from carromcam.dashboard.views.changes import change_words
+from carromcam.dashboard.views.questions import answer, doubts_json, is_possible, warnings_json
+from carromcam.dashboard.views.titles import player_name, side_name
+from carromcam.scoring.club.desk import DeskView
+from carromcam.scoring.log.events import Event
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.rules import plays
+from carromcam.scoring.rules.progress import is_under_way
+from carromcam.scoring.rules.state import MatchState
+from carromcam.scoring.terms import Queen, Seat, Side
+from carromcam.scoring.text.names import Names
+from carromcam.scoring.text.notation import write_play
+from carromcam.scoring.text.wording import counted
 
 LEFT_SHOWN_PLAYS = 12  # For so long into a match, the phones offer the way back to an unfinished one before it.
 
@@ -47,7 +47,7 @@ def control_json(view: TableView) -> dict[str, Any]:
     return shown | {"can_undo": bool(desk.practice.steps), "can_redo": False} if desk.practice else shown
 
 
-def match_control_json(match: Match) -> dict[str, Any]:
+def match_control_json(match: MatchLog) -> dict[str, Any]:
     """For any match, on the table or not."""
     shown = {"version": match.version, "match": match.id, "removed": match.removed, "over": bool(match.state.winner)}
     return shown | _sheet_json(match.sheet, match.undoable, match.redoable)
@@ -93,7 +93,7 @@ def _board_began(sheet: Sheet) -> str | None:
     return sheet.rows[first].id if any(row.after.board.begun for row in sheet.rows[:first]) else None
 
 
-def _calls(state: State, names: Names) -> list[dict[str, Any]]:
+def _calls(state: MatchState, names: Names) -> list[dict[str, Any]]:
     most = state.demand.points if state.demand else 0
     groups: list[tuple[str, str, dict[str, plays.Play]]] = [
         (

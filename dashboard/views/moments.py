@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from dashboard.views.titles import side_name
-from scoring.desk import DeskView
-from scoring.names import Names
-from scoring.rules.books import BOOKS
-from scoring.ruling import Reason
-from scoring.wording import counted
-from scoring.words import Side
+from carromcam.dashboard.views.titles import side_name
+from carromcam.scoring.club.desk import DeskView
+from carromcam.scoring.rules.ruling import Reason
+from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.terms import Side
+from carromcam.scoring.text.names import Names
+from carromcam.scoring.text.wording import counted
 
 
 def moment_json(desk: DeskView) -> dict[str, Any] | None:

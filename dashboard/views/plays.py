@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from scoring.evidence import drops_of, evidence_of
-from scoring.names import Names, shooter
-from scoring.notation.lines import write_play
-from scoring.plays import Stroke
-from scoring.sheet import Row, Sheet
-from scoring.wording import describe, describe_marks, describe_reading, tell
+from carromcam.scoring.log.evidence import drops_of, evidence_of
+from carromcam.scoring.log.sheet import Row, Sheet
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.text.names import Names, shooter
+from carromcam.scoring.text.notation import write_play
+from carromcam.scoring.text.wording import describe, describe_marks, describe_reading, tell
 
 
 def numbered(sheet: Sheet) -> Iterator[tuple[int, Row]]:

@@ -7,19 +7,20 @@ import zlib
 from dataclasses import replace
 from typing import Any
 
-from dashboard.table import Concern, TableView
-from dashboard.views.plays import numbered, play_json
-from scoring.errors import ImpossiblePlayError
-from scoring.evidence import evidence_of
-from scoring.names import Names
-from scoring.notation.lines import write_play
-from scoring.plays import CoinSet, Forfeit, OnTurn, Play, Resync, Stroke, TechnicalFoul, Toss, Void
-from scoring.rules.progress import extra_board_is_tossed_for
-from scoring.rules.umpire import rule
-from scoring.sheet import Row
-from scoring.state import State
-from scoring.wording import TOSS_FOR_THE_EXTRA_BOARD, describe_reading
-from scoring.words import Flag, Kind, Side
+from carromcam.dashboard.table import TableView
+from carromcam.dashboard.views.plays import numbered, play_json
+from carromcam.scoring.errors import ImpossiblePlayError
+from carromcam.scoring.log.evidence import evidence_of
+from carromcam.scoring.log.sheet import Row
+from carromcam.scoring.reminder import Concern
+from carromcam.scoring.rules.plays import CoinSet, Forfeit, OnTurn, Play, Resync, Stroke, TechnicalFoul, Toss, Void
+from carromcam.scoring.rules.progress import extra_board_is_tossed_for
+from carromcam.scoring.rules.state import MatchState
+from carromcam.scoring.rules.umpire import rule
+from carromcam.scoring.terms import Flag, Kind, Side
+from carromcam.scoring.text.names import Names
+from carromcam.scoring.text.notation import write_play
+from carromcam.scoring.text.wording import TOSS_FOR_THE_EXTRA_BOARD, describe_reading
 
 DOUBTS_SHOWN = 3
 READINGS_OFFERED = 6
@@ -27,7 +28,7 @@ NEW_PLAYERS = "Have new players come? Then what was played since the rack is the
 _PLAIN_READINGS = [Stroke(), *(Stroke((kind,)) for kind in (Kind.WHITE, Kind.BLACK, Kind.STRIKER, Kind.QUEEN))]
 
 
-def is_possible(state: State, play: Play) -> bool:
+def is_possible(state: MatchState, play: Play) -> bool:
     try:
         rule(state, play)
     except ImpossiblePlayError:

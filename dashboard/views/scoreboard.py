@@ -2,25 +2,25 @@
 
 from typing import Any
 
-from dashboard.table import Bed, CameraStatus, Health, TableView
-from dashboard.views.moments import clocks_json, moment_json
-from dashboard.views.plays import drawing_json, numbered, play_json
-from dashboard.views.questions import (
+from carromcam.dashboard.table import Bed, CameraStatus, EquipmentHealth, TableView
+from carromcam.dashboard.views.moments import clocks_json, moment_json
+from carromcam.dashboard.views.plays import drawing_json, numbered, play_json
+from carromcam.dashboard.views.questions import (
     awaits_put_back,
     open_question_of_players,
     revisions_of,
     warnings_json,
     why_doubtful,
 )
-from dashboard.views.titles import side_name
-from scoring.desk import DeskView
-from scoring.names import Names
-from scoring.practice import FULL_BOARD
-from scoring.rules.books import BOOKS
-from scoring.rules.progress import is_between_boards
-from scoring.state import State, side_of
-from scoring.wording import tell, what_next
-from scoring.words import Queen, Side
+from carromcam.dashboard.views.titles import side_name
+from carromcam.scoring.club.desk import DeskView
+from carromcam.scoring.log.practice import FULL_BOARD
+from carromcam.scoring.rules.progress import is_between_boards
+from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.state import MatchState, side_of
+from carromcam.scoring.terms import Queen, Side
+from carromcam.scoring.text.names import Names
+from carromcam.scoring.text.wording import tell, what_next
 
 BOARDS_SHOWN = 8
 PLAYS_SHOWN = 7
@@ -74,7 +74,7 @@ def bed_json(bed: Bed | None) -> dict[str, Any] | None:
     return bed._asdict() | {"base_lines": lines, "pieces": pieces}
 
 
-def _health(health: Health) -> dict[str, Any]:
+def _health(health: EquipmentHealth) -> dict[str, Any]:
     sensors = {"well": health.sensors, "words": "Sensors" if health.sensors else "Check sensors"}
     return {
         "camera": {"status": health.camera, "words": _CAMERA[health.camera], "detail": health.camera_text},
@@ -84,7 +84,7 @@ def _health(health: Health) -> dict[str, Any]:
     }
 
 
-def _heading(state: State) -> list[str]:
+def _heading(state: MatchState) -> list[str]:
     rules = state.rules
     parts = [rules.title]
     if state.winner:
@@ -98,7 +98,7 @@ def _heading(state: State) -> list[str]:
     return [*parts, f"First to {rules.target_points}"] if rules.target_points else parts
 
 
-def _side(state: State, side: Side, names: Names) -> dict[str, Any]:
+def _side(state: MatchState, side: Side, names: Names) -> dict[str, Any]:
     """Once the match is over, the state's board is one that will never be played, so nothing of it is shown."""
     board, playing = state.board, not state.winner
     on_turn, status = playing and board.turn is side, None
@@ -128,13 +128,13 @@ def _side(state: State, side: Side, names: Names) -> dict[str, Any]:
     }
 
 
-def _has_just_won_a_game(state: State, side: Side) -> bool:
+def _has_just_won_a_game(state: MatchState, side: Side) -> bool:
     """At home a board is a game, and the match has no end."""
     between = BOOKS[state.rules.name].board_is_a_game and is_between_boards(state)
     return between and state.boards[-1].winner is side
 
 
-def _seats(state: State, names: Names) -> list[dict[str, Any]]:
+def _seats(state: MatchState, names: Names) -> list[dict[str, Any]]:
     return [
         {"seat": state.seat_of(player), "name": names.player(player), "on_turn": player == state.board.player}
         for player in range(state.players)
@@ -142,7 +142,7 @@ def _seats(state: State, names: Names) -> list[dict[str, Any]]:
     ]
 
 
-def _boards(state: State) -> list[dict[str, Any]]:
+def _boards(state: MatchState) -> list[dict[str, Any]]:
     """This game's latest boards, and empty places for those to come."""
     played = state.boards[len(state.boards) - state.boards_in_game :]
     boards = [{"number": number, **result._asdict()} for number, result in enumerate(played, 1)]
@@ -151,7 +151,7 @@ def _boards(state: State) -> list[dict[str, Any]]:
     return boards[-BOARDS_SHOWN:]
 
 
-def _queen(state: State, names: Names) -> dict[str, Any]:
+def _queen(state: MatchState, names: Names) -> dict[str, Any]:
     board = state.board
     words = f"Covered by {names.side(board.covered_by)}" if board.covered_by else _QUEEN[board.queen]
     return {"status": board.queen, "covered_by": board.covered_by, "words": words}

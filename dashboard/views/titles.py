@@ -1,7 +1,7 @@
 """What every page and film calls a side, a player and the rules."""
 
-from scoring.names import Names
-from scoring.words import Side
+from carromcam.scoring.terms import Side
+from carromcam.scoring.text.names import Names
 
 RULE_NAMES = {"home": "Home rules", "club": "Club rules", "icf": "ICF laws"}
 

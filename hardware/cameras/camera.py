@@ -9,12 +9,12 @@ from contextlib import closing
 from enum import StrEnum, auto
 from typing import NamedTuple, Self
 
-from hardware.cameras.freeze import Freeze
-from hardware.cameras.sources import Device
-from hardware.clock import Clock
-from hardware.files import MediaError
-from hardware.frame import Frame
-from hardware.media.video import Video
+from carromcam.hardware.cameras.freeze import FreezeDetector
+from carromcam.hardware.cameras.sources import Device
+from carromcam.hardware.clock import Clock
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.frame import Frame
+from carromcam.hardware.video.reader import Video
 
 STALLED_S = 1.5  # Silence that is shown. Shorter flashes a warning at every hiccup of the Wi-Fi.
 STUCK_S = 3.0  # Silence after which a connection is left to itself: a driver's read may never return.
@@ -24,7 +24,7 @@ RETRY_S = 0.4
 CLOSING_S = 1.0  # How long to wait for a read that may be stuck. Its thread does not keep the program alive.
 
 
-class Health(StrEnum):
+class CameraState(StrEnum):
     NONE = auto()
     CONNECTING = auto()
     LIVE = auto()
@@ -34,8 +34,8 @@ class Health(StrEnum):
     ENDED = auto()
 
 
-class Condition(NamedTuple):
-    health: Health
+class CameraCondition(NamedTuple):
+    health: CameraState
     text: str  # A sentence.
 
 
@@ -46,12 +46,12 @@ class Camera:
         self._source, self._clock = source, clock
         self._news = threading.Condition()
         self._waiting: Frame | None = None
-        self._trouble: Condition | None = Condition(Health.CONNECTING, "Connecting to the camera.")
+        self._trouble: CameraCondition | None = CameraCondition(CameraState.CONNECTING, "Connecting to the camera.")
         self._bug: Exception | None = None
         self._reader: threading.Thread | None = None  # The only one whose frames count.
         self._tried_s = 0.0  # When that one began its connection,
         self._heard_s: float | None = None  # and when it last had a frame from it.
-        self._freeze = Freeze()
+        self._freeze = FreezeDetector()
         self._closing = threading.Event()
         self._thread = self._guarded(self._run, "camera watchdog")
         self.picture: Frame | None = None  # The newest frame, whether or not it was taken.
@@ -71,18 +71,18 @@ class Camera:
         return self._source.path.name if isinstance(self._source, Video) else self._source.label
 
     @property
-    def condition(self) -> Condition:
+    def condition(self) -> CameraCondition:
         with self._news:
-            if self._trouble and (self._trouble.health is not Health.ENDED or self._waiting is None):
+            if self._trouble and (self._trouble.health is not CameraState.ENDED or self._waiting is None):
                 return self._trouble
             if self._heard_s is not None and self._clock.now_s() - self._heard_s > STALLED_S:
                 return _STALLED
-            return Condition(Health.LIVE, "The camera is working.")
+            return CameraCondition(CameraState.LIVE, "The camera is working.")
 
     @property
     def ended(self) -> bool:
         """The file is over, and its last frame has been taken."""
-        return self.condition.health is Health.ENDED
+        return self.condition.health is CameraState.ENDED
 
     @property
     def warning(self) -> str | None:
@@ -121,7 +121,7 @@ class Camera:
                 if self._closing.wait(frame.time_s - self._clock.now_s()):
                     return
                 self._pass_on(frame)
-        self._trouble = Condition(Health.ENDED, "The video has ended.")
+        self._trouble = CameraCondition(CameraState.ENDED, "The video has ended.")
 
     def _keep_connected(self, device: Device) -> None:
         """One reader makes every connection until it sticks: each new thread would leave a pool of memory behind."""
@@ -160,7 +160,7 @@ class Camera:
         except MediaError as error:
             with self._news:
                 if self._is_reader():
-                    self._trouble = Condition(Health.LOST, str(error))
+                    self._trouble = CameraCondition(CameraState.LOST, str(error))
 
     def _is_reader(self) -> bool:
         return self._reader is threading.current_thread() and not self._closing.is_set()
@@ -182,5 +182,9 @@ class Camera:
                 self._news.notify_all()
 
 
-_STALLED = Condition(Health.STALLED, "The camera has stopped sending pictures: check its cable or its network.")
-_FROZEN = Condition(Health.FROZEN, "The camera's picture has stopped changing: it is frozen, covered or in the dark.")
+_STALLED = CameraCondition(
+    CameraState.STALLED, "The camera has stopped sending pictures: check its cable or its network."
+)
+_FROZEN = CameraCondition(
+    CameraState.FROZEN, "The camera's picture has stopped changing: it is frozen, covered or in the dark."
+)

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from hardware.frame import Frame, Pixels
+from carromcam.hardware.frame import Frame, Picture
 
 LONGEST_FROZEN_S = 60.0  # A dark room looks frozen all night, so the wait before each new connection doubles to this.
 
 
-class Freeze:
+class FreezeDetector:
     """A working camera's noise changes some pixel in every frame, however still the board."""
 
     def __init__(self) -> None:
-        self._sample: Pixels | None = None
+        self._sample: Picture | None = None
         self._since_s = self._retry_s = self._pause_s = 0.0
 
     def lasted_s(self, frame: Frame) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import cv2
 
-from hardware.frame import Frame
+from carromcam.hardware.frame import Frame
 
 LOOK_EVERY_S = 0.5
 SETTLE_S = 3.0  # How long the picture must hold steady on automatic before it is locked.

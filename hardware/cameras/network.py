@@ -7,12 +7,12 @@ import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from hardware.cameras.addresses import without_secrets
-from hardware.clock import Aligner, Clock
-from hardware.files import MediaError
-from hardware.frame import Frame
-from hardware.media.decoded import FrameMaker
-from hardware.media.opening import DECODER_LIMITS, open_input
+from carromcam.hardware.cameras.addresses import without_secrets
+from carromcam.hardware.clock import Clock, ClockAligner
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.frame import Frame
+from carromcam.hardware.video.frame_maker import FrameMaker
+from carromcam.hardware.video.opening import DECODER_LIMITS, open_input
 
 OPEN_TIMEOUT_S = 15.0  # Some cameras start their encoder only when asked.
 # A camera that has answered promptly before gets only this, as one that comes back may ignore the call that is waiting.
@@ -87,7 +87,7 @@ def _decode(container: InputContainer, stream: VideoStream, clock: Clock) -> Ite
     """Frames are spaced by the camera's own times where it gives them, because Wi-Fi delivers them in bunches."""
     stream.codec_context.thread_count = 1  # Each further thread holds a frame back.
     stream.codec_context.options = dict(DECODER_LIMITS)
-    maker, aligner = FrameMaker(stream.sample_aspect_ratio), Aligner()
+    maker, aligner = FrameMaker(stream.sample_aspect_ratio), ClockAligner()
     tick_s = 0.0 if container.format.name in _UNTIMED_FORMATS else float(stream.time_base or 0)
     last_ticks: int | None = None
     for packet in container.demux(stream):

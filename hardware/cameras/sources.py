@@ -5,13 +5,13 @@ from collections.abc import Generator
 from os.path import exists
 from typing import Protocol
 
-from hardware.cameras.addresses import is_address
-from hardware.cameras.network import NetworkCamera
-from hardware.cameras.usb import UsbCamera
-from hardware.clock import Clock
-from hardware.files import MediaError
-from hardware.frame import Frame
-from hardware.media.video import Video
+from carromcam.hardware.cameras.addresses import is_address
+from carromcam.hardware.cameras.network import NetworkCamera
+from carromcam.hardware.cameras.usb import UsbCamera
+from carromcam.hardware.clock import Clock
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.frame import Frame
+from carromcam.hardware.video.reader import Video
 
 LONGEST_NAME = 2000
 

@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
 
-from hardware.cameras.lens import LensLock
-from hardware.clock import Clock
-from hardware.files import MediaError
-from hardware.frame import Frame
+from carromcam.hardware.cameras.lens import LensLock
+from carromcam.hardware.clock import Clock
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.frame import Frame
 
 # Each backend numbers the cameras in its own way. On Windows, Media Foundation can take 12 s to open one.
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
@@ -25,7 +25,7 @@ _MJPG = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
 _WISHES = (_MJPG, (cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720), (cv2.CAP_PROP_FPS, 30), _MJPG)
 
 
-class Plugged(NamedTuple):
+class PluggedCamera(NamedTuple):
     number: int
     name: str
 
@@ -35,9 +35,11 @@ class CameraChoice(NamedTuple):
     label: str
 
 
-def plugged_in() -> list[Plugged]:
+def plugged_in() -> list[PluggedCamera]:
     try:
-        return sorted(Plugged(each.index, each.name or f"Camera {each.index}") for each in enumerate_cameras(BACKEND))
+        return sorted(
+            PluggedCamera(each.index, each.name or f"Camera {each.index}") for each in enumerate_cameras(BACKEND)
+        )
     except (OSError, RuntimeError):  # One was pulled out while it was being asked.
         return []
 
@@ -58,8 +60,8 @@ class UsbCamera:
 
     def __init__(self, wanted: str) -> None:
         self._wanted = wanted
-        self._last: Plugged | None = None
-        self._others: set[Plugged] = set()  # Plugged in beside it, and ever since: none of them can be it.
+        self._last: PluggedCamera | None = None
+        self._others: set[PluggedCamera] = set()  # Plugged in beside it, and ever since: none of them can be it.
         self.label = f"Camera {wanted}" if wanted.isdecimal() else wanted
 
     def frames(self, clock: Clock) -> Generator[Frame]:
@@ -90,7 +92,7 @@ class UsbCamera:
     def _subject(self) -> str:
         return self.label if self._wanted.isdecimal() else f"The camera '{self.label}'"
 
-    def _number_among(self, cameras: list[Plugged]) -> int:
+    def _number_among(self, cameras: list[PluggedCamera]) -> int:
         """A camera that comes back may have a new number, and a laptop's own camera may have taken the old one."""
         if self._wanted.startswith("/dev/v4l/") and (linked := _number_at(self._wanted)) is not None:
             return linked  # The system's own link tells twins apart.
@@ -115,7 +117,7 @@ def _number_at(path: str) -> int | None:
     return int(device[1]) if device else None
 
 
-def _called(wanted: str, cameras: list[Plugged]) -> list[Plugged]:
+def _called(wanted: str, cameras: list[PluggedCamera]) -> list[PluggedCamera]:
     exactly = [camera for camera in cameras if camera.name.strip().casefold() == wanted.casefold()]
     partly = [camera for camera in cameras if wanted.casefold() in camera.name.casefold()]
     if not exactly and len(partly) > 1:

@@ -1,18 +1,18 @@
 """Rules on the calls that a person makes, under any rule set."""
 
-from scoring import plays
-from scoring.errors import ImpossiblePlayError
-from scoring.rules.books import BOOKS
-from scoring.rules.dues import dues_to_place, pay_dues
-from scoring.rules.progress import call_time, close_board, close_game, rack, with_breaker, with_turn
-from scoring.rules.resync import resynchronise, with_set
-from scoring.rules.shot import queen_points
-from scoring.ruling import Reason, Ruling
-from scoring.state import BoardResult, State
-from scoring.words import Coins, Queen, Side
+from carromcam.scoring.errors import ImpossiblePlayError
+from carromcam.scoring.rules import plays
+from carromcam.scoring.rules.dues import dues_to_place, pay_dues
+from carromcam.scoring.rules.progress import call_time, close_board, close_game, rack, with_breaker, with_turn
+from carromcam.scoring.rules.resync import resynchronise, with_set
+from carromcam.scoring.rules.ruling import Reason, Ruling
+from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.shot import queen_points
+from carromcam.scoring.rules.state import BoardResult, MatchState
+from carromcam.scoring.terms import Coins, Queen, Side
 
 
-def rule_call(state: State, call: plays.Call) -> tuple[State, Ruling]:
+def rule_call(state: MatchState, call: plays.Call) -> tuple[MatchState, Ruling]:
     board = state.board
     match call:
         case plays.Resync():
@@ -38,7 +38,7 @@ def rule_call(state: State, call: plays.Call) -> tuple[State, Ruling]:
             return _SIDE_CALLS[type(call)](state, side)
 
 
-def _demand(state: State, points: int) -> tuple[State, Ruling]:
+def _demand(state: MatchState, points: int) -> tuple[MatchState, Ruling]:
     if state.demand is None:
         raise ImpossiblePlayError(
             "No point can be demanded now: only straight after a board lost with the striker or a foul, "
@@ -53,7 +53,7 @@ def _demand(state: State, points: int) -> tuple[State, Ruling]:
     return close_board(before, Ruling(Reason.DEMANDED, winner), BoardResult(winner, won + points), allowed - points)
 
 
-def _put_on_turn(state: State, player: int) -> tuple[State, Ruling]:
+def _put_on_turn(state: MatchState, player: int) -> tuple[MatchState, Ruling]:
     if not 1 <= player <= state.players:
         raise ImpossiblePlayError(
             f"There is no player {player}: count from 1 to {state.players}, in the order of play."
@@ -62,14 +62,14 @@ def _put_on_turn(state: State, player: int) -> tuple[State, Ruling]:
     return state, Ruling(Reason.ON_TURN, state.board.turn)
 
 
-def _end_match(state: State) -> tuple[State, Ruling]:
+def _end_match(state: MatchState) -> tuple[MatchState, Ruling]:
     """The game in play counts as one for its leader."""
     leader = state.score.leader
     games = state.games if leader == "draw" else state.games.plus(leader, 1)
     return state._replace(games=games, winner=games.leader), Ruling(Reason.ENDED, state.board.turn)
 
 
-def _waive(state: State, side: Side) -> tuple[State, Ruling]:
+def _waive(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
     board = state.board
     owed, just_paid = board.owed.of(side), board.just_paid.of(side)
     if not (owed or just_paid):
@@ -80,13 +80,13 @@ def _waive(state: State, side: Side) -> tuple[State, Ruling]:
     return state._replace(board=board), Ruling(Reason.WAIVED, side)
 
 
-def _technical_foul(state: State, side: Side) -> tuple[State, Ruling]:
+def _technical_foul(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
     board = pay_dues(state.rules, state.board._replace(owed=state.board.owed.plus(side, 1)))
     put_back = dues_to_place(state.rules, board, board.just_paid, side)
     return state._replace(board=board), Ruling(Reason.TECHNICAL_FOUL, side, put_back)
 
 
-def _queen_covered(state: State, side: Side) -> tuple[State, Ruling]:
+def _queen_covered(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
     if not state.board.broken:
         raise ImpossiblePlayError("The queen cannot be covered before the break.")
     if state.board.covered_by:
@@ -95,7 +95,7 @@ def _queen_covered(state: State, side: Side) -> tuple[State, Ruling]:
     return state._replace(board=board), Ruling(Reason.QUEEN_COVERED, side)
 
 
-def _forfeit(state: State, offender: Side) -> tuple[State, Ruling]:
+def _forfeit(state: MatchState, offender: Side) -> tuple[MatchState, Ruling]:
     board, winner = state.board, offender.opponent
     points = 1 if BOOKS[state.rules.name].board_is_a_game else board.coins_of(offender)
     if board.queen is Queen.ON_BOARD:
@@ -103,18 +103,18 @@ def _forfeit(state: State, offender: Side) -> tuple[State, Ruling]:
     return close_board(state, Ruling(Reason.FORFEITED, offender), BoardResult(winner, points))
 
 
-def _concede_game(state: State, side: Side) -> tuple[State, Ruling]:
+def _concede_game(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
     ruling = Ruling(Reason.GAME_CONCEDED, side)
     if BOOKS[state.rules.name].board_is_a_game:
         return close_board(state, ruling, BoardResult(side.opponent, 1))
     return close_game(state, ruling, side.opponent)
 
 
-def _concede_match(state: State, side: Side) -> tuple[State, Ruling]:
+def _concede_match(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
     return state._replace(winner=side.opponent), Ruling(Reason.MATCH_CONCEDED, side)
 
 
-def _toss(state: State, side: Side) -> tuple[State, Ruling]:
+def _toss(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
     if state.board.begun:
         raise ImpossiblePlayError("The board has begun: toss before its first stroke, or replay it.")
     return with_breaker(state, state.next_player_of(side)), Ruling(Reason.TOSS, side)

@@ -1,25 +1,25 @@
 """Coins that come back by hand as a penalty."""
 
-from scoring.rules.books import BOOKS
-from scoring.ruling import PutBack
-from scoring.settings import Rules
-from scoring.state import Board, Tally
-from scoring.words import Side
+from carromcam.scoring.rules.ruling import PutBack
+from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.settings import Rules
+from carromcam.scoring.rules.state import BoardState, PerSide
+from carromcam.scoring.terms import Side
 
-NOTHING = Tally()
+NOTHING = PerSide()
 
 
-def pay_dues(rules: Rules, board: Board) -> Board:
+def pay_dues(rules: Rules, board: BoardState) -> BoardState:
     """Each side puts back as many owed coins as it has pocketed. `just_paid` says how many that was."""
     if board.owed == board.just_paid == NOTHING:
         return board
-    paid = Tally(*(min(board.owed.of(side), board.down_of(side)) for side in Side))
-    owed = Tally(board.owed.A - paid.A, board.owed.B - paid.B) if rules.dues_carry else NOTHING
+    paid = PerSide(*(min(board.owed.of(side), board.down_of(side)) for side in Side))
+    owed = PerSide(board.owed.A - paid.A, board.owed.B - paid.B) if rules.dues_carry else NOTHING
     white, black = paid if board.white_side is Side.A else reversed(paid)
     return board._replace(white=board.white + white, black=board.black + black, owed=owed, just_paid=paid)
 
 
-def dues_to_place(rules: Rules, board: Board, coins: Tally, first: Side) -> tuple[PutBack, ...]:
+def dues_to_place(rules: Rules, board: BoardState, coins: PerSide, first: Side) -> tuple[PutBack, ...]:
     """Who puts each side's returning coins where."""
     if coins == NOTHING:
         return ()

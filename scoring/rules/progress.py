@@ -1,34 +1,36 @@
 """From board to board: the score, games, the match, the order of breaking and changes of side."""
 
-from scoring.rules.books import BOOKS
-from scoring.ruling import Ruling
-from scoring.settings import Rules
-from scoring.state import Board, BoardResult, OpenDemand, State, Tally, Winner, side_of
-from scoring.words import Coins, Queen
+from carromcam.scoring.rules.ruling import Ruling
+from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.settings import Rules
+from carromcam.scoring.rules.state import BoardResult, BoardState, MatchState, OpenDemand, PerSide, Winner, side_of
+from carromcam.scoring.terms import Coins, Queen
 
 
-def opening(rules: Rules, doubles: bool) -> State:
+def opening(rules: Rules, doubles: bool) -> MatchState:
     """A match before its first stroke."""
-    return State(rules, doubles, _racked(rules, 0, Coins(rules.white_coins, rules.black_coins)))
+    return MatchState(rules, doubles, _racked(rules, 0, Coins(rules.white_coins, rules.black_coins)))
 
 
-def rack(state: State, breaker: int) -> Board:
+def rack(state: MatchState, breaker: int) -> BoardState:
     """A new board with the same set."""
     return _racked(state.rules, breaker, state.board.coin_set)
 
 
-def _racked(rules: Rules, breaker: int, coins: Coins) -> Board:
+def _racked(rules: Rules, breaker: int, coins: Coins) -> BoardState:
     white_side = side_of(breaker) if BOOKS[rules.name].breaker_has_white else None
-    return Board(breaker, breaker, white_side, coins.white, coins.black, coin_set=coins)
+    return BoardState(breaker, breaker, white_side, coins.white, coins.black, coin_set=coins)
 
 
-def with_breaker(state: State, breaker: int) -> State:
+def with_breaker(state: MatchState, breaker: int) -> MatchState:
     """Give an untouched board to another breaker. Dues from a technical foul stay."""
     board = rack(state, breaker)._replace(owed=state.board.owed)
     return state._replace(board=board, opener=state.opener if state.boards or state.games_played else breaker)
 
 
-def close_board(state: State, ruling: Ruling, result: BoardResult, may_demand: int = 0) -> tuple[State, Ruling]:
+def close_board(
+    state: MatchState, ruling: Ruling, result: BoardResult, may_demand: int = 0
+) -> tuple[MatchState, Ruling]:
     """Score a finished board, and open the next."""
     rules = state.rules
     if BOOKS[rules.name].board_points_capped:
@@ -51,7 +53,7 @@ def close_board(state: State, ruling: Ruling, result: BoardResult, may_demand: i
     return after, ruling
 
 
-def close_game(state: State, ruling: Ruling, winner: Winner) -> tuple[State, Ruling]:
+def close_game(state: MatchState, ruling: Ruling, winner: Winner) -> tuple[MatchState, Ruling]:
     """Award a game, and open the next unless that settles the match."""
     games = state.games if winner == "draw" else state.games.plus(winner, 1)
     played = state.games_played + 1
@@ -61,11 +63,11 @@ def close_game(state: State, ruling: Ruling, winner: Winner) -> tuple[State, Rul
     if to_play == 0 or abs(games.A - games.B) > to_play:
         return state._replace(winner=games.leader), ruling
     breaker = state.player_after(state.opener) if played % 2 else state.opener
-    state = state._replace(board=rack(state, breaker), score=Tally(), boards_in_game=0)
+    state = state._replace(board=rack(state, breaker), score=PerSide(), boards_in_game=0)
     return _change_sides(state, ruling)
 
 
-def call_time(state: State, ruling: Ruling) -> tuple[State, Ruling]:
+def call_time(state: MatchState, ruling: Ruling) -> tuple[MatchState, Ruling]:
     """In every rule set's first edition, one more board was played."""
     state = state._replace(time_up=True)
     if state.rules.edition > 1 and is_between_boards(state) and _game_is_over(state):
@@ -73,23 +75,23 @@ def call_time(state: State, ruling: Ruling) -> tuple[State, Ruling]:
     return state, ruling
 
 
-def is_between_boards(state: State) -> bool:
+def is_between_boards(state: MatchState) -> bool:
     """Of one game."""
     return state.boards_in_game > 0 and not (state.board.begun or state.winner)
 
 
-def is_under_way(state: State) -> bool:
+def is_under_way(state: MatchState) -> bool:
     """Leaving it now would leave something undecided. Where a board is a game, one may stop after any."""
     undecided = state.boards and not BOOKS[state.rules.name].board_is_a_game
     return not state.winner and bool(state.board.begun or undecided)
 
 
-def extra_board_is_tossed_for(state: State) -> bool:
+def extra_board_is_tossed_for(state: MatchState) -> bool:
     """The next board decides a level game, and the rules give its break by a toss."""
     return BOOKS[state.rules.name].tosses_for_extra_board and is_between_boards(state) and _at_its_limit(state)
 
 
-def with_turn(state: State, player: int) -> State:
+def with_turn(state: MatchState, player: int) -> MatchState:
     """Give the turn to this player. Before the first stroke that is the break, and with it white."""
     board = state.board
     if not board.begun:
@@ -101,18 +103,18 @@ def with_turn(state: State, player: int) -> State:
     return state._replace(board=board._replace(player=player, queen=queen, failed_tries=0))
 
 
-def _game_is_over(state: State) -> bool:
+def _game_is_over(state: MatchState) -> bool:
     rules, score = state.rules, state.score
     if rules.target_points is not None and max(score) >= rules.target_points:
         return True
     return _at_its_limit(state) and (score.A != score.B or rules.draw_when_level)
 
 
-def _at_its_limit(state: State) -> bool:
+def _at_its_limit(state: MatchState) -> bool:
     return state.time_up or (state.rules.board_limit is not None and state.boards_in_game >= state.rules.board_limit)
 
 
-def _is_half_way_through_decider(state: State) -> bool:
+def _is_half_way_through_decider(state: MatchState) -> bool:
     rules = state.rules
     if state.changed_mid_game or not 0 < state.games_played == rules.games_per_match - 1:
         return False
@@ -120,7 +122,7 @@ def _is_half_way_through_decider(state: State) -> bool:
     return half_the_boards or (rules.target_points is not None and 2 * max(state.score) >= rules.target_points)
 
 
-def _change_sides(state: State, ruling: Ruling) -> tuple[State, Ruling]:
+def _change_sides(state: MatchState, ruling: Ruling) -> tuple[MatchState, Ruling]:
     if not BOOKS[state.rules.name].changes_sides:
         return state, ruling
     # Everyone takes the next player's seat: a swap in singles, one seat to the right in doubles.

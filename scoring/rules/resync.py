@@ -1,32 +1,32 @@
 """Brings the state into line with what is really on the bed."""
 
-from scoring.errors import ImpossiblePlayError
-from scoring.plays import Resync, Stroke
-from scoring.rules.dues import NOTHING
-from scoring.rules.strokes import rule_stroke
-from scoring.ruling import Reason, Ruling
-from scoring.state import Board, State
-from scoring.words import COINS_PER_COLOUR, Coins, Kind, Queen
+from carromcam.scoring.errors import ImpossiblePlayError
+from carromcam.scoring.rules.dues import NOTHING
+from carromcam.scoring.rules.plays import Resync, Stroke
+from carromcam.scoring.rules.ruling import Reason, Ruling
+from carromcam.scoring.rules.state import BoardState, MatchState
+from carromcam.scoring.rules.strokes import rule_stroke
+from carromcam.scoring.terms import COINS_PER_COLOUR, Coins, Kind, Queen
 
 
-def on_the_bed(board: Board) -> Resync:
+def on_the_bed(board: BoardState) -> Resync:
     """The count that agrees with the board."""
     return Resync(board.white, board.black, board.queen is Queen.ON_BOARD)
 
 
-def room_for(stroke: Stroke, board: Board) -> Resync:
+def room_for(stroke: Stroke, board: BoardState) -> Resync:
     """The count nearest to the board's that has every piece which this stroke sent off the bed."""
     gone = stroke.pocketed + stroke.jumped
     queen = board.queen is Queen.ON_BOARD or Kind.QUEEN in gone
     return Resync(max(board.white, gone.count(Kind.WHITE)), max(board.black, gone.count(Kind.BLACK)), queen)
 
 
-def leaves_colours_unknown(count: Resync, board: Board) -> bool:
+def leaves_colours_unknown(count: Resync, board: BoardState) -> bool:
     """Somebody has a colour, and neither the count nor the board says who."""
     return count.white_side is None and (count.mid_board if board.white_side else bool(_colours_down(count, board)))
 
 
-def resynchronise(state: State, count: Resync) -> tuple[State, Ruling]:
+def resynchronise(state: MatchState, count: Resync) -> tuple[MatchState, Ruling]:
     if not (0 <= count.white <= COINS_PER_COLOUR and 0 <= count.black <= COINS_PER_COLOUR):
         raise ImpossiblePlayError(f"A colour has from 0 to {COINS_PER_COLOUR} coins on the bed: count again.")
     if not (count.white or count.black):
@@ -39,7 +39,7 @@ def resynchronise(state: State, count: Resync) -> tuple[State, Ruling]:
     return state, Ruling(Reason.JOINED_MID_BOARD if count.mid_board else Reason.RESYNCHRONISED, state.board.turn)
 
 
-def with_set(state: State, coins: Coins) -> tuple[State, Ruling]:
+def with_set(state: MatchState, coins: Coins) -> tuple[MatchState, Ruling]:
     """The coins that a set gains or loses are taken to be on the bed: the book never saw them drop."""
     board = state.board
     if not 1 <= min(coins) <= max(coins) <= COINS_PER_COLOUR:
@@ -51,12 +51,12 @@ def with_set(state: State, coins: Coins) -> tuple[State, Ruling]:
     return state._replace(board=board), Ruling(Reason.SET_COUNTED, board.turn)
 
 
-def _colours_down(count: Resync, board: Board) -> set[Kind]:
+def _colours_down(count: Resync, board: BoardState) -> set[Kind]:
     short = {Kind.WHITE: count.white < board.coin_set.white, Kind.BLACK: count.black < board.coin_set.black}
     return {kind for kind, is_short in short.items() if is_short}
 
 
-def _counted_board(state: State, count: Resync) -> Board:
+def _counted_board(state: MatchState, count: Resync) -> BoardState:
     board = state.board
     player = state.next_player_of(count.turn) if count.turn else board.player
     still_pending = board.queen is Queen.PENDING and player == board.player and not count.covered_by
@@ -77,7 +77,7 @@ def _counted_board(state: State, count: Resync) -> Board:
     )
 
 
-def _last_coin_fell_unseen(state: State, colour: Kind) -> tuple[State, Ruling]:
+def _last_coin_fell_unseen(state: MatchState, colour: Kind) -> tuple[MatchState, Ruling]:
     """The likeliest reading is that its own side pocketed it."""
     board = state.board
     side = board.turn if board.colour_of(board.turn) is colour else board.turn.opponent

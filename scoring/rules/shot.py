@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from scoring.plays import Stroke
-from scoring.ruling import Reason
-from scoring.settings import Rules
-from scoring.state import Board, State, Tally
-from scoring.words import Kind, Queen, Side
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.ruling import Reason
+from carromcam.scoring.rules.settings import Rules
+from carromcam.scoring.rules.state import BoardState, MatchState, PerSide
+from carromcam.scoring.terms import Kind, Queen, Side
 
 FLAT_POINTS = 3  # The price of a wrong last coin. It is not the queen's value, and does not follow that setting.
 
@@ -15,8 +15,8 @@ class Shot(NamedTuple):
     """The questions that the rules ask. `board` and `score` are as they were before the stroke."""
 
     rules: Rules
-    board: Board
-    score: Tally
+    board: BoardState
+    score: PerSide
     side: Side
     own: int
     opposing: int
@@ -27,7 +27,7 @@ class Shot(NamedTuple):
     foul: bool
 
     @classmethod
-    def of(cls, stroke: Stroke, state: State) -> "Shot":
+    def of(cls, stroke: Stroke, state: MatchState) -> "Shot":
         board, dropped = state.board, stroke.pocketed
         side = board.turn
         own, opposing = dropped.count(Kind.WHITE), dropped.count(Kind.BLACK)

@@ -1,20 +1,20 @@
 """Rules on one stroke by the player on turn: the break, then an ending, then the stroke itself, then dues."""
 
-from scoring.plays import Stroke
-from scoring.rules.book import Book
-from scoring.rules.books import BOOKS
-from scoring.rules.dues import NOTHING, dues_to_place, pay_dues
-from scoring.rules.progress import close_board
-from scoring.rules.shot import Shot, Verdict
-from scoring.ruling import Place, PutBack, Reason, Ruling
-from scoring.state import Board, BoardResult, State
-from scoring.words import Flag, Kind, Queen
+from carromcam.scoring.rules.dues import NOTHING, dues_to_place, pay_dues
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.progress import close_board
+from carromcam.scoring.rules.ruling import Place, PutBack, Reason, Ruling
+from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.rule_set import RuleSet
+from carromcam.scoring.rules.shot import Shot, Verdict
+from carromcam.scoring.rules.state import BoardResult, BoardState, MatchState
+from carromcam.scoring.terms import Flag, Kind, Queen
 
 COLOURS = (Kind.WHITE, Kind.BLACK)
 TOUCHED_NOTHING = frozenset({Flag.NO_CONTACT, Flag.SHORT})
 
 
-def rule_stroke(state: State, stroke: Stroke) -> tuple[State, Ruling]:
+def rule_stroke(state: MatchState, stroke: Stroke) -> tuple[MatchState, Ruling]:
     """The stroke must be possible: `scoring.rules.umpire` sees to that."""
     book, board = BOOKS[state.rules.name], state.board
     shot = Shot.of(stroke, state)
@@ -31,7 +31,7 @@ def rule_stroke(state: State, stroke: Stroke) -> tuple[State, Ruling]:
     return _play_on(state, stroke, shot, book.penalty(shot) if shot.penalties else _fair_stroke(shot, book))
 
 
-def _failed_break(state: State, shot: Shot, book: Book) -> tuple[State, Ruling]:
+def _failed_break(state: MatchState, shot: Shot, book: RuleSet) -> tuple[MatchState, Ruling]:
     board = state.board._replace(begun=True, failed_tries=state.board.failed_tries + 1)
     if not shot.penalties and board.failed_tries < book.break_tries:
         return state._replace(board=board), Ruling(Reason.BREAK_AGAIN, shot.side, turn_kept=True)
@@ -41,7 +41,7 @@ def _failed_break(state: State, shot: Shot, book: Book) -> tuple[State, Ruling]:
     return state._replace(board=pay_dues(state.rules, board)), Ruling(reason, shot.side)
 
 
-def _with_colours_open(state: State, stroke: Stroke, shot: Shot) -> tuple[State, Ruling]:
+def _with_colours_open(state: MatchState, stroke: Stroke, shot: Shot) -> tuple[MatchState, Ruling]:
     colour = next((kind for kind in stroke.pocketed if kind in COLOURS), None)
     if colour and not shot.penalties:
         white_side = shot.side if colour is Kind.WHITE else shot.side.opponent
@@ -57,7 +57,7 @@ def _with_colours_open(state: State, stroke: Stroke, shot: Shot) -> tuple[State,
     return state._replace(board=board), Ruling(reason, shot.side, put_back)
 
 
-def _fair_stroke(shot: Shot, book: Book) -> Verdict:
+def _fair_stroke(shot: Shot, book: RuleSet) -> Verdict:
     if shot.queen:
         return book.queen_exception(shot) or _queen_pocketed(shot)
     if shot.queen_pending:
@@ -81,7 +81,7 @@ def _covered(shot: Shot) -> Verdict:
     return Verdict(Reason.QUEEN_COVERED, shot.earns_another, Queen.COVERED)
 
 
-def _play_on(state: State, stroke: Stroke, shot: Shot, verdict: Verdict) -> tuple[State, Ruling]:
+def _play_on(state: MatchState, stroke: Stroke, shot: Shot, verdict: Verdict) -> tuple[MatchState, Ruling]:
     side = shot.side
     # Only at home can a colour run out without ending the board. It gets a coin back, and the turn passes.
     if not (shot.own_left + verdict.returns and shot.opposing_left) and not shot.penalties:
@@ -96,7 +96,7 @@ def _play_on(state: State, stroke: Stroke, shot: Shot, verdict: Verdict) -> tupl
     return state._replace(board=board), Ruling(verdict.reason, side, put_back, verdict.turn_kept)
 
 
-def _board_after(state: State, shot: Shot, verdict: Verdict) -> Board:
+def _board_after(state: MatchState, shot: Shot, verdict: Verdict) -> BoardState:
     board, side = shot.board, shot.side
     own, opposing = shot.own_left + verdict.returns, shot.opposing_left
     white, black = (own, opposing) if side is board.white_side else (opposing, own)
@@ -105,7 +105,7 @@ def _board_after(state: State, shot: Shot, verdict: Verdict) -> Board:
         had |= {board.colour_of(side)}
     if shot.opposing:
         had |= {board.colour_of(side.opponent)}
-    return Board(
+    return BoardState(
         breaker=board.breaker,
         player=board.player if verdict.turn_kept else state.player_after(board.player),
         white_side=board.white_side,

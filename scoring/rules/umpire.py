@@ -1,16 +1,16 @@
 """One step of the fold: a state and a play give the next state and a ruling."""
 
-from scoring.errors import ImpossiblePlayError
-from scoring.plays import Demand, Play, Stroke
-from scoring.rules.calls import rule_call
-from scoring.rules.progress import with_turn
-from scoring.rules.strokes import TOUCHED_NOTHING, rule_stroke
-from scoring.ruling import Ruling
-from scoring.state import Board, State
-from scoring.words import Kind, Queen, Seat
+from carromcam.scoring.errors import ImpossiblePlayError
+from carromcam.scoring.rules.calls import rule_call
+from carromcam.scoring.rules.plays import Demand, Play, Stroke
+from carromcam.scoring.rules.progress import with_turn
+from carromcam.scoring.rules.ruling import Ruling
+from carromcam.scoring.rules.state import BoardState, MatchState
+from carromcam.scoring.rules.strokes import TOUCHED_NOTHING, rule_stroke
+from carromcam.scoring.terms import Kind, Queen, Seat
 
 
-def rule(state: State, play: Play) -> tuple[State, Ruling]:
+def rule(state: MatchState, play: Play) -> tuple[MatchState, Ruling]:
     """Raises `ImpossiblePlayError` for a play that cannot happen here."""
     if not isinstance(play, Demand):  # A demand may follow the last board of the match.
         if state.winner:
@@ -24,13 +24,13 @@ def rule(state: State, play: Play) -> tuple[State, Ruling]:
     return _checked_stroke(state, play)
 
 
-def _checked_stroke(state: State, stroke: Stroke) -> tuple[State, Ruling]:
+def _checked_stroke(state: MatchState, stroke: Stroke) -> tuple[MatchState, Ruling]:
     if stroke.pocketed or stroke.jumped:
         _check_pieces(state.board, stroke)
     return rule_stroke(state, stroke)
 
 
-def _from_another_seat(state: State, stroke: Stroke, seat: Seat) -> tuple[State, Ruling]:
+def _from_another_seat(state: MatchState, stroke: Stroke, seat: Seat) -> tuple[MatchState, Ruling]:
     """The stroke counts for whoever sits there, and play goes on from it."""
     if state.first_seat is None:
         return _checked_stroke(state.seating_player_on_turn(seat), stroke)
@@ -42,7 +42,7 @@ def _from_another_seat(state: State, stroke: Stroke, seat: Seat) -> tuple[State,
     return state, ruling._replace(out_of_turn=not invited, empty_seat=player is None)
 
 
-def _check_pieces(board: Board, stroke: Stroke) -> None:
+def _check_pieces(board: BoardState, stroke: Stroke) -> None:
     gone = stroke.pocketed + stroke.jumped
     strikers, queens = gone.count(Kind.STRIKER), gone.count(Kind.QUEEN)
     if strikers > 1 or queens > 1:

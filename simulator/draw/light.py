@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from simulator.draw.chance import Rng, noise, tinted
-from vision.geometry import Array, project
+from carromcam.vision.geometry import Array, project
+from simulator.draw.randomness import Rng, noise, tinted
 
 _UNITY = 80  # The gain that leaves a pixel as it is.
 _WHITE = 128  # Lit pictures are kept at half scale, so that the tone curve has highlights to roll off.

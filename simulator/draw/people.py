@@ -6,10 +6,10 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from simulator.draw.chance import DARK, Palette, Rng, colour, noise, pick, tinted, turn
+from carromcam.vision.geometry import Array
+from simulator.draw.randomness import DARK, Palette, Rng, colour, noise, pick, tinted, turn
 from simulator.draw.solids import TEXTURE_PX, Capsule, Solid
 from simulator.draw.surfaces import any_surface
-from vision.geometry import Array
 
 SKINS: Palette = [
     (3, (10, 30), (0.22, 0.5), (0.7, 0.98)),

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from simulator.draw.chance import Rng
-from vision.geometry import Array
+from carromcam.vision.geometry import Array
+from simulator.draw.randomness import Rng
 
 
 def photograph(rng: Rng, picture: Array, scale: float) -> Array:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from scoring.words import Kind
-from simulator.draw.chance import ANY_COLOUR, BRIGHT, DARK, PALE, Palette, Rng, colour, noise, pick
+from carromcam.scoring.terms import Kind
+from carromcam.vision.geometry import Array
+from simulator.draw.randomness import ANY_COLOUR, BRIGHT, DARK, PALE, Palette, Rng, colour, noise, pick
 from simulator.draw.shape import Shape
 from simulator.draw.surfaces import word
 from simulator.draw.view import Viewpoint
-from vision.geometry import Array
 
 FACE_PX = 48
 WHITES: Palette = [
@@ -63,7 +63,7 @@ class _Make:
     size: float
 
 
-class Set:
+class PieceSet:
     """The pieces of one board: each coin a little different, and in some sets a few from another maker."""
 
     def __init__(self, rng: Rng, shape: Shape, bed_colour: Array, view: Viewpoint, plain: bool = False) -> None:

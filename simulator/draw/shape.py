@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.draw.chance import Rng
-from vision.geometry import POCKET_MM, Array
+from carromcam.vision.geometry import POCKET_MM, Array
+from simulator.draw.randomness import Rng
 
 
 @dataclass(frozen=True)

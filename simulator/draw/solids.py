@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from carromcam.vision.geometry import Array, project, shift, square_view, zoom
 from simulator.draw.view import Viewpoint
-from vision.geometry import Array, project, shift, square_view, zoom
 
 Box = tuple[slice, slice]
 TEXTURE_PX = 96

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from carromcam.vision.geometry import Array, project
 from simulator.draw.pieces import FACE_PX, Look
 from simulator.draw.view import Viewpoint
-from vision.geometry import Array, project
 
 
 def seen_at(look: Look, at_mm: Array, view: Viewpoint, lift_mm: float = 0) -> Array:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from simulator.draw.board import BoardPicture
-from simulator.draw.chance import blend, fill
+from carromcam.vision.geometry import Array, project, shift
+from simulator.draw.board.board import BoardPicture
 from simulator.draw.pieces import Look
+from simulator.draw.randomness import blend, fill
 from simulator.draw.solids import Box, warp_box
 from simulator.draw.sprites import sprite
 from simulator.draw.view import Viewpoint
-from vision.geometry import Array, project, shift
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import string
 import cv2
 import numpy as np
 
-from simulator.draw.chance import DARK, PALE, Palette, Rng, blend, colour, flat, ink, noise, pick, tinted, turn
-from vision.geometry import Array
+from carromcam.vision.geometry import Array
+from simulator.draw.randomness import DARK, PALE, Palette, Rng, blend, colour, flat, ink, noise, pick, tinted, turn
 
 WOOD: Palette = [(3, (10, 35), (0.4, 0.85), (0.15, 0.8)), (1, (25, 45), (0.2, 0.5), (0.6, 0.95))]
 BEDS: Palette = [

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simulator.draw.chance import DARK, Rng, colour, direction, flat, pick
+from carromcam.vision.geometry import Array
+from simulator.draw.randomness import DARK, Rng, colour, direction, flat, pick
 from simulator.draw.solids import TEXTURE_PX, Capsule, Solid
 from simulator.draw.surfaces import any_surface
-from vision.geometry import Array
 
 _UP = np.array([0.0, 0, 1])
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.draw.chance import Rng, direction, turn
-from vision.geometry import POCKETS_MM, Array, project, shift, span_px
+from carromcam.vision.geometry import POCKETS_MM, Array, project, shift, span_px
+from simulator.draw.randomness import Rng, direction, turn
 
 
 @dataclass(frozen=True)

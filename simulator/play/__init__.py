@@ -1,1 +1,1 @@
-"""Playing carrom: the physics of a stroke, the players and their hands, and the film of it."""
+"""Plays carrom: the physics of a stroke, and the players with their hands and habits."""

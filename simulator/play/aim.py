@@ -6,26 +6,26 @@ from dataclasses import dataclass
 from itertools import islice
 from math import cos, sqrt
 
-from scoring.words import Seat
-from simulator.draw.chance import pick
-from simulator.play.physics import POCKETS, Outcome, Quirks, play_out
-from simulator.play.table import Table
-from simulator.play.timeline import SEAT_TURN, Piece
+from carromcam.scoring.terms import Seat
+from simulator.draw.randomness import pick
+from simulator.play.physics import POCKETS, PhysicsOutcome, Quirks, play_out
+from simulator.play.table import SimulatedTable
+from simulator.play.timeline import SEAT_TURN, MovingPiece
 
 
 @dataclass(frozen=True)
-class Shot:
+class AimedStroke:
     at: complex
     velocity: complex
     quirks: Quirks
-    outcome: Outcome
+    outcome: PhysicsOutcome
 
 
 @dataclass(frozen=True)
 class Wish:
     """What a stroke should do. Both functions are given the index of the disc that was aimed at."""
 
-    granted: Callable[[Outcome, int], bool]
+    granted: Callable[[PhysicsOutcome, int], bool]
     quirks: Callable[[int], Quirks] = lambda _: Quirks()
     force: tuple[float, float] = (1.05, 1.9)  # Times the speed that just gets the coin to the pocket.
     at_pocket: bool = False  # Aim the striker itself at a pocket.
@@ -35,16 +35,18 @@ class Wish:
     backwards: bool = False  # Along the base line, or towards the player's own cushion.
 
 
-def find_shot(table: Table, seat: Seat, striker: Piece, targets: list[Piece], wish: Wish) -> Shot | None:
+def find_shot(
+    table: SimulatedTable, seat: Seat, striker: MovingPiece, targets: list[MovingPiece], wish: Wish
+) -> AimedStroke | None:
     for at, velocity, target in islice(_ideas(table, seat, striker, targets, wish), wish.tries):
         quirks = wish.quirks(target)
         outcome = play_out(table.bed, table.discs(striker, at, velocity), quirks)
         if wish.granted(outcome, target):
-            return Shot(at, velocity, quirks, outcome)
+            return AimedStroke(at, velocity, quirks, outcome)
     return None
 
 
-def spot_on_line(table: Table, seat: Seat, striker: Piece, off_line_mm: float = 0.0) -> complex:
+def spot_on_line(table: SimulatedTable, seat: Seat, striker: MovingPiece, off_line_mm: float = 0.0) -> complex:
     shape, rng = table.shape, table.rng
     while True:
         local = complex(rng.uniform(-1, 1) * (shape.base_end_mm - 8), shape.base_mm + off_line_mm + rng.uniform(-2, 2))
@@ -53,7 +55,7 @@ def spot_on_line(table: Table, seat: Seat, striker: Piece, off_line_mm: float = 
 
 
 def _ideas(
-    table: Table, seat: Seat, striker: Piece, targets: list[Piece], wish: Wish
+    table: SimulatedTable, seat: Seat, striker: MovingPiece, targets: list[MovingPiece], wish: Wish
 ) -> Iterator[tuple[complex, complex, int]]:
     """Strokes that would send a coin towards a pocket if nothing were in the way; failing that, straight at it."""
     rng, coins = table.rng, table.on_bed()
@@ -73,5 +75,5 @@ def _ideas(
             yield at, rect(min(speed, 5000), phase(touch - at) + rng.normal(0, 0.003)), coins.index(coin) + 1
 
 
-def _speed_for(table: Table, distance_mm: float) -> float:
+def _speed_for(table: SimulatedTable, distance_mm: float) -> float:
     return sqrt(2 * table.bed.friction_mm_per_s2 * distance_mm) + 0.68 * table.bed.drag_per_s * distance_mm

@@ -3,21 +3,21 @@
 from cmath import rect
 from dataclasses import dataclass, replace
 
-from scoring.match import Match
-from scoring.plays import Resync, Stroke
-from scoring.ruling import Place, PutBack, Ruling
-from scoring.settings import RULE_SETS
-from scoring.words import Flag, Kind, Queen, Seat, Side
-from simulator.draw.chance import pick
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.rules.plays import Resync, Stroke
+from carromcam.scoring.rules.ruling import Place, PutBack, Ruling
+from carromcam.scoring.rules.settings import RULE_SETS
+from carromcam.scoring.terms import Flag, Kind, Queen, Seat, Side
+from carromcam.vision.geometry import POCKET_NAMES
+from simulator.draw.randomness import pick
 from simulator.play import habits
-from simulator.play.aim import Shot, Wish, find_shot, spot_on_line
+from simulator.play.aim import AimedStroke, Wish, find_shot, spot_on_line
 from simulator.play.physics import POCKETS, Quirks, play_out
 from simulator.play.script import Script
-from simulator.play.table import Table
-from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, Piece, opposite
+from simulator.play.table import SimulatedTable
+from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, MovingPiece, opposite
 from simulator.play.wishes import BACK_SHOT, BLIND_WISHES, BREAK, LAST_RESORTS, MISS, POT, WEAK_BREAK, WISHES
 from simulator.rosette import rosette
-from vision.geometry import POCKET_NAMES
 
 BETWEEN_STROKES = ("pockets emptied", "coin moved by hand", "coin knocked", "pointing", "practice taps")
 DURING_STROKES = ("arm on the bed", "head leans in", "striker snatched", "striker under the hand")
@@ -42,10 +42,10 @@ class Played:
 
 
 class Game:
-    def __init__(self, table: Table, script: Script, first: Seat) -> None:
+    def __init__(self, table: SimulatedTable, script: Script, first: Seat) -> None:
         coins = script.coin_set
         rules = replace(RULE_SETS[script.rules], white_coins=coins.white, black_coins=coins.black)
-        self.table, self.match, self._rng = table, Match.start(rules, script.doubles), table.rng
+        self.table, self.match, self._rng = table, MatchLog.start(rules, script.doubles), table.rng
         self.played: list[Played] = []
         self._script, self._first_seat = script, first
         self._habits: frozenset[str] = frozenset()  # Those that show in this stroke.
@@ -130,7 +130,7 @@ class Game:
     def _seat(self) -> Seat:
         return self.match.state.seat_on_turn or self._first_seat
 
-    def _before_stroke(self, hardship: str, seat: Seat, striker: Piece) -> None:
+    def _before_stroke(self, hardship: str, seat: Seat, striker: MovingPiece) -> None:
         table, arm = self.table, self.table.other_hands[opposite(seat)]
         for other in table.strikers:
             if other is not striker and other.place in ("bed", "pocket"):
@@ -158,7 +158,7 @@ class Game:
             habits.send_across(table, seat, striker, pushed=False)
         table.withdraw(arm)
 
-    def _habits_before(self, seat: Seat, striker: Piece) -> None:
+    def _habits_before(self, seat: Seat, striker: MovingPiece) -> None:
         table, shown = self.table, self._habits
         if "striker pushed across" in shown and striker.place == "bed" and table.shooter not in (None, seat):
             habits.send_across(table, seat, striker, pushed=self._rng.random() < 0.7)
@@ -178,7 +178,7 @@ class Game:
         if "hand on a corner" in shown:
             habits.rest_on_a_corner(table, opposite(seat))
 
-    def _choose(self, hardship: str, seat: Seat, striker: Piece) -> tuple[Shot, bool]:
+    def _choose(self, hardship: str, seat: Seat, striker: MovingPiece) -> tuple[AimedStroke, bool]:
         table, board = self.table, self.match.state.board
         coins = table.on_bed()
         own = [c for c in coins if c.look.kind is board.colour_of(board.turn)] or coins
@@ -188,7 +188,7 @@ class Game:
             at, velocity = spot_on_line(table, seat, striker), -1j * SEAT_TURN[seat] * self._rng.uniform(165, 195)
             outcome = play_out(table.bed, table.discs(striker, at, velocity), Quirks())
             if not outcome.contact:
-                return Shot(at, velocity, Quirks(), outcome), True
+                return AimedStroke(at, velocity, Quirks(), outcome), True
         elif wish := (WISHES | BLIND_WISHES).get(hardship):
             aims = coins[:3] if hardship == "three pieces" else coins if wish.any_coin else targets
             if shot := find_shot(table, seat, striker, aims, wish):
@@ -206,7 +206,7 @@ class Game:
         assert shot is not None
         return shot, hardship not in WISHES | BLIND_WISHES and hardship != "short"
 
-    def _set(self, seat: Seat, striker: Piece, shot: Shot, hardship: str) -> None:
+    def _set(self, seat: Seat, striker: MovingPiece, shot: AimedStroke, hardship: str) -> None:
         """Put the striker on the line, shift it about, and take aim."""
         table, rng, arm = self.table, self._rng, self.table.hands[seat]
         along = SEAT_TURN[seat] * (-1 if (shot.at / SEAT_TURN[seat]).real > 0 else 1)
@@ -236,7 +236,7 @@ class Game:
             table.reach(head, complex(rng.uniform(-250, 250), rng.uniform(330, 400)) * SEAT_TURN[seat])
         table.wait(0.25, 0.8)
 
-    def _follow_through(self, seat: Seat, shot: Shot, hardship: str) -> None:
+    def _follow_through(self, seat: Seat, shot: AimedStroke, hardship: str) -> None:
         table, arm, outcome = self.table, self.table.hands[seat], shot.outcome
         jab_mm = 3 if hardship == "short" else self._rng.uniform(8, 30)
         arm.glide(table.now_s, table.now_s + 0.05, arm.last.at + shot.velocity / abs(shot.velocity) * jab_mm)
@@ -250,7 +250,9 @@ class Game:
         if "hand on a corner" not in self._habits:
             table.withdraw(other, outcome.rest_s + self._rng.uniform(0.3, 1.5))
 
-    def _after_stroke(self, hardship: str, seat: Seat, striker: Piece, dropped: list[Piece], ruling: Ruling) -> None:
+    def _after_stroke(
+        self, hardship: str, seat: Seat, striker: MovingPiece, dropped: list[MovingPiece], ruling: Ruling
+    ) -> None:
         table, shown = self.table, self._habits
         if hardship == "striker snatched" and striker.place == "bed":
             self._snatch(table.hands[opposite(seat)], striker)
@@ -292,7 +294,7 @@ class Game:
                     table.withdraw(arm)
                 table.wait(0.2, 0.4)
 
-    def _snatch(self, arm: Arm, striker: Piece) -> None:
+    def _snatch(self, arm: Arm, striker: MovingPiece) -> None:
         table = self.table
         caught_s = striker.last.time_s - 0.08
         caught = striker.at(caught_s).at

@@ -4,12 +4,12 @@ from cmath import rect
 
 import numpy as np
 
-from scoring.words import Seat
-from simulator.draw.chance import pick
-from simulator.play.aim import Shot, spot_on_line
+from carromcam.scoring.terms import Seat
+from simulator.draw.randomness import pick
+from simulator.play.aim import AimedStroke, spot_on_line
 from simulator.play.physics import POCKETS, Disc, Quirks, play_out
-from simulator.play.table import Table
-from simulator.play.timeline import SEAT_TURN, Arm, Piece, opposite
+from simulator.play.table import SimulatedTable
+from simulator.play.timeline import SEAT_TURN, Arm, MovingPiece, opposite
 
 # How often a player who has the habit shows it, for each stroke.
 HABITS = {
@@ -38,7 +38,7 @@ HABITS = {
 PHONE_REACH_MM = 105.0  # No piece comes this near the middle of a phone that lies on the bed.
 
 
-def polish(table: Table, arm: Arm, striker: Piece) -> None:
+def polish(table: SimulatedTable, arm: Arm, striker: MovingPiece) -> None:
     """Rub the striker to and fro, or round and round, to take up powder."""
     rng, middle = table.rng, striker.last.at
     reach_mm, way, round_ = rng.uniform(12, 60), rect(1, rng.normal(0, 0.3)) * middle / abs(middle) * 1j, rng.random()
@@ -49,7 +49,7 @@ def polish(table: Table, arm: Arm, striker: Piece) -> None:
     table.slide(arm, striker, middle, 0.2)
 
 
-def practise(table: Table, seat: Seat, striker: Piece) -> None:
+def practise(table: SimulatedTable, seat: Seat, striker: MovingPiece) -> None:
     """Flick the air behind the striker, or send it a little way to feel the bed."""
     rng, arm = table.rng, table.hands[seat]
     if rng.random() < 0.6:
@@ -62,7 +62,7 @@ def practise(table: Table, seat: Seat, striker: Piece) -> None:
         table.wait(0.2, 0.4)
 
 
-def flick_freely(table: Table, seat: Seat, striker: Piece, speed_mm_per_s: float) -> None:
+def flick_freely(table: SimulatedTable, seat: Seat, striker: MovingPiece, speed_mm_per_s: float) -> None:
     """A flick from the base line that touches no coin, and is no stroke."""
     arm = table.hands[seat]
     for _ in range(20):
@@ -78,7 +78,7 @@ def flick_freely(table: Table, seat: Seat, striker: Piece, speed_mm_per_s: float
             return
 
 
-def send_across(table: Table, seat: Seat, striker: Piece, pushed: bool) -> None:
+def send_across(table: SimulatedTable, seat: Seat, striker: MovingPiece, pushed: bool) -> None:
     """The last player sends the striker to this seat: with a tap, or by pushing it some way first."""
     arm, rng = table.hands[table.shooter or opposite(seat)], table.rng
     for _ in range(30):
@@ -97,14 +97,14 @@ def send_across(table: Table, seat: Seat, striker: Piece, pushed: bool) -> None:
             return
 
 
-def drag(table: Table, arm: Arm, striker: Piece, to: complex) -> None:
+def drag(table: SimulatedTable, arm: Arm, striker: MovingPiece, to: complex) -> None:
     """Draw the striker over the bed under a fingertip."""
     if striker.place == "bed" and table.is_clear_way(striker, to):
         table.reach(arm, arm.behind(striker.last.at, striker.look.radius_mm * table.rng.uniform(-0.3, 0.8)))
         table.slide(arm, striker, to, 0.25 + abs(to - striker.last.at) / table.rng.uniform(700, 1400))
 
 
-def catch(table: Table, arm: Arm, striker: Piece, flick_s: float) -> None:
+def catch(table: SimulatedTable, arm: Arm, striker: MovingPiece, flick_s: float) -> None:
     """Stop the striker while it slides, once it has nothing more to hit."""
     times_s = np.arange(striker.last.time_s, flick_s + 0.55, -0.01).tolist()
     fastest, caught_s = table.rng.uniform(100, 600), None
@@ -125,7 +125,7 @@ def catch(table: Table, arm: Arm, striker: Piece, flick_s: float) -> None:
     table.now_s = max(table.now_s, over_s)
 
 
-def fish_out(table: Table, dropped: list[Piece], shooter: Seat) -> None:
+def fish_out(table: SimulatedTable, dropped: list[MovingPiece], shooter: Seat) -> None:
     """Whoever sits nearest takes each coin from its pocket at once, while other pieces may still slide."""
     rest_s, table.now_s = table.now_s, 0.0
     for coin in dropped:
@@ -136,7 +136,7 @@ def fish_out(table: Table, dropped: list[Piece], shooter: Seat) -> None:
     table.now_s = max(table.now_s, rest_s)
 
 
-def toss_back(table: Table, seat: Seat, coin: Piece, to: complex) -> bool:
+def toss_back(table: SimulatedTable, seat: Seat, coin: MovingPiece, to: complex) -> bool:
     """Let a coin go near the cushion, so that it slides to about this place. False if others are in its way."""
     arm, rng, bed = table.other_hands[seat], table.rng, table.bed
     for _ in range(12):
@@ -155,7 +155,7 @@ def toss_back(table: Table, seat: Seat, coin: Piece, to: complex) -> bool:
     return False
 
 
-def fiddle(table: Table, seat: Seat) -> None:
+def fiddle(table: SimulatedTable, seat: Seat) -> None:
     """A waiting player slides a pocketed coin along the frame, or on the edge of the bed, and puts it back."""
     down = [coin for coin in table.coins if coin.place != "bed"]
     if not down:
@@ -173,7 +173,7 @@ def fiddle(table: Table, seat: Seat) -> None:
     table.withdraw(arm)
 
 
-def rest_on_a_corner(table: Table, seat: Seat) -> Arm:
+def rest_on_a_corner(table: SimulatedTable, seat: Seat) -> Arm:
     """Nobody waits for this. The hand stays until it is next needed."""
     arm = table.other_hands[seat]
     pocket = min(POCKETS, key=lambda pocket: abs(pocket - arm.home))
@@ -182,7 +182,7 @@ def rest_on_a_corner(table: Table, seat: Seat) -> Arm:
     return arm
 
 
-def wipe_powder(table: Table, seat: Seat) -> None:
+def wipe_powder(table: SimulatedTable, seat: Seat) -> None:
     """Shake powder on the bed, and spread it with the flat of the hand."""
     rng, arm = table.rng, table.hands[seat]
     middle = complex(rng.uniform(-200, 200), rng.uniform(0, 280)) * SEAT_TURN[seat]
@@ -193,14 +193,14 @@ def wipe_powder(table: Table, seat: Seat) -> None:
     table.withdraw(arm)
 
 
-def leave_phone(table: Table, seat: Seat) -> None:
+def leave_phone(table: SimulatedTable, seat: Seat) -> None:
     spots = (complex(table.rng.uniform(-220, 220), table.rng.uniform(290, 310)) * SEAT_TURN[seat] for _ in range(10))
     if table.phone.place != "bed" and (spot := next((at for at in spots if table.is_free(at, PHONE_REACH_MM)), None)):
         table.carry(table.other_hands[seat], table.phone, spot, grip_mm=20)
         table.withdraw(table.other_hands[seat])
 
 
-def move_phone_from(table: Table, seat: Seat, shot: Shot) -> None:
+def move_phone_from(table: SimulatedTable, seat: Seat, shot: AimedStroke) -> None:
     """Its owner takes the phone away before a stroke that would hit it."""
     phone, ways = table.phone, (at for disc in shot.outcome.discs for _, at in disc.path)
     if phone.place == "bed" and any(abs(at - phone.last.at) < PHONE_REACH_MM for at in ways):
@@ -209,7 +209,7 @@ def move_phone_from(table: Table, seat: Seat, shot: Shot) -> None:
         table.withdraw(arm)
 
 
-def sweep_up(table: Table, seat: Seat) -> None:
+def sweep_up(table: SimulatedTable, seat: Seat) -> None:
     """Both players draw what is left on the bed to its centre, a handful at a time."""
     rng, coins = table.rng, table.on_bed()
     table.note("swept up")

@@ -4,8 +4,8 @@ from cmath import rect
 from dataclasses import dataclass, field
 from math import copysign, sqrt
 
+from carromcam.vision.geometry import POCKETS_MM
 from simulator.draw.shape import Shape
-from vision.geometry import POCKETS_MM
 
 POCKETS = [complex(x, y) for x, y in POCKETS_MM]
 STEP_MM = 3.0
@@ -14,7 +14,7 @@ GONE_MM = 640.0
 
 
 @dataclass(frozen=True)
-class Bed:
+class BedPhysics:
     shape: Shape
     friction_mm_per_s2: float = 700.0
     drag_per_s: float = 0.7
@@ -50,7 +50,7 @@ class Disc:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PhysicsOutcome:
     discs: list[Disc]
     rest_s: float
 
@@ -68,7 +68,7 @@ class Outcome:
         return any(disc.path for disc in self.discs[1:])
 
 
-def play_out(bed: Bed, discs: list[Disc], quirks: Quirks) -> Outcome:
+def play_out(bed: BedPhysics, discs: list[Disc], quirks: Quirks) -> PhysicsOutcome:
     """Run until all is still. The first disc is the striker. The discs are changed in place."""
     time_s = 0.0
     while moving := [i for i, disc in enumerate(discs) if disc.velocity]:
@@ -90,10 +90,10 @@ def play_out(bed: Bed, discs: list[Disc], quirks: Quirks) -> Outcome:
                     if not (riding or disc.fate or other.fate):
                         _collide(bed, disc, other)
         time_s += step_s
-    return Outcome(discs, max(time_s, *(disc.fate_s for disc in discs)))
+    return PhysicsOutcome(discs, max(time_s, *(disc.fate_s for disc in discs)))
 
 
-def _slide(bed: Bed, disc: Disc, step_s: float, rolling: bool) -> None:
+def _slide(bed: BedPhysics, disc: Disc, step_s: float, rolling: bool) -> None:
     disc.at += disc.velocity * step_s
     speed = abs(disc.velocity)
     if disc.fate == "jump":
@@ -103,7 +103,7 @@ def _slide(bed: Bed, disc: Disc, step_s: float, rolling: bool) -> None:
     disc.velocity *= max(0.0, 1 - loss / speed) * (rect(1, 1.2 * step_s) if rolling else 1)
 
 
-def _meet_pocket(bed: Bed, disc: Disc, index: int, quirks: Quirks, time_s: float, step_s: float) -> None:
+def _meet_pocket(bed: BedPhysics, disc: Disc, index: int, quirks: Quirks, time_s: float, step_s: float) -> None:
     pocket = (0, 1, 3, 2)[(disc.at.real > 0) + 2 * (disc.at.imag > 0)]
     offset, radius = disc.at - POCKETS[pocket], bed.shape.pocket_radius_mm
     # The corner behind a pocket holds nothing up.
@@ -124,7 +124,7 @@ def _meet_pocket(bed: Bed, disc: Disc, index: int, quirks: Quirks, time_s: float
             disc.fate, disc.fate_s, disc.pocket, disc.velocity = "pocket", time_s, pocket, 0j
 
 
-def _meet_cushion(bed: Bed, disc: Disc, may_jump: bool, time_s: float) -> None:
+def _meet_cushion(bed: BedPhysics, disc: Disc, may_jump: bool, time_s: float) -> None:
     limit = bed.shape.cushion_mm - disc.radius_mm
     at, velocity = [disc.at.real, disc.at.imag], [disc.velocity.real, disc.velocity.imag]
     for axis in (0, 1):
@@ -138,7 +138,7 @@ def _meet_cushion(bed: Bed, disc: Disc, may_jump: bool, time_s: float) -> None:
     disc.at, disc.velocity = complex(*at), complex(*velocity)
 
 
-def _collide(bed: Bed, a: Disc, b: Disc) -> None:
+def _collide(bed: BedPhysics, a: Disc, b: Disc) -> None:
     apart, closing = b.at - a.at, a.velocity - b.velocity
     approach = (apart.conjugate() * closing).real
     if approach <= 1e-6:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scoring.words import FULL_SET, Coins
+from carromcam.scoring.terms import FULL_SET, Coins
 
 
 @dataclass(frozen=True)

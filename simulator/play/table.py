@@ -4,28 +4,34 @@ from cmath import rect
 
 import numpy as np
 
-from scoring.words import Coins, Kind, Seat
-from simulator.draw.chance import Rng, pick
+from carromcam.scoring.terms import Coins, Kind, Seat
 from simulator.draw.people import Person, random_grip
-from simulator.draw.pieces import Set
-from simulator.play.physics import POCKETS, Bed, Disc, Outcome, Quirks, play_out
-from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, Piece
+from simulator.draw.pieces import PieceSet
+from simulator.draw.randomness import Rng, pick
+from simulator.play.physics import POCKETS, BedPhysics, Disc, PhysicsOutcome, Quirks, play_out
+from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, MovingPiece
 from simulator.rosette import rosette
 
 
-class Table:
+class SimulatedTable:
     """`now_s` moves on as things are done."""
 
     def __init__(
-        self, rng: Rng, bed: Bed, pieces: Set, people: dict[Seat, Person], deep_pockets: bool, coin_set: Coins
+        self,
+        rng: Rng,
+        bed: BedPhysics,
+        pieces: PieceSet,
+        people: dict[Seat, Person],
+        deep_pockets: bool,
+        coin_set: Coins,
     ) -> None:
         self.rng, self.bed, self.shape, self.now_s = rng, bed, bed.shape, 0.0
         self._people, self._deep_pockets = people, deep_pockets
         layout = rosette(self.shape.coin_radius_mm, rng.uniform(0, 7), coin_set)
-        self.coins = [Piece([Key(0, complex(*at))], pieces.coin(kind)) for kind, at in layout]
-        self.strikers = [Piece([Key(0, 0j, OUT_OF_SIGHT)], pieces.striker(), "away") for _ in range(2)]
-        self.spares: list[Piece] = []
-        self.phone = Piece([Key(0, 0j, OUT_OF_SIGHT)], self.strikers[0].look, "away")  # Its look is not drawn.
+        self.coins = [MovingPiece([Key(0, complex(*at))], pieces.coin(kind)) for kind, at in layout]
+        self.strikers = [MovingPiece([Key(0, 0j, OUT_OF_SIGHT)], pieces.striker(), "away") for _ in range(2)]
+        self.spares: list[MovingPiece] = []
+        self.phone = MovingPiece([Key(0, 0j, OUT_OF_SIGHT)], self.strikers[0].look, "away")  # Its look is not drawn.
         self.powder: list[tuple[float, complex]] = []  # When and where it was shaken on.
         self.notes: list[tuple[float, str]] = []  # What was done that is no stroke, and might pass for one.
         self.shooter: Seat | None = None  # Of the last stroke.
@@ -45,21 +51,21 @@ class Table:
         return Arm([Key(0, home)], self._people[seat], grip, complex(side_mm, 950) * turn, home, side_mm < 0)
 
     @property
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[MovingPiece]:
         return [*self.coins, *self.strikers, *self.spares]
 
     @property
     def arms(self) -> list[Arm]:
         return [*self.other_hands.values(), *self.hands.values(), *self.heads.values()]
 
-    def on_bed(self) -> list[Piece]:
+    def on_bed(self) -> list[MovingPiece]:
         return [coin for coin in self.coins if coin.place == "bed"]
 
-    def is_free(self, at: complex, radius_mm: float, ignoring: Piece | None = None) -> bool:
+    def is_free(self, at: complex, radius_mm: float, ignoring: MovingPiece | None = None) -> bool:
         others = [p for p in self.pieces if p.place == "bed" and p is not ignoring]
         return all(abs(p.last.at - at) > p.look.radius_mm + radius_mm + 0.3 for p in others)
 
-    def is_clear_way(self, piece: Piece, to: complex) -> bool:
+    def is_clear_way(self, piece: MovingPiece, to: complex) -> bool:
         """It can be pushed there without meeting another piece, a pocket or a cushion."""
         radius_mm, way = piece.look.radius_mm, np.linspace(piece.last.at, to, 30)[1:].tolist()
         inside = max(abs(to.real), abs(to.imag)) < self.shape.cushion_mm - radius_mm
@@ -69,7 +75,7 @@ class Table:
     def note(self, what: str) -> None:
         self.notes.append((self.now_s, what))
 
-    def free_near(self, at: complex, piece: Piece) -> complex:
+    def free_near(self, at: complex, piece: MovingPiece) -> complex:
         spots = (at + rect(ring, angle) for ring in range(0, 200, 3) for angle in self.rng.uniform(0, 7, 12))
         limit = self.shape.cushion_mm - piece.look.radius_mm
         inside = (spot for spot in spots if max(abs(spot.real), abs(spot.imag)) < limit)
@@ -96,7 +102,9 @@ class Table:
         start_s = self.now_s + after_s
         arm.glide(start_s, start_s + self._travel_s(abs(arm.home - arm.at(start_s).at)), arm.home)
 
-    def carry(self, arm: Arm, piece: Piece, to: complex, place: str = "bed", grip_mm: float | None = None) -> None:
+    def carry(
+        self, arm: Arm, piece: MovingPiece, to: complex, place: str = "bed", grip_mm: float | None = None
+    ) -> None:
         """Fetch a piece from wherever it is. The hand stays on it; `grip_mm` is from its centre to the fingertip."""
         grip_mm = piece.look.radius_mm * self.rng.uniform(0, 0.9) if grip_mm is None else grip_mm
         start = arm.home if piece.place == "away" else piece.at(self.now_s + 0.3).at
@@ -115,14 +123,14 @@ class Table:
         piece.place = place
         piece.touched_s.append(start_s)
 
-    def slide(self, arm: Arm, piece: Piece, to: complex, seconds: float) -> None:
+    def slide(self, arm: Arm, piece: MovingPiece, to: complex, seconds: float) -> None:
         """Push a piece that the hand is already on."""
         arm.glide(self.now_s, self.now_s + seconds, arm.last.at + to - piece.last.at)
         piece.glide(self.now_s, self.now_s + seconds, to)
         piece.touched_s.append(self.now_s)
         self.now_s += seconds
 
-    def knock(self, arm: Arm, coin: Piece) -> None:
+    def knock(self, arm: Arm, coin: MovingPiece) -> None:
         """A hand runs into a coin on its way in, and the coin slides on by itself."""
         way = -(arm.behind(coin.last.at, 1) - coin.last.at) * rect(1, self.rng.uniform(-0.6, 0.6))
         others = [p for p in self.pieces if p.place == "bed" and p is not coin]
@@ -146,15 +154,15 @@ class Table:
             coin.touched_s.append(self.now_s)
         self.now_s += 0.7
 
-    def discs(self, striker: Piece, at: complex, velocity: complex) -> list[Disc]:
+    def discs(self, striker: MovingPiece, at: complex, velocity: complex) -> list[Disc]:
         coins = [Disc(coin.last.at, coin.look.radius_mm, 5.4) for coin in self.on_bed()]
         return [Disc(at, striker.look.radius_mm, 14.0, velocity), *coins]
 
-    def strike(self, striker: Piece, outcome: Outcome, roller: int | None) -> None:
+    def strike(self, striker: MovingPiece, outcome: PhysicsOutcome, roller: int | None) -> None:
         """Put a stroke that starts now on the timeline."""
         self.run([striker, *self.on_bed()], outcome, roller)
 
-    def run(self, pieces: list[Piece], outcome: Outcome, roller: int | None = None) -> None:
+    def run(self, pieces: list[MovingPiece], outcome: PhysicsOutcome, roller: int | None = None) -> None:
         """Put on the timeline what these pieces do from now, one for each of the outcome's discs."""
         for index, (piece, disc) in enumerate(zip(pieces, outcome.discs, strict=True)):
             if not disc.path:
@@ -169,7 +177,7 @@ class Table:
             elif disc.fate == "pocket":
                 self._sink(piece, disc)
 
-    def _sink(self, piece: Piece, disc: Disc) -> None:
+    def _sink(self, piece: MovingPiece, disc: Disc) -> None:
         piece.place, time_s = "pocket", self.now_s + disc.fate_s
         self.beams.append((time_s + 0.04, disc.pocket, piece.look.radius_mm / 800))
         resting = POCKETS[disc.pocket] + complex(*self.rng.normal(0, 2.5, 2))
@@ -178,5 +186,5 @@ class Table:
         if self._deep_pockets:
             piece.keys.append(Key(piece.last.time_s + 1e-3, resting, OUT_OF_SIGHT))
 
-    def off_bed(self, kind: Kind) -> Piece:
+    def off_bed(self, kind: Kind) -> MovingPiece:
         return [coin for coin in self.coins if coin.place != "bed" and coin.look.kind is kind][-1]

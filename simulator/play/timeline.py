@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import NamedTuple
 
-from scoring.words import Seat
+from carromcam.scoring.terms import Seat
 from simulator.draw.people import Grip, Person
 from simulator.draw.pieces import Look
 
@@ -57,7 +57,7 @@ class Mover:
 
 
 @dataclass(eq=False)
-class Piece(Mover):
+class MovingPiece(Mover):
     look: Look
     place: str = "bed"  # Where its last key leaves it: bed, pocket, frame or away.
     touched_s: list[float] = field(default_factory=list)  # When a hand or another piece set it moving.

@@ -3,38 +3,38 @@
 from itertools import combinations
 
 from simulator.play.aim import Wish
-from simulator.play.physics import POCKETS, Outcome, Quirks
+from simulator.play.physics import POCKETS, PhysicsOutcome, Quirks
 
 
-def _pots(outcome: Outcome, target: int) -> bool:
+def _pots(outcome: PhysicsOutcome, target: int) -> bool:
     return target in outcome.dropped and 0 not in outcome.dropped
 
 
-def _misses(outcome: Outcome, _: int) -> bool:
+def _misses(outcome: PhysicsOutcome, _: int) -> bool:
     return outcome.contact and not outcome.dropped
 
 
-def _jumps(outcome: Outcome, _: int) -> bool:
+def _jumps(outcome: PhysicsOutcome, _: int) -> bool:
     return bool(outcome.jumped)
 
 
-def _jumps_a_corner(outcome: Outcome, target: int) -> bool:
+def _jumps_a_corner(outcome: PhysicsOutcome, target: int) -> bool:
     disc = outcome.discs[target]
     return disc.fate == "jump" and any(abs(at - pocket) < 30 for _, at in disc.path for pocket in POCKETS)
 
 
-def _overlaps(outcome: Outcome, target: int) -> bool:
+def _overlaps(outcome: PhysicsOutcome, target: int) -> bool:
     rider, others = outcome.discs[target], [d for d in outcome.discs[1:] if not d.fate]
     pairs = (pair for pair in combinations(others, 2) if any(disc is rider for disc in pair))
     return any(1.0 < abs(a.at - b.at) / a.radius_mm < 1.7 for a, b in pairs)
 
 
-def _hangs(outcome: Outcome, target: int) -> bool:
+def _hangs(outcome: PhysicsOutcome, target: int) -> bool:
     disc = outcome.discs[target]
     return disc.hung and min(abs(disc.at - pocket) for pocket in POCKETS) < 2.2 * disc.radius_mm
 
 
-def _stops_by_a_pocket(outcome: Outcome, target: int) -> bool:
+def _stops_by_a_pocket(outcome: PhysicsOutcome, target: int) -> bool:
     disc = outcome.discs[target]
     return bool(disc.path) and not outcome.dropped and min(abs(disc.at - pocket) for pocket in POCKETS) < 80
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from scoring.words import Kind
-from simulator.draw.chance import Rng, colour, direction, pick
+from carromcam.scoring.terms import Kind
+from carromcam.vision.geometry import Array
 from simulator.draw.people import SKINS, Person, random_grip
+from simulator.draw.randomness import Rng, colour, direction, pick
 from simulator.draw.shape import Shape
 from simulator.draw.solids import Solid
 from simulator.draw.stage import Placed
 from simulator.draw.things import small_thing
 from simulator.draw.view import Viewpoint
 from simulator.stills.scatter import on_frame
-from vision.geometry import Array
 
 
 def company(rng: Rng, shape: Shape, view: Viewpoint, pieces: list[Placed], bed_colour: Array) -> list[Solid]:

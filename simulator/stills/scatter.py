@@ -4,18 +4,18 @@ from math import dist
 
 import numpy as np
 
-from scoring.words import Kind
-from simulator.draw.chance import Rng, direction, pick
-from simulator.draw.pieces import Look, Set
+from carromcam.scoring.terms import Kind
+from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, Array
+from simulator.draw.pieces import Look, PieceSet
+from simulator.draw.randomness import Rng, direction, pick
 from simulator.draw.shape import Shape
 from simulator.draw.stage import Placed
 from simulator.rosette import rosette
-from vision.geometry import POCKET_MM, POCKETS_MM, Array
 
 KINDS = list(Kind)
 
 
-def scatter(rng: Rng, shape: Shape, coins: Set, crowded: bool) -> list[Placed]:
+def scatter(rng: Rng, shape: Shape, coins: PieceSet, crowded: bool) -> list[Placed]:
     """A game's pieces, often where they are hard to see: together, on print, at cushions, by pockets.
 
     A `crowded` bed has more pieces than a set, many queens and strikers, and smears: a net learns more from it.
@@ -41,7 +41,7 @@ def scatter(rng: Rng, shape: Shape, coins: Set, crowded: bool) -> list[Placed]:
     return pieces + _off_the_bed(rng, shape, coins)
 
 
-def _broken_rosette(rng: Rng, shape: Shape, coins: Set, kinds: list[Kind], crowded: bool) -> list[Placed]:
+def _broken_rosette(rng: Rng, shape: Shape, coins: PieceSet, kinds: list[Kind], crowded: bool) -> list[Placed]:
     """Takes its coins out of `kinds`."""
     loose, centre, pieces = rng.random() ** 3 * 0.5, rng.normal(0, 4, 2), []
     kept, mixed = min(rng.uniform(0.5, 1.4), 1), rng.random() < 0.3
@@ -83,7 +83,7 @@ def _placed(rng: Rng, shape: Shape, look: Look, others: list[Placed], cluster: f
     return Placed(look, path, lift, look.kind is not Kind.STRIKER and rng.random() < 0.01)
 
 
-def _off_the_bed(rng: Rng, shape: Shape, coins: Set) -> list[Placed]:
+def _off_the_bed(rng: Rng, shape: Shape, coins: PieceSet) -> list[Placed]:
     """Coins in the pockets, and coins, stacks and spare strikers on the frame."""
     pieces = []
     for _ in range(rng.poisson(2)):

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from simulator.draw.board import BoardPicture, draw_board, draw_other_board
-from simulator.draw.chance import Rng, colour, ink, pick
+from carromcam.vision.geometry import POCKETS_MM, Array, project, shift, zoom
+from simulator.draw.board.board import BoardPicture, draw_board, draw_other_board
 from simulator.draw.light import random_light
 from simulator.draw.photograph import photograph
-from simulator.draw.pieces import Set
+from simulator.draw.pieces import PieceSet
+from simulator.draw.randomness import Rng, colour, ink, pick
 from simulator.draw.shape import Shape, random_shape
 from simulator.draw.solids import Drawn, draw_solid
 from simulator.draw.stage import Placed, Stage
@@ -18,7 +19,6 @@ from simulator.draw.things import chessmen, furniture, lamp_shade
 from simulator.draw.view import Viewpoint, random_viewpoint
 from simulator.stills.company import company
 from simulator.stills.scatter import scatter
-from vision.geometry import POCKETS_MM, Array, project, shift, zoom
 
 DRAWN_PX_PER_MM = 0.8
 FAINTEST = 5  # Levels of 255. A piece that changes its place by less cannot be seen, by anybody.
@@ -49,7 +49,9 @@ def draw_still(rng: Rng, tilt_degrees: float, lamp: bool, crowded: bool = False,
         Drawn(body=draw_solid(furniture(rng), view, pose, np.zeros(dims, np.float32)).body).lay_on(room, None)
     stage = Stage(board, view, pose, room)
     pieces = (
-        scatter(rng, shape, Set(rng, shape, board.bed_colour, view), crowded) if carrom or rng.random() < 0.5 else []
+        scatter(rng, shape, PieceSet(rng, shape, board.bed_colour, view), crowded)
+        if carrom or rng.random() < 0.5
+        else []
     )
     picture, cover, outline = stage.draw(pieces), np.zeros(dims, np.float32), stage.outline
     solids = company(rng, shape, view, pieces, board.bed_colour)

@@ -7,11 +7,11 @@ import os
 from itertools import takewhile
 from pathlib import Path
 
-from carromcam.cli import app
-from carromcam.commands.live import DEMO_VIDEO
+from carromcam.cli.commands.live import DEMO_VIDEO
+from carromcam.cli.main import app
+from carromcam.hardware.video.reader import Video
 from carromcam.live.table import LiveTable
 from carromcam.referee import readings
-from hardware.media.video import Video
 
 AT_REST_S = 5.6
 watch = LiveTable.watch

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from simulator.mosquitto import free_port
 from tests.waiting import wait_until
+from tools.mosquitto import free_port
 
 
 @contextmanager

@@ -4,26 +4,27 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from carromcam.commands.live import DEMO_VIDEO
+from carromcam.cli.commands.live import DEMO_VIDEO
+from carromcam.dashboard.api.updates import Updates
+from carromcam.dashboard.app import create_app
+from carromcam.dashboard.server.access import Access
+from carromcam.dashboard.server.pairing import Pairing, Role
+from carromcam.dashboard.server.serving import listen, serving
+from carromcam.dashboard.table import Bed, CameraStatus, EquipmentHealth, SeenLine, SeenPiece
+from carromcam.hardware.cameras import camera
+from carromcam.hardware.frame import Frame
+from carromcam.hardware.sensors.listener import BeamState
+from carromcam.hardware.video.reader import Video
 from carromcam.live.equipment import RigEquipment
-from carromcam.live.rig import BeamStatus, Rig
+from carromcam.live.rig.rig import BeamStatus, Rig
 from carromcam.live.table import LiveTable
-from dashboard.app import create_app
-from dashboard.guards import Gate
-from dashboard.pairing import Pairing, Role
-from dashboard.server import listen, serving
-from dashboard.table import Bed, CameraStatus, Concern, Health, Reminder, SeenLine, SeenPiece
-from dashboard.updates import Updates
-from hardware.cameras import camera
-from hardware.frame import Frame
-from hardware.media.video import Video
-from hardware.sensing.sensors import BeamState
-from scoring.desk import Desk
-from scoring.events import SetUp
-from scoring.notation.lines import read_play
-from scoring.settings import RULE_SETS
-from scoring.store import Store
-from scoring.words import Kind, Seat, Source
+from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.log.events import SetUp
+from carromcam.scoring.reminder import Concern, Reminder
+from carromcam.scoring.rules.settings import RULE_SETS
+from carromcam.scoring.storage.store import Store
+from carromcam.scoring.terms import Kind, Seat, Source
+from carromcam.scoring.text.notation import read_play
 
 ONE, TWO, THREE, FOUR, FIVE, SIX = (f"Player {number}" for number in ("One", "Two", "Three", "Four", "Five", "Six"))
 # Very long, "the second player" in Arabic, markup, and "player" in Tamil and Japanese.
@@ -35,7 +36,7 @@ BED = Bed(
     tuple(SeenLine(seat, 251, 16, 219) for seat in Seat),
     tuple(SeenPiece(number, *piece, 16) for number, piece in enumerate(PIECES)),
 )
-WATCHING = Health(CameraStatus.WATCHING)
+WATCHING = EquipmentHealth(CameraStatus.WATCHING)
 MOVED = Reminder(Concern.FAULT, "Moved by hand: the queen.")
 EVIDENCE = {
     "doubts": ["A coin may lie under a hand."],
@@ -59,7 +60,7 @@ def plain_frame(time_s, grey):
 class FilmRig(Rig):
     """A rig with four sound sensors, whose camera shows whichever frame it was last handed."""
 
-    frame, health = None, camera.Health.LIVE
+    frame, health = None, camera.CameraState.LIVE
 
     def picture(self):
         return self.frame
@@ -78,7 +79,7 @@ class Pub:
         self.rig, self.store = rig or Rig(folder, camera="none"), Store(folder)
         self.desk = Desk(self.store)
         self.table = LiveTable(self.desk, self.rig)
-        self.gate, self.updates = Gate(Pairing(folder), 8740, lan), Updates(self.table)
+        self.gate, self.updates = Access(Pairing(folder), 8740, lan), Updates(self.table)
         self.equipment = RigEquipment(self.rig, self.table)
         self.app = create_app(self.table, self.equipment, self.updates, self.gate, opening_view=opening_view)
 

@@ -13,11 +13,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from carromcam.commands.live import DEMO_VIDEO
-from hardware.media.video import Video
+from carromcam.cli.commands.live import DEMO_VIDEO
+from carromcam.hardware.video.reader import Video
 from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, TV, serious_findings
 from tests.dashboard.tables import ONE, TWO
 from tests.hardware.peers import Phone
+from tests.paths import ROOT
 
 pytestmark = pytest.mark.system
 
@@ -32,7 +33,7 @@ def racked_board():
 @pytest.fixture
 def live(tmp_path, monkeypatch):
     monkeypatch.setenv("CUE", str(tmp_path / "cue"))
-    monkeypatch.chdir(Path(__file__).parents[2])
+    monkeypatch.chdir(ROOT)
     with ExitStack() as started:
 
         def live(port, *words):
@@ -110,7 +111,7 @@ def test_a_match_from_set_up_to_its_winner(visit, live, tmp_path):
         expect(tv.locator("#ruling")).to_have_text(f"{ONE} pockets. {ONE} plays again.")
         expect(tv.locator("#doubt")).to_be_hidden()
 
-        with tv.expect_response("**/replay/last"):
+        with tv.expect_response("**/report/last"):
             tap(phone, "Replay on the TV")
 
         tap(phone, "Wrong? Fix it")

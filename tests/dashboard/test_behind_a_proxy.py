@@ -13,12 +13,12 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.pairing import Role
-from dashboard.peers import is_from_web_server
+from carromcam.dashboard.server.pairing import Role
+from carromcam.dashboard.server.peers import is_from_web_server
+from tests.app.hall.evening import Evening
 from tests.dashboard.chromium import PHONE, TV
 from tests.dashboard.nginx import nginx
 from tests.dashboard.tables import ONE, TWO
-from tests.hall.evening import Evening
 from tests.waiting import PATIENCE_S
 
 HTTP_1_1 = "proxy_http_version 1.1;"

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
-from carromcam.cli import app
-from dashboard import addresses, pairing
-from dashboard.guards import LARGEST_BODY_BYTES
+from carromcam.cli.main import app
+from carromcam.dashboard.server import addresses, pairing
+from carromcam.dashboard.server.access import LARGEST_BODY_BYTES
 from tests.dashboard.tables import Pub
 
 STRANGER = "192.0.2.7"  # Only ever the address that a request claims to be from.

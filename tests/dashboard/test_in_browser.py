@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from carromcam.live.rig import Rig
-from dashboard import streams
-from dashboard.table import CameraStatus, Concern, Health, Reminder
-from scoring.settings import ICF, with_settings
+from carromcam.dashboard.server import streams
+from carromcam.dashboard.table import CameraStatus, EquipmentHealth
+from carromcam.live.rig.rig import Rig
+from carromcam.scoring.reminder import Concern, Reminder
+from carromcam.scoring.rules.settings import ICF, with_settings
 from tests.dashboard.chromium import FROM_THE_WIFI, HOLD_MOMENTS, PHONE, SPILT, TV, serious_findings
 from tests.dashboard.tables import AWKWARD, BED, EVIDENCE, MOVED, ONE, THREE, TWO, WATCHING, Pub
 from tests.hardware.peers import PretendArduino
@@ -148,7 +149,9 @@ def test_every_sheet_of_the_phone_does_its_job(pub, visit, address):
     button(phone, "Something else").click()
     phone.get_by_role("radiogroup", name="Black coins pocketed").get_by_role("radio", name="3").check()
     through("Enter: 3 black", says="6 black")
-    through("Every stroke", "Change stroke 1", "It never happened", "Let them follow the turn", says=f"Stroke 1 · {ONE}")
+    through(
+        "Every stroke", "Change stroke 1", "It never happened", "Let them follow the turn", says=f"Stroke 1 · {ONE}"
+    )
     through("Umpire's calls", "Wrong count, or wrong side on turn", "Save the count", says="follows the board")
     through("Umpire's calls", "The set has more or fewer coins", "Save the set", says="has 9 white and 9 black coins")
     button(phone, "Names and rules").click()
@@ -177,7 +180,7 @@ def test_each_beam_can_be_tested(visit, tmp_path):
 
 
 def test_warnings_leave_the_word_paused_clear(pub, visit, address):
-    pub.start(ONE, TWO).show(health=Health(CameraStatus.WATCHING, warnings=("Check the light. " * 6,) * 3))
+    pub.start(ONE, TWO).show(health=EquipmentHealth(CameraStatus.WATCHING, warnings=("Check the light. " * 6,) * 3))
     pub.client().post("/api/matches/current/log", json={"do": "pause"})
     page = visit(TV, address)
     expect(page.locator("#paused")).to_be_visible()

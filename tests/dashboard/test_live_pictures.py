@@ -10,16 +10,18 @@ import cv2
 import numpy as np
 import pytest
 
+from carromcam.dashboard.server import live_pictures
+from carromcam.dashboard.server import serving as server
+from carromcam.dashboard.server.live_pictures import MAX_WAITING, LivePictures
+from carromcam.dashboard.table import LivePicture
+from carromcam.hardware.cameras.camera import CameraState
+from carromcam.hardware.frame import Frame
 from carromcam.live import viewfinder
-from dashboard import live_pictures, server
-from dashboard.live_pictures import MAX_WAITING, LivePicture, LivePictures
-from hardware.cameras.camera import Health
-from hardware.frame import Frame
-from scoring.words import Kind
+from carromcam.scoring.terms import Kind
+from carromcam.vision.geometry import pose_from_pockets, project
+from carromcam.vision.results import DetectedBoard, Piece
 from tests.dashboard.tables import FilmRig, Pub, first_frame, plain_frame
 from tests.waiting import PATIENCE_S
-from vision.geometry import pose_from_pockets, project
-from vision.photo import Board, Piece
 
 LIVE = "/api/equipment/live.jpg"
 STRANGER = "192.0.2.7"  # Only ever the address that a request claims to be from.
@@ -65,10 +67,10 @@ def test_there_is_a_picture_while_the_camera_works_and_after_a_file_has_ended(pu
     assert decoded(first.data).mean() == pytest.approx(200, abs=2)
     assert first.headers["Board-Box"] == "0.0000,0.0000,1.0000,1.0000"
     assert asked(first.headers["Picture-Number"]).status_code == 204
-    for pub.rig.health in (Health.LOST, Health.FROZEN, Health.NONE):
+    for pub.rig.health in (CameraState.LOST, CameraState.FROZEN, CameraState.NONE):
         pub.table.tick()
         assert asked().status_code == 204
-    pub.rig.health = Health.ENDED
+    pub.rig.health = CameraState.ENDED
     pub.table.watch(plain_frame(0.1, 60))
     pub.table.finish()
     assert decoded(asked(first.headers["Picture-Number"]).data).mean() == pytest.approx(60, abs=2)
@@ -113,7 +115,7 @@ def test_a_mark_lies_on_its_piece_in_any_picture(pub, size_px, pockets_px):
     turn = np.linspace(0, 2 * np.pi, 40)
     rim_px = project(pose, at_mm + 40 * np.stack([np.cos(turn), np.sin(turn)], axis=1))
     cv2.fillPoly(bgr, [rim_px.round().astype(np.int32)], (255, 0, 0))
-    board = Board(pose, pub.table.board.layout, (Piece(1, Kind.STRIKER, at_mm, 20),))
+    board = DetectedBoard(pose, pub.table.board.layout, (Piece(1, Kind.STRIKER, at_mm, 20),))
     pub.table.sight = Frame.from_bgr(1, bgr), board
     picture = pub.equipment.live_picture()
     shown = decoded(picture.jpeg)

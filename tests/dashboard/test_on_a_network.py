@@ -9,7 +9,7 @@ from os import environ
 
 import pytest
 
-from tests.carromcam.conftest import PROGRAM, Running
+from tests.app.conftest import PROGRAM, Running
 from tests.waiting import PATIENCE_S
 
 pytestmark = pytest.mark.system

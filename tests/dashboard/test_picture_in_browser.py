@@ -6,10 +6,10 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.table import CameraStatus, Health
-from hardware.cameras import camera
-from hardware.frame import Frame
-from scoring.settings import ICF, with_settings
+from carromcam.dashboard.table import CameraStatus, EquipmentHealth
+from carromcam.hardware.cameras import camera
+from carromcam.hardware.frame import Frame
+from carromcam.scoring.rules.settings import ICF, with_settings
 from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, SPILT, TV, serious_findings
 from tests.dashboard.tables import AWKWARD, MOVED, ONE, TWO, FilmRig, Pub, first_frame, plain_frame
 from tests.waiting import wait_until
@@ -108,17 +108,17 @@ def test_an_unpaired_screen_has_only_the_drawing(pub, visit, address):
 def test_the_picture_goes_with_the_camera_and_stays_when_a_file_ends(pub, visit, address):
     page = visit(PHONE, f"{address}/?view=camera")
     expect_grey(page, 200)
-    pub.rig.health = camera.Health.LOST
+    pub.rig.health = camera.CameraState.LOST
     pub.table.tick()
     expect(page.locator("#no-picture")).to_contain_text("Camera lost")
     expect(page.locator("#no-picture")).to_be_visible()
     expect_grey(page, None)
-    pub.rig.health = camera.Health.ENDED
+    pub.rig.health = camera.CameraState.ENDED
     pub.table.watch(plain_frame(0.1, 60))
     pub.table.finish()
     expect(page.locator("#camera")).to_have_text("Video ended")
     expect_grey(page, 60)
-    pub.show(health=Health(CameraStatus.NONE)).play("-")
+    pub.show(health=EquipmentHealth(CameraStatus.NONE)).play("-")
     expect_view(page, "feed")
     expect(page.locator("#view")).to_be_hidden()
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 from carromcam.live.reruns import Reruns
-from carromcam.live.steward import Steward
-from scoring.events import ClockJump
-from scoring.idleness import ABANDONED_S
-from scoring.settings import CLUB, ICF
-from scoring.words import Source
+from carromcam.live.stroke_router import StrokeRouter
+from carromcam.scoring.log.events import ClockJump
+from carromcam.scoring.log.idleness import ABANDONED_S
+from carromcam.scoring.rules.settings import CLUB, ICF
+from carromcam.scoring.terms import Source
+from tests.app.referee.bed import Bed
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO, Pub
-from tests.referee.bed import Bed
 
 TIMED = replace(CLUB, time_limit_minutes=20)
 
@@ -51,7 +51,7 @@ def pocketed(pub, match=None):
 
 
 def camera_of(pub):
-    steward, bed = Steward(pub.desk, lambda *_: None), Bed()
+    steward, bed = StrokeRouter(pub.desk, lambda *_: None), Bed()
     bed.flick = lambda *stroke, **changes: steward.hear(bed.stroke(*stroke, **changes)) or bed
     bed.look = lambda: steward.see(bed.now()) or bed
     return bed

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scoring.settings import ICF
+from carromcam.scoring.rules.settings import ICF
 from tests.dashboard.chromium import PHONE, TV, serious_findings
 from tests.dashboard.tables import AWKWARD, FOUR, ONE, THREE, TWO
 from tests.dashboard.test_putting_right import camera_of, plays, pocketed

@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import expect
 from typer.testing import CliRunner
 
-from carromcam.cli import app
-from dashboard import pairing
-from dashboard.pairing import FILE_NAME, Pairing, Role, spaced
-from scoring.errors import StoreError
+from carromcam.cli.main import app
+from carromcam.dashboard.server import pairing
+from carromcam.dashboard.server.pairing import FILE_NAME, Pairing, Role, spaced
+from carromcam.scoring.errors import StoreError
 from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, TV, serious_findings
 from tests.dashboard.tables import ONE, TWO
 

@@ -4,8 +4,9 @@ from urllib.request import urlopen
 
 import pytest
 
-from dashboard import streams, updates
-from dashboard.server import listen
+from carromcam.dashboard.api import updates
+from carromcam.dashboard.server import streams
+from carromcam.dashboard.server.serving import listen
 from tests.dashboard.tables import BED, MOVED
 
 

@@ -1,10 +1,11 @@
 import time
 
-from dashboard.table import CameraStatus, Concern, Health, Reminder, TableView
-from dashboard.updates import PARTS
-from scoring.desk import DeskView
-from scoring.settings import CLUB, with_settings
-from scoring.words import Source
+from carromcam.dashboard.api.updates import PARTS
+from carromcam.dashboard.table import CameraStatus, EquipmentHealth, TableView
+from carromcam.scoring.club.desk import DeskView
+from carromcam.scoring.reminder import Concern, Reminder
+from carromcam.scoring.rules.settings import CLUB, with_settings
+from carromcam.scoring.terms import Source
 from tests.dashboard.tables import EVIDENCE, FOUR, MOVED, ONE, THREE, TWO, Pub
 
 
@@ -153,6 +154,6 @@ def test_every_call_that_is_offered_can_be_made(pub):
 
 
 def test_each_camera_status_has_its_own_words(pub):
-    shown = [pub.show(health=Health(status)).view() for status in CameraStatus]
+    shown = [pub.show(health=EquipmentHealth(status)).view() for status in CameraStatus]
     assert len({each["camera"]["words"] for each in shown}) == len(CameraStatus)
     assert len({each["last"]["ruling"] for each in shown}) == len(CameraStatus)

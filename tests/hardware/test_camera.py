@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.cameras import camera as watchdog
-from hardware.cameras import network
-from hardware.cameras.camera import Camera, Health
-from hardware.cameras.network import NetworkCamera
-from hardware.cameras.sources import device_named, source_named
-from hardware.cameras.usb import UsbCamera
-from hardware.clock import Aligner, Clock
-from hardware.files import MediaError
-from hardware.frame import Frame
+from carromcam.hardware.cameras import camera as watchdog
+from carromcam.hardware.cameras import network
+from carromcam.hardware.cameras.camera import Camera, CameraState
+from carromcam.hardware.cameras.network import NetworkCamera
+from carromcam.hardware.cameras.sources import device_named, source_named
+from carromcam.hardware.cameras.usb import UsbCamera
+from carromcam.hardware.clock import Clock, ClockAligner
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.frame import Frame
 from tests.hardware.peers import Phone
 from tests.hardware.test_video import film, film_with_latin_1_tags
 from tests.waiting import PATIENCE_S, wait_until
@@ -120,7 +120,7 @@ def test_a_read_that_never_returns_is_left_behind_and_its_late_frame_is_ignored(
 
     with Camera(Scripted(stuck, later), Clock()) as camera:
         first = camera.newest(PATIENCE_S)
-        becomes(camera, Health.STALLED)
+        becomes(camera, CameraState.STALLED)
         released.set()
         assert closed.wait(PATIENCE_S)
         assert camera.newest(0) is None
@@ -154,13 +154,13 @@ def test_a_frozen_picture_is_held_back_and_the_camera_is_opened_afresh():
             yield fresh if thawed.is_set() else still
 
     with Camera(device := Scripted(frozen), Clock()) as camera:
-        becomes(camera, Health.FROZEN)
+        becomes(camera, CameraState.FROZEN)
         last = camera.newest(0)
         wait_until(lambda: device.made >= 3)
-        assert (camera.newest(0), camera.condition.health) == (None, Health.FROZEN)
+        assert (camera.newest(0), camera.condition.health) == (None, CameraState.FROZEN)
         thawed.set()
         assert camera.newest(PATIENCE_S).time_s > last.time_s + device.frozen_s
-        becomes(camera, Health.LIVE)
+        becomes(camera, CameraState.LIVE)
 
 
 @pytest.mark.parametrize("mood", ["hangs up", "stalls"])
@@ -172,12 +172,12 @@ def test_a_stream_that_is_lost_is_reported_and_taken_up_again(phone, mood, monke
         assert np.abs(first.bgr[24:, 24:].astype(int) - COLOUR).max() < 8
         phone.mood, calls = mood, phone.calls
         wait_until(lambda: phone.calls > calls + 1)
-        said = becomes(camera, Health.LOST)
+        said = becomes(camera, CameraState.LOST)
         assert (f"http://{phone.host} " in said, "s3cret" in said + camera.label) == (True, False)
         camera.newest(0)
         phone.mood = "streams"
         assert camera.newest(PATIENCE_S).time_s > first.time_s
-        becomes(camera, Health.LIVE)
+        becomes(camera, CameraState.LIVE)
 
 
 def test_a_camera_that_has_become_slow_to_answer_is_given_longer(phone, monkeypatch):
@@ -252,7 +252,7 @@ def test_an_address_without_its_start_is_not_waited_for_as_a_usb_camera(name):
 
 
 def test_frames_that_come_in_a_bunch_keep_their_spacing():
-    aligner = Aligner()
+    aligner = ClockAligner()
     arrivals_s = [0.0, 0.1, 0.45, 0.451, 0.452, 0.5]
     assert [aligner.sent_s(0.1, at_s) for at_s in arrivals_s] == pytest.approx([0, 0.1, 0.2, 0.3, 0.4, 0.5], abs=0.005)
     assert aligner.sent_s(-500, 0.6) == 0.6

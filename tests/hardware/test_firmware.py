@@ -10,16 +10,16 @@ from pathlib import Path
 
 import pytest
 
-from hardware.clock import Clock
-from hardware.sensing import sensors as serial_side
-from hardware.sensing.protocol import Drop, Heartbeat, Hello, LineReader
-from hardware.sensing.sensors import Sensors
+from carromcam.hardware.clock import Clock
+from carromcam.hardware.sensors import listener as serial_side
+from carromcam.hardware.sensors.listener import Sensors
+from carromcam.hardware.sensors.protocol import BeamDrop, Heartbeat, Hello, LineReader
 from tests.waiting import PATIENCE_S, wait_until
 
 pytestmark = pytest.mark.system
 
 HERE = Path(__file__).parent
-SKETCH = HERE.parents[1] / "hardware" / "pocket_beams" / "pocket_beams.ino"
+SKETCH = HERE.parents[1] / "hardware" / "firmware" / "pocket_beams" / "pocket_beams.ino"
 BOARDS = {"uno": "arduino:avr:uno", "nano": "arduino:avr:nano:cpu=atmega328old"}
 COMPILE = [
     *("arduino-builder", "-compile", "-tools", "/usr/bin"),
@@ -105,7 +105,9 @@ def test_a_thousand_drops_are_each_counted_once(built, monkeypatch):
 def test_it_says_hello_times_a_drop_and_reports_a_beam_that_stays_blocked(built, board, tmp_path):
     hello, *rest = printed(built, [(1, 300_000, 2000), (3, 400_000, 2_700_000)], tmp_path, board=board, then_us=600_000)
     assert isinstance(hello, Hello)
-    drops = [(m.beam, m.nth, (m.cleared_us - hello.now_us) / 1e3, m.blocked_us / 1e3) for m in rest if type(m) is Drop]
+    drops = [
+        (m.beam, m.nth, (m.cleared_us - hello.now_us) / 1e3, m.blocked_us / 1e3) for m in rest if type(m) is BeamDrop
+    ]
     twice = [(1, 1, 302, 2)] * 2 + [(3, 1, 3100, 2700)] * 2
     assert drops == [(beam, nth, pytest.approx(at, abs=2), pytest.approx(ms, abs=0.3)) for beam, nth, at, ms in twice]
     beats = [((m.now_us - hello.now_us) / 1e6, m) for m in rest if isinstance(m, Heartbeat)]
@@ -116,5 +118,5 @@ def test_it_says_hello_times_a_drop_and_reports_a_beam_that_stays_blocked(built,
 
 def test_beams_that_chatter_as_fast_as_can_be_counted_lose_nothing(built, tmp_path):
     shadows = [(beam, 50_000 + 23_000 * nth, 2000) for nth in range(60) for beam in range(4)]
-    drops = {(m.beam, m.nth) for m in printed(built, shadows, tmp_path) if isinstance(m, Drop)}
+    drops = {(m.beam, m.nth) for m in printed(built, shadows, tmp_path) if isinstance(m, BeamDrop)}
     assert drops == {(beam, nth + 1) for nth in range(60) for beam in range(4)}

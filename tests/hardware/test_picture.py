@@ -5,9 +5,9 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.files import MediaError
-from hardware.media import picture
-from hardware.media.picture import read_photo, write_picture
+from carromcam.hardware import photo as picture
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.photo import read_photo, write_picture
 
 
 def marked():

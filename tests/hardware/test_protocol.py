@@ -1,12 +1,12 @@
 import os
 import random
-from pathlib import Path
 
 import pytest
 
-from hardware.sensing.arduino import Arduino
-from hardware.sensing.protocol import LONGEST_LINE, Drop, Heartbeat, Hello, LineReader, OtherVersion
+from carromcam.hardware.sensors.arduino import Arduino
+from carromcam.hardware.sensors.protocol import LONGEST_LINE, BeamDrop, Heartbeat, Hello, LineReader, OtherVersion
 from tests.hardware.peers import line
+from tests.paths import ROOT
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", "150")))
 WRAP_US = 2**32
@@ -33,13 +33,13 @@ def spoilt(text, chance):
 
 
 def test_the_manuals_example_lines_are_sound():
-    manual = (Path(__file__).parents[2] / "docs" / "sensors.md").read_bytes()
-    assert [type(message) for message in LineReader().feed(manual)] == [Hello, Heartbeat, Drop, Drop, Heartbeat]
+    manual = (ROOT / "docs" / "sensors.md").read_bytes()
+    assert [type(message) for message in LineReader().feed(manual)] == [Hello, Heartbeat, BeamDrop, BeamDrop, Heartbeat]
 
 
 def test_later_sketches_may_add_kinds_and_fields_but_another_version_is_named():
     text = line("HEAT", 1, 2) + line("DROP", 2, 30, 1, 1, 20, 10, 99) + line("DROP", 3, "X", version=2)
-    assert LineReader().feed(text) == [Drop(2, 30, 1, 1, 20, 10), OtherVersion(2)]
+    assert LineReader().feed(text) == [BeamDrop(2, 30, 1, 1, 20, 10), OtherVersion(2)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

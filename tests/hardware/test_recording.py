@@ -5,27 +5,27 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hardware.beam import Beam
-from hardware.files import MediaError
-from hardware.frame import Frame
-from hardware.media.video import Video
-from hardware.recordings import recorder as recording_side
-from hardware.recordings.recorder import NotedStroke, Recorder, RecordingState
-from hardware.recordings.recording import (
-    Notes,
-    OnFilm,
+from carromcam.hardware.beam import Beam
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.frame import Frame
+from carromcam.hardware.recording import recorder as recording_side
+from carromcam.hardware.recording.notes import (
+    RecordedStroke,
+    RecordingNotes,
     find_recorded,
     notes_beside,
     notes_path,
     recordings,
     serial_number,
 )
-from hardware.recordings.take import Setting, Take
+from carromcam.hardware.recording.recorder import NotedStroke, Recorder, RecordingState
+from carromcam.hardware.recording.writer import RecordingWriter, ScoringSetUp
+from carromcam.hardware.video.reader import Video
 from tests.waiting import wait_until
 
-PLAIN = Setting(None, {}, frozenset())
+PLAIN = ScoringSetUp(None, {}, frozenset())
 POCKETS = ((1.0, 2.0), (90.0, 2.0), (90.0, 60.0), (1.0, 60.0))
-NO_NOTES = Notes([], {}, None, [])
+NO_NOTES = RecordingNotes([], {}, None, [])
 GB = 10**9
 
 
@@ -48,7 +48,7 @@ def test_times_colours_and_notes_come_back_on_the_videos_clock(tmp_path):
     times_s = [100, 100.031, 100.07, 100.6, 108.2, 108.233, 108.9, 108.95]
     with Recorder(tmp_path, GB) as recorder:
         for time_s in times_s:
-            recorder.film(frame(time_s), Setting(POCKETS, {2: "top-left"}, frozenset([1] if time_s > 108 else [])))
+            recorder.film(frame(time_s), ScoringSetUp(POCKETS, {2: "top-left"}, frozenset([1] if time_s > 108 else [])))
         recorder.note_beam(Beam(2, 108.5, 0.008))
         recorder.note_beam(Beam(0, 108.25, 0.4))
         recorder.note_stroke(NotedStroke("a", 108.3, {}), ends_match=False)
@@ -57,11 +57,11 @@ def test_times_colours_and_notes_come_back_on_the_videos_clock(tmp_path):
     with Video(path) as video:
         assert np.abs(next(video).bgr.astype(int) - (30, 120, 220)).max() <= 3
     assert notes_beside(path) == ([(0, 8.25, 0.4), (2, 8.5, 0.008)], {2: "top-left"}, POCKETS, [(8.2, {1})])
-    assert find_recorded(tmp_path, ["a", "b"]) == {"a": OnFilm(path, 8.3)}
+    assert find_recorded(tmp_path, ["a", "b"]) == {"a": RecordedStroke(path, 8.3)}
 
 
 def test_a_file_that_was_never_closed_and_stops_at_any_byte_can_be_read(tmp_path):
-    take = Take(tmp_path, frame(0), PLAIN)
+    take = RecordingWriter(tmp_path, frame(0), PLAIN)
     for number in range(90):
         take.add(frame(number / 30, noise=9), frozenset())
     written, cut = take.path.read_bytes(), tmp_path / "cut.mp4"

@@ -5,10 +5,10 @@ import pytest
 import serial
 from serial.tools import list_ports
 
-from hardware.clock import Clock
-from hardware.sensing import sensors as serial_side
-from hardware.sensing.ports import PortFinder
-from hardware.sensing.sensors import BeamState, Sensors
+from carromcam.hardware.clock import Clock
+from carromcam.hardware.sensors import listener as serial_side
+from carromcam.hardware.sensors.listener import BeamState, Sensors
+from carromcam.hardware.sensors.ports import PortFinder
 from tests.hardware.peers import PretendArduino
 from tests.waiting import wait_until
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.cameras import usb
-from hardware.cameras.usb import UsbCamera, camera_choices
-from hardware.files import MediaError
+from carromcam.hardware.cameras import usb
+from carromcam.hardware.cameras.usb import UsbCamera, camera_choices
+from carromcam.hardware.files import MediaError
 
 SCENE = np.random.default_rng(1).uniform(0.6, 1.4, (12, 16)).repeat(4, axis=0).repeat(4, axis=1)
 AUTO_EXPOSURE, AUTOFOCUS = cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTOFOCUS

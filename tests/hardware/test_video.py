@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from av.video.reformatter import ColorRange, Colorspace
 
-from hardware.files import MediaError
-from hardware.frame import Frame
-from hardware.media.video import Video
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.frame import Frame
+from carromcam.hardware.video.reader import Video
 
 ORANGE = (30, 120, 220)
 

@@ -3,10 +3,10 @@
 import random
 from typing import NamedTuple
 
-from scoring.match import Match
-from scoring.plays import Stroke
-from scoring.settings import CLUB
-from scoring.words import Kind, Seat, Source
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.settings import CLUB
+from carromcam.scoring.terms import Kind, Seat, Source
 
 
 class Shot(NamedTuple):
@@ -18,7 +18,7 @@ class Shot(NamedTuple):
 
 def game(seed, boards=1, rules=CLUB):
     """Every game opens on the same rosette, with the striker in the same place."""
-    rng, match, shots, time_s = random.Random(seed), Match.start(rules), [], 3.0
+    rng, match, shots, time_s = random.Random(seed), MatchLog.start(rules), [], 3.0
     while len((state := match.state).boards) < boards:
         board, side = state.board, 1 if state.board.turn == "A" else -1
         pocketed = (board.colour_of(board.turn),) if rng.random() < 0.45 else ()
@@ -35,7 +35,7 @@ def game(seed, boards=1, rules=CLUB):
     return shots
 
 
-def filmed(shots, start_match=Match.start, *, seed=0, place=lambda mm: mm, rules=CLUB, players=()):
+def filmed(shots, start_match=MatchLog.start, *, seed=0, place=lambda mm: mm, rules=CLUB, players=()):
     """As one camera saw them: with its own clock, its own errors, and a coin hidden now and then."""
     rng, match = random.Random(seed), start_match(rules, players=players, source=Source.CAMERA)
     clock_s = rng.uniform(0, 100) - shots[0].time_s
@@ -52,7 +52,7 @@ def filmed(shots, start_match=Match.start, *, seed=0, place=lambda mm: mm, rules
     return match
 
 
-def typed(shots, start_match=Match.start):
+def typed(shots, start_match=MatchLog.start):
     match = start_match()
     for shot in shots:
         match.record(Stroke(shot.pocketed))

@@ -1,16 +1,16 @@
 """Short ways to set up a position. Plays are written in the notation, with | between them."""
 
-from scoring.match import Match
-from scoring.notation.lines import read_play
-from scoring.settings import rule_set, with_settings
-from scoring.wording import describe
-from scoring.words import Source
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.rules.settings import rule_set, with_settings
+from carromcam.scoring.terms import Source
+from carromcam.scoring.text.notation import read_play
+from carromcam.scoring.text.wording import describe
 
 LATER_ACTIONS = {"coin_set", "on_turn", "end_match", "remove", "clock_jump"}  # Than the second format of the store.
 
 
 def play(plays="", rules="club", doubles=False, source=Source.PERSON, **settings):
-    return go_on(Match.start(with_settings(rule_set(rules), settings), doubles), plays, source)
+    return go_on(MatchLog.start(with_settings(rule_set(rules), settings), doubles), plays, source)
 
 
 def go_on(match, plays, source=Source.PERSON):

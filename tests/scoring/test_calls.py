@@ -1,7 +1,7 @@
 import pytest
 
-from scoring.errors import ImpossiblePlayError
-from scoring.notation.games import read_game
+from carromcam.scoring.errors import ImpossiblePlayError
+from carromcam.scoring.text.typed_games import read_game
 from tests.scoring.table import bed, go_on, play, position, said, won_by
 
 

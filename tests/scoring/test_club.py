@@ -5,24 +5,24 @@ from pathlib import Path
 
 import pytest
 
-from scoring.club import Club
-from scoring.codec import ACTIONS
-from scoring.desk import Desk
-from scoring.errors import LogError
-from scoring.events import Remove, SetUp, Undo
-from scoring.ladder import Ladder
-from scoring.match import Match
-from scoring.names import Names, clean_name
-from scoring.practice import Round
-from scoring.results import Result
-from scoring.settings import HOME, ICF
-from scoring.store import FILE_NAME, Store
-from scoring.wording import describe
+from carromcam.scoring.club.club import Club
+from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.club.ladder import Ladder
+from carromcam.scoring.errors import LogError
+from carromcam.scoring.log.codec import ACTIONS
+from carromcam.scoring.log.events import Remove, SetUp, Undo
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.practice import Round
+from carromcam.scoring.log.results import Result
+from carromcam.scoring.rules.settings import HOME, ICF
+from carromcam.scoring.storage.store import FILE_NAME, Store
+from carromcam.scoring.text.names import Names, clean_name
+from carromcam.scoring.text.wording import describe
 from tests.scoring.table import LATER_ACTIONS, go_on
 
 
 def played(*players, loser="B", store=None):
-    start = store.start_match if store else Match.start
+    start = store.start_match if store else MatchLog.start
     return go_on(start(doubles=len(players) == 4, players=players), f"white | concede_match {loser}")
 
 
@@ -58,7 +58,7 @@ def test_a_name_can_be_too_long():
 
 
 def test_rulings_name_the_player_or_the_pair():
-    match = go_on(Match.start(doubles=True, players=("N", "E", "S", "W")), "- | - | white | striker | forfeit A")
+    match = go_on(MatchLog.start(doubles=True, players=("N", "E", "S", "W")), "- | - | white | striker | forfeit A")
     assert [describe(row, Names.of(match.sheet.set_up)) for row in match.sheet.rows[2:]] == [
         "S pockets. S plays again.",
         "Striker pocketed. E & W put one white coin inside the centre circle. W to play black.",

@@ -1,7 +1,7 @@
 """The club sheet, rule by rule. Miscellaneous rules 1 to 5 are a person's call, and the manual lists them."""
 
-from scoring.ruling import Place, PutBack
-from scoring.words import Kind
+from carromcam.scoring.rules.ruling import Place, PutBack
+from carromcam.scoring.terms import Kind
 from tests.scoring.table import bed, go_on, play, position, said, won_by
 
 

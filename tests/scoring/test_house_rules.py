@@ -1,10 +1,10 @@
 import pytest
 
-from scoring.errors import RulesError
-from scoring.house_rules import load_rules
-from scoring.notation.games import read_game, write_game
-from scoring.plays import Stroke
-from scoring.settings import ICF, with_settings
+from carromcam.scoring.errors import RulesError
+from carromcam.scoring.rules.house_rules import load_rules
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.settings import ICF, with_settings
+from carromcam.scoring.text.typed_games import read_game, write_game
 from tests.scoring.table import bed, go_on, play, position, won_by
 
 HOUSE = 'rules = "icf"\ntarget_points = 29 # as in the league\nboard_limit = "none"\ndues_carry = false\n'

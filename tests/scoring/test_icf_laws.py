@@ -2,8 +2,8 @@ from functools import partial
 
 import pytest
 
-from scoring.match import Match
-from scoring.settings import ICF, in_edition
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.rules.settings import ICF, in_edition
 from tests.scoring import table
 from tests.scoring.table import bed, go_on, position, said, won_by
 
@@ -99,7 +99,7 @@ def test_60_sides_change_once_half_way_through_game_three(half):
 )
 def test_a_foul_with_the_striker_costs_two_dues_only_with_the_queen_at_stake(plays, dues, dues_in_edition_1):
     for rules, expected in ((ICF, dues), (in_edition(ICF, 1), dues_in_edition_1)):
-        match = go_on(Match.start(rules), bed(5, 9) + plays)
+        match = go_on(MatchLog.start(rules), bed(5, 9) + plays)
         before = match.sheet.rows[-1].before.board
         assert position(match)[:2] == ("B", before.white + expected)
 

@@ -6,15 +6,15 @@ import subprocess
 import sys
 import time
 
-from scoring.store import Store
+from carromcam.scoring.storage.store import Store
 
 KILLS = int(os.environ.get("KILLS", "6"))
 
 WRITER = """
 import os, sys
 from pathlib import Path
-from scoring.plays import Stroke
-from scoring.store import Store
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.storage.store import Store
 
 os.write(1, b"ready\\n")
 while True:

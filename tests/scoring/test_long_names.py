@@ -3,9 +3,9 @@ import io
 
 import pytest
 
-from scoring.exports import match_json, players_csv, strokes_csv
-from scoring.match import Match
-from scoring.names import SAID_CHARACTERS, Names
+from carromcam.scoring.analysis.exports import match_json, players_csv, strokes_csv
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.text.names import SAID_CHARACTERS, Names
 from tests.scoring.table import go_on
 
 ALIKE = [
@@ -22,7 +22,7 @@ def column(text, name):
 
 @pytest.mark.parametrize("players", ALIKE)
 def test_the_exports_have_names_exactly_as_they_were_entered(players):
-    sheet = go_on(Match.start(players=players), "- | white").sheet
+    sheet = go_on(MatchLog.start(players=players), "- | white").sheet
     assert column(strokes_csv(sheet), "player") == column(players_csv(sheet), "name") == list(players)
     assert [player["name"] for player in match_json(sheet)["players"]] == list(players)
     assert players[1] in match_json(sheet)["strokes"][1]["ruling"]

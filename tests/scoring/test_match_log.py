@@ -2,14 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from scoring.errors import ImpossiblePlayError, LogError
-from scoring.events import Amend, Delete, Insert, Redo, SetUp, Undo
-from scoring.notation.games import write_game
-from scoring.notation.lines import read_play
-from scoring.plays import Stroke
-from scoring.ruling import Reason
-from scoring.settings import ICF
-from scoring.wording import REASONS
+from carromcam.scoring.errors import ImpossiblePlayError, LogError
+from carromcam.scoring.log.events import Amend, Delete, Insert, Redo, SetUp, Undo
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.ruling import Reason
+from carromcam.scoring.rules.settings import ICF
+from carromcam.scoring.text.notation import read_play
+from carromcam.scoring.text.typed_games import write_game
+from carromcam.scoring.text.wording import REASONS
 from tests.scoring.table import go_on, play, position
 
 

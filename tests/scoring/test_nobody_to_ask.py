@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from scoring.events import Amend, Undo
-from scoring.notation.games import write_game
-from scoring.plays import Resync, Stroke
-from scoring.words import Kind, Source
+from carromcam.scoring.log.events import Amend, Undo
+from carromcam.scoring.rules.plays import Resync, Stroke
+from carromcam.scoring.terms import Kind, Source
+from carromcam.scoring.text.typed_games import write_game
 from tests.scoring import table
 from tests.scoring.table import bed, position, said, won_by
 

@@ -1,7 +1,7 @@
 import pytest
 
-from scoring.errors import ImpossiblePlayError, NotationError, RulesError
-from scoring.notation.games import MAX_LINES_OF_PLAY, read_game, read_game_file, write_game
+from carromcam.scoring.errors import ImpossiblePlayError, NotationError, RulesError
+from carromcam.scoring.text.typed_games import MAX_LINES_OF_PLAY, read_game, read_game_file, write_game
 
 GAME = "rules: icf\nformat: doubles\nno_contact\nwhite white\nqueen\n-\nblack striker foul\n"
 

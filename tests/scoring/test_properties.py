@@ -6,15 +6,15 @@ from contextlib import suppress
 
 import pytest
 
-from scoring import plays
-from scoring.codec import action_from_json, action_to_json
-from scoring.errors import ImpossiblePlayError, LogError
-from scoring.events import Amend, Delete, Insert, Redo, SetUp, Undo
-from scoring.match import Match
-from scoring.notation.games import read_game, write_game
-from scoring.settings import NUMBERS, RULE_SETS, SETTINGS, with_settings
-from scoring.wording import describe
-from scoring.words import Flag, Kind, Queen, Seat, Side, Source
+from carromcam.scoring.errors import ImpossiblePlayError, LogError
+from carromcam.scoring.log.codec import action_from_json, action_to_json
+from carromcam.scoring.log.events import Amend, Delete, Insert, Redo, SetUp, Undo
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.rules import plays
+from carromcam.scoring.rules.settings import NUMBERS, RULE_SETS, SETTINGS, with_settings
+from carromcam.scoring.terms import Flag, Kind, Queen, Seat, Side, Source
+from carromcam.scoring.text.typed_games import read_game, write_game
+from carromcam.scoring.text.wording import describe
 
 STEPS = 120
 pytestmark = [pytest.mark.parametrize("name", RULE_SETS), pytest.mark.parametrize("seed", range(12))]
@@ -68,7 +68,7 @@ def some_action(rng, match):
 def steps(name, seed, choose=some_action):
     """Yield the match, its sheet before the last step, and the events of that step."""
     rng = random.Random(f"{name} {seed}")
-    match = Match.start(some_rules(name, rng), doubles=seed % 2 == 0)
+    match = MatchLog.start(some_rules(name, rng), doubles=seed % 2 == 0)
     for step in range(STEPS):
         before, count = match.sheet, len(match.events)
         with suppress(ImpossiblePlayError, LogError):
@@ -125,4 +125,4 @@ def test_a_refold_equals_the_running_state(name, seed):
     for step, (match, _, events) in enumerate(steps(name, seed)):
         assert action_from_json(json.loads(json.dumps(action_to_json(events[-1].action)))) == events[-1].action
         if step % 5 == 0:
-            assert Match(match.events).sheet == match.sheet
+            assert MatchLog(match.events).sheet == match.sheet

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from scoring.match import Match
-from scoring.notation.games import read_game
-from scoring.plays import Stroke
-from scoring.settings import rule_set
-from scoring.words import Flag, Kind, Seat, Source
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.settings import rule_set
+from carromcam.scoring.terms import Flag, Kind, Seat, Source
+from carromcam.scoring.text.typed_games import read_game
 
 SHARED = Path(__file__).parents[3] / "shared"
 pytestmark = pytest.mark.skipif(not (SHARED / "games.jsonl").exists(), reason="needs the reference games in ../shared")
@@ -30,7 +30,7 @@ def test_the_true_strokes_of_each_clip_reach_its_state_and_flags():
     truths = [json.loads(path.read_text()) for path in SHARED.glob("clips/*.json")]
     assert truths
     for truth in truths:
-        match = Match.start(rule_set(truth["rules"]), truth["players"] == 4)
+        match = MatchLog.start(rule_set(truth["rules"]), truth["players"] == 4)
         for seen in truth["strokes"]:
             pocketed, jumped = (tuple(map(Kind, seen[key])) for key in ("pocketed", "jumped"))
             flags = frozenset(map(Flag, seen["flags"])) - {Flag.OUT_OF_TURN}

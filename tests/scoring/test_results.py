@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from scoring.club import Club
-from scoring.events import Remove, SetUp
-from scoring.match import Match
-from scoring.results import Result
-from scoring.settings import CLUB, HOME, with_settings
-from scoring.store import Store
+from carromcam.scoring.club.club import Club
+from carromcam.scoring.log.events import Remove, SetUp
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.results import Result
+from carromcam.scoring.rules.settings import CLUB, HOME, with_settings
+from carromcam.scoring.storage.store import Store
 from tests.dashboard.tables import ONE, THREE, TWO, Pub
 from tests.scoring.table import go_on
 from tests.scoring.test_club import played
@@ -21,7 +21,7 @@ from tests.scoring.test_club import played
     [({}, "", None), ({}, "B", "A"), ({}, "BA", "draw"), ({}, "BAA", "B"), ({"target_points": 3}, "BB", None)],
 )
 def test_at_home_rules_the_side_with_more_games_has_won(settings, losers, winner):
-    match = Match.start(with_settings(HOME, settings), players=("a", "b"))
+    match = MatchLog.start(with_settings(HOME, settings), players=("a", "b"))
     result = Result.of(go_on(match, " | ".join(["-", *(f"concede_game {side}" for side in losers)])))
     assert (result.winner, result.rated, result.in_games) == (winner, bool(winner), True)
     assert result.score == (losers.count("B"), losers.count("A"))

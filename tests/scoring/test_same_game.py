@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
-from scoring import fingerprints
-from scoring.events import Amend, Remove
-from scoring.plays import Stroke
-from scoring.same_game import LOGS_READ, is_same_game, same_game_in
-from scoring.store import FILE_NAME, Store
-from scoring.words import Kind
+from carromcam.scoring.log.events import Amend, Remove
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.storage import fingerprints
+from carromcam.scoring.storage.same_game import LOGS_READ, is_same_game, same_game_in
+from carromcam.scoring.storage.store import FILE_NAME, Store
+from carromcam.scoring.terms import Kind
 from tests.scoring.filmed import filmed, game, typed
 
 GAME, BY_HAND = game("filmed", boards=2), game("by hand", boards=2)

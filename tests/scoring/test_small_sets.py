@@ -2,8 +2,8 @@
 
 import pytest
 
-from scoring.errors import ImpossiblePlayError, NotationError, RulesError
-from scoring.notation.games import read_game, write_game
+from carromcam.scoring.errors import ImpossiblePlayError, NotationError, RulesError
+from carromcam.scoring.text.typed_games import read_game, write_game
 from tests.scoring.table import play, position, said
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from scoring import schema
-from scoring.codec import ACTIONS
-from scoring.errors import StoreError
-from scoring.events import Amend, Pause, Undo
-from scoring.plays import Stroke
-from scoring.settings import ICF, with_settings
-from scoring.store import FILE_NAME, Store
-from scoring.words import Flag, Kind, Seat, Source
+from carromcam.scoring.errors import StoreError
+from carromcam.scoring.log.codec import ACTIONS
+from carromcam.scoring.log.events import Amend, Pause, Undo
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.settings import ICF, with_settings
+from carromcam.scoring.storage import schema
+from carromcam.scoring.storage.store import FILE_NAME, Store
+from carromcam.scoring.terms import Flag, Kind, Seat, Source
 from tests.scoring.table import LATER_ACTIONS, go_on, position
 
 VERSION_1 = Path(__file__).parents[1] / "stored" / "matches-v1.sqlite3"
@@ -46,7 +46,7 @@ def test_a_match_comes_back_exactly(tmp_path):
 
 
 def test_the_users_data_folder_is_the_default(tmp_path, monkeypatch):
-    monkeypatch.setattr("scoring.store.user_data_path", lambda name, appauthor: tmp_path / name)
+    monkeypatch.setattr("carromcam.scoring.storage.store.user_data_path", lambda name, appauthor: tmp_path / name)
     with Store() as store:
         assert store.path == tmp_path / "carromcam" / FILE_NAME
 

@@ -1,23 +1,23 @@
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from scoring.words import Kind
-from simulator.draw.board import draw_board
-from simulator.draw.pieces import Set
+from carromcam.sample_videos import SAMPLES
+from carromcam.scoring.terms import Kind
+from simulator.draw.board.board import draw_board
+from simulator.draw.pieces import PieceSet
 from simulator.draw.shape import Shape
 from simulator.draw.stage import Placed, Stage
 from simulator.draw.view import random_viewpoint
+from simulator.film.film import Film
 from simulator.grading import grade_strokes, grade_tracks
-from simulator.play.film import Film
-from simulator.play.physics import POCKETS, Bed, Disc, Quirks, play_out
+from simulator.play.physics import POCKETS, BedPhysics, Disc, Quirks, play_out
 from simulator.play.script import Script
 from simulator.rosette import rosette
-from simulator.training.lessons import PieceTruth, draw_lessons
+from training.nets.examples import PieceTruth, draw_lessons
 
-BED = Bed(Shape())
+BED = BedPhysics(Shape())
 
 
 def striker(at, velocity):
@@ -65,7 +65,7 @@ def test_from_a_low_camera_the_frame_and_nearer_coins_hide_coins():
     rng, shape = np.random.default_rng(1), Shape()
     view = random_viewpoint(rng, 65, bearing=np.pi / 2)
     board, pose = draw_board(rng, shape, view, 0.8, plain=True), view.pose(0, 500, np.array([450, 300]))
-    coin = Set(rng, shape, board.bed_colour, view, plain=True).coin(Kind.WHITE)
+    coin = PieceSet(rng, shape, board.bed_colour, view, plain=True).coin(Kind.WHITE)
     far, behind, in_front, near = (Placed(coin, np.array([[0.0, y]])) for y in (-353, 0, 31, 353))
     stage = Stage(board, view, pose, np.zeros((600, 900, 3), np.uint8))
     stage.draw([near, in_front, behind, far])
@@ -106,6 +106,6 @@ def test_the_grader_notices_a_lost_or_renamed_piece():
 
 
 def test_the_sample_videos_are_small_and_each_has_its_truth():
-    videos = list((Path(__file__).parents[2] / "sample_videos").glob("*.mp4"))
+    videos = list(SAMPLES.glob("*.mp4"))
     assert 0 < sum(video.stat().st_size for video in videos) <= 15_000_000
     assert all(video.with_suffix(".json").exists() for video in videos)

@@ -8,15 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import Request, urlopen
 
-from carromcam.live.remembered import Remembered, camera_key, keep
+from carromcam.dashboard.server import pairing
+from carromcam.live.rig.remembered import Remembered, camera_key, keep
 from carromcam.report.folder import LIST_NAME
-from dashboard import pairing
-from simulator.mosquitto import Mosquitto
-from tests.carromcam.conftest import Running
+from tests.app.conftest import Running
+from tests.app.report import forms
 from tests.dashboard.tables import AWKWARD, ONE, TWO
 from tests.hardware.peers import PretendArduino
-from tests.replay import forms
 from tests.stored.reading import reading_of
+from tools.mosquitto import Mosquitto
 
 QUIETLY = ("--port", 0, "--no-browser")
 HOUSE_RULES = 'rules = "icf"\ntarget_points = 29\nboard_limit = "none"\ndues_carry = false\n'
@@ -41,7 +41,7 @@ def by_hand(live, clip):
     for body in ({"do": "start", "player": TWO}, {"do": "stroke", "coins": 19}, {"do": "stop"}):
         send(live, "/api/practice", body)
     parts = [{"name": "Club night.mp4", "size": clip.stat().st_size}]
-    upload = f"/replay/videos/{send(live, '/replay/videos/', {'parts': parts})['id']}"
+    upload = f"/report/videos/{send(live, '/report/videos/', {'parts': parts})['id']}"
     send(live, f"{upload}/parts/0?offset=0", clip.read_bytes(), "PUT")
     send(live, f"{upload}/jobs/analyse", {})
     live.wait_until(lambda: live.get(f"{upload}/jobs")["ready"] and not live.get(f"{upload}/jobs")["jobs"])

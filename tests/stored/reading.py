@@ -2,17 +2,17 @@
 
 import json
 
-from carromcam.live.remembered import recall
-from dashboard.replay.pages import value_in
-from hardware.recordings.recording import find_recorded, notes_beside, recordings
-from tests.hall.evening import Evening
-from tests.replay.club import club_with_replay
+from carromcam.dashboard.report.pages import value_in
+from carromcam.hardware.recording.notes import find_recorded, notes_beside, recordings
+from carromcam.live.rig.remembered import recall
+from tests.app.hall.evening import Evening
+from tests.app.report.club import club_with_reports
 
 _PLAY_KEYS = ("id", "line", "score", "trails", "pose", "at_s", "reel")
 
 
 def reading_of(data):
-    with club_with_replay(data) as pub, Evening(data) as evening:
+    with club_with_reports(data) as pub, Evening(data) as evening:
         client, hall = pub.client(), evening.hall(".")
 
         def get(route):
@@ -29,13 +29,13 @@ def reading_of(data):
                 "players": get(f"{address}match.json")["players"],
             }
 
-        uploads = [f"/replay/videos/{video['id']}/" for video in get("/replay/videos/")["videos"]]
+        uploads = [f"/report/videos/{video['id']}/" for video in get("/report/videos/")["videos"]]
         play_ids = [row.id for row in pub.table.view.sheet.rows]
         reading = {
             "state": get("/api/state"),
             "club": get("/api/club"),
             "rules": get("/api/rules")["choices"]["house"],
-            "matches": {match_id: report(f"/replay/matches/{match_id}/") for match_id in pub.store.match_ids()[:1]},
+            "matches": {match_id: report(f"/report/matches/{match_id}/") for match_id in pub.store.match_ids()[:1]},
             "states": {match_id: get(f"/api/matches/{match_id}")["state"] for match_id in pub.store.match_ids()},
             "pictured": sorted(pub.table.view.pictured),
             "dismissed": sorted(pub.desk.view.dismissed),

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from carromcam.backup.restoring import restore_backup
+from carromcam.dashboard.server.pairing import FILE_NAME, Pairing, Role
 from carromcam.report.folder import LIST_NAME, report_folder
-from dashboard.pairing import FILE_NAME, Pairing, Role
-from scoring.house_rules import load_rules
-from scoring.notation.games import read_game_file
+from carromcam.scoring.rules.house_rules import load_rules
+from carromcam.scoring.text.typed_games import read_game_file
 from tests.stored.reading import reading_of
 
 pytestmark = pytest.mark.parametrize(

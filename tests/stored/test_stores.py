@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from scoring.codec import action_to_json
+from carromcam.scoring.log.codec import action_to_json
+from tests.app.hall.evening import Evening, results
 from tests.dashboard.tables import ONE, THREE, Pub
-from tests.hall.evening import Evening, results
 
 STORED = Path(__file__).parent
 

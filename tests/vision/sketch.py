@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from scoring.words import Kind, Seat
-from vision.angle import CameraPlace
-from vision.cover import CELLS_MM
-from vision.geometry import POCKETS_MM, VIEW, VIEW_PX, project, zoom
-from vision.layout import BaseLine, Layout
-from vision.observation import Observation, Patch, Scene
-from vision.sightings import KINDS, Sightings
+from carromcam.scoring.terms import Kind, Seat
+from carromcam.vision.board.camera_position import CameraPosition
+from carromcam.vision.board.layout import BaseLine, Layout
+from carromcam.vision.detection.detections import KINDS, Detections
+from carromcam.vision.detection.occlusion import CELLS_MM
+from carromcam.vision.geometry import POCKETS_MM, VIEW, VIEW_PX, project, zoom
+from carromcam.vision.observation import Observation, Patch, Scene
 
-LAYOUT = Layout(22.25, dict.fromkeys(Seat, BaseLine(251, 16, 219)), np.zeros(2), 0, CameraPlace.of(VIEW))
+LAYOUT = Layout(22.25, dict.fromkeys(Seat, BaseLine(251, 16, 219)), np.zeros(2), 0, CameraPosition.of(VIEW))
 HALF = zoom(0.5) @ VIEW
 COLOURS = {"white": (200, 225, 240), "black": (30, 30, 30), "queen": (50, 40, 190), "striker": (230, 170, 90)}
 FRAME_S = 1 / 30
@@ -66,7 +66,7 @@ def observations(discs, hands=(), seconds=4.0, flashes=()):
             cv2.circle(picture, middle, radius, COLOURS[disc.kind], -1, cv2.LINE_AA, 4)
         clearance_mm = clearance_mm.clip(0, 255).astype(np.uint8)
         seen = [(disc, at) for disc, at in shown if _is_sighted(disc, at, time_s, clearance_mm)]
-        sightings = Sightings(
+        sightings = Detections(
             np.reshape([at for _, at in seen], (-1, 2)),
             np.array([disc.radius_mm for disc, _ in seen]),
             np.array([disc.sureness + 0.001 * (number % 7) for disc, _ in seen]),

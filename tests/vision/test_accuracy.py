@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.tracks import measure
+from tools.accuracy.tracks import measure
 
 # For each film, every stroke that is wrong, marked or wrongly flagged. Take one out when it is mended.
 KNOWN_FAULTS = {

@@ -1,7 +1,7 @@
 """Which beam is which pocket, and which are believed."""
 
-from hardware.beam import Beam
-from vision.beams import Beams
+from carromcam.hardware.beam import Beam
+from carromcam.vision.evidence.beams import Beams
 
 
 def drop(beams, time_s, pocket, number, lag_s=0.4):

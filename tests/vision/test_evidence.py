@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from carromcam.referee.counts import Seen
-from scoring.words import Seat
+from carromcam.referee.counts import SeenCounts
+from carromcam.scoring.terms import Seat
+from carromcam.vision.board.layout import FACING
+from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE
+from carromcam.vision.evidence.episodes import EpisodeFinder
+from carromcam.vision.evidence.handwork import handwork
+from carromcam.vision.evidence.trees import Trees
+from carromcam.vision.observation import Flash
 from tests.vision.sketch import Disc, lying, observations, slide
-from vision.evidence.episodes import EpisodeFinder
-from vision.evidence.handwork import handwork
-from vision.evidence.trees import Trees
-from vision.layout import FACING
-from vision.observation import Flash
-from vision.sightings import BLACK, STRIKER, WHITE
 
 OTHERS = [lying("white", -200, -90), lying("white", -120, 60), lying("black", -60, -180), lying("queen", -250, 100)]
 HAND = Disc("white", [(0, 0, 274), (1.5, 0, 274), (1.55, 0, 255), (1.9, 0, 255), (2.3, 0, 520)])
@@ -37,7 +37,7 @@ def test_a_plain_stroke():
     assert (episode.flicks[0].seat, episode.time_s) == (Seat.BOTTOM, pytest.approx(1.5, abs=0.05))
     assert min(episode.flicks[0].chance, episode.contact) > 0.9
     assert max(episode.drops.max(), episode.jumps.max(), episode.after.unseen.max()) < 0.1
-    assert Seen(episode.before).likeliest == Seen(episode.after).likeliest == (2, 2, 1)
+    assert SeenCounts(episode.before).likeliest == SeenCounts(episode.after).likeliest == (2, 2, 1)
 
 
 @pytest.mark.parametrize("seat", list(Seat)[1:])
@@ -71,7 +71,7 @@ def test_a_coin_that_runs_into_a_pocket():
     episode = stroke(coin=[*WAITS, (2.05, 346, -346), (2.09, 346, -346)])
     assert (episode.drops[1, BLACK] > 0.8, np.sort(episode.drops, axis=None)[-2] < 0.1) == (True, True)
     assert episode.drop_times_s[1, BLACK] == pytest.approx(2.03, abs=0.07)
-    assert Seen(episode.after).likeliest == (2, 1, 1)
+    assert SeenCounts(episode.after).likeliest == (2, 1, 1)
 
 
 def test_a_coin_that_flies_on_over_the_frame():
@@ -96,7 +96,7 @@ def test_a_coin_put_back_after_the_stroke_is_no_part_of_it():
         for seen in observations([Disc("striker", STOPS), coin, due, *OTHERS], [HAND, hand], 8)
         for it in finder.update(seen)
     ]
-    assert Seen(told[0].after).likeliest == (2, 2, 1)
+    assert SeenCounts(told[0].after).likeliest == (2, 2, 1)
     assert [piece.kind for piece in handwork(told[0].after, finder.bed()).added] == ["white"]
 
 

@@ -9,25 +9,34 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.stills import grade_still, measured_still, read
-from scoring.words import Kind, Seat
-from simulator.draw.board import draw_board, draw_other_board
+from carromcam.scoring.terms import Kind, Seat
+from carromcam.vision.board.camera_position import CameraPosition
+from carromcam.vision.board.cushions import cushion_edges_mm
+from carromcam.vision.board.finder import NoBoardError, pose_from_given
+from carromcam.vision.board.layout import BaseLine, Marks, pooled_layout
+from carromcam.vision.board.printed_lines import pockets_by_lines
+from carromcam.vision.board.symmetry import pockets_by_symmetry
+from carromcam.vision.detection.nets import WEIGHTS
+from carromcam.vision.geometry import (
+    POCKET_MM,
+    POCKET_NAMES,
+    POCKETS_MM,
+    clockwise,
+    flatten,
+    pose_from_pockets,
+    project,
+    span_px,
+)
+from carromcam.vision.photo import PhotoReader
+from simulator.draw.board.board import draw_board, draw_other_board
 from simulator.draw.light import random_light
-from simulator.draw.pieces import Set
+from simulator.draw.pieces import PieceSet
 from simulator.draw.shape import Shape
 from simulator.draw.stage import Placed, Stage
 from simulator.draw.surfaces import floor
 from simulator.draw.view import random_viewpoint
 from simulator.rosette import rosette
-from vision.angle import CameraPlace
-from vision.cushions import cushion_edges_mm
-from vision.finder import NoBoardError, pose_from_given
-from vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, clockwise, flatten, pose_from_pockets, project, span_px
-from vision.layout import BaseLine, Marks, pooled_layout
-from vision.lines import pockets_by_lines
-from vision.nets import WEIGHTS
-from vision.photo import PhotoReader
-from vision.symmetry import pockets_by_symmetry
+from tools.accuracy.stills import grade_still, measured_still, read
 
 GRADER = Path(__file__).parents[3] / "shared" / "grade_photos"
 SMALL_BOARD = Shape(pocket_radius_mm=30, cushion_mm=376.5, outer_line_mm=255, base_radius_mm=21, base_end_mm=190)
@@ -44,7 +53,7 @@ def photo(seed, tilt=10, roll=0.1, across_px=600, shape=None, plain=False):
     view = random_viewpoint(rng, tilt)
     pose = view.pose(roll, across_px, np.array([700.0, 540]))
     board = draw_board(rng, shape, view, min(1.0, across_px / 500), worn=False, plain=plain)
-    coins = Set(rng, shape, board.bed_colour, view, plain)
+    coins = PieceSet(rng, shape, board.bed_colour, view, plain)
     pieces = [Placed(coins.coin(kind), at[None]) for kind, at in rosette(shape.coin_radius_mm, 0.3)]
     pieces.append(Placed(coins.striker(), np.array([[60.0, shape.base_mm]])))
     return Stage(board, view, pose, floor(rng, (1080, 1440), 12)).draw(pieces), pose
@@ -94,7 +103,7 @@ def test_a_small_boards_coins_are_not_strikers(reader):
 
 
 def test_boards_and_pieces_in_rooms_with_players(reader):
-    """A short form of `benchmarks.stills`, with floors that allow for its size."""
+    """A short form of `tools.accuracy.stills`, with floors that allow for its size."""
     stills = (measured_still(3, number) for number in range(20))
     counts = sum((grade_still(still, read(reader, still)) for still in stills), Counter())
     assert counts["boards found"] >= 19
@@ -166,7 +175,7 @@ def test_the_base_circles_outvote_a_coin_taken_for_a_pocket():
     to_rough = cv2.getPerspectiveTransform(np.float32(mistaken), np.float32(POCKETS_MM))
     circles = Marks(project(to_rough, Shape().base_circles_mm()), np.full(8, 16), np.full(8, 0.9))
     pockets = Marks(POCKETS_MM, np.full(4, 22), np.array([0.3, 0.7, 0.7, 0.7]))
-    found = pockets_by_symmetry(circles, pockets, None, np.zeros((0, 2, 2)), CameraPlace(np.zeros(2), 1200))
+    found = pockets_by_symmetry(circles, pockets, None, np.zeros((0, 2, 2)), CameraPosition(np.zeros(2), 1200))
     assert np.abs(project(np.linalg.inv(to_rough), found) - POCKETS_MM).max() < 15
 
 
@@ -183,7 +192,7 @@ def test_the_cushions_place_a_hidden_corner_where_no_print_shows(tilt):
     rough = pose_from_pockets(project(pose, POCKETS_MM + np.array([[50, -35], [0, 0], [0, 0], [0, 0]])))
     no_circles = Marks(np.zeros((0, 2)), np.zeros(0), np.zeros(0))
     pockets = Marks(POCKETS_MM[1:], np.full(3, 22), np.full(3, 0.7))
-    found = pockets_by_symmetry(no_circles, pockets, None, cushion_edges_mm(picture, rough), CameraPlace.of(rough))
+    found = pockets_by_symmetry(no_circles, pockets, None, cushion_edges_mm(picture, rough), CameraPosition.of(rough))
     assert np.abs(project(np.linalg.inv(pose) @ rough, found) - POCKETS_MM).max() < 6
 
 
@@ -191,7 +200,9 @@ def test_the_cushions_place_a_hidden_corner_where_no_print_shows(tilt):
 def test_the_beds_ends_give_the_size_of_a_board_whose_pockets_are_hidden(tilt):
     picture, pose = photo(1, tilt)
     rough, nothing = pose @ np.diag([0.93, 0.93, 1]), Marks(np.zeros((0, 2)), np.zeros(0), np.zeros(0))
-    found = pockets_by_symmetry(nothing, nothing, POCKETS_MM, cushion_edges_mm(picture, rough), CameraPlace.of(rough))
+    found = pockets_by_symmetry(
+        nothing, nothing, POCKETS_MM, cushion_edges_mm(picture, rough), CameraPosition.of(rough)
+    )
     assert np.abs(project(np.linalg.inv(pose) @ rough, found) - POCKETS_MM).max() < 12  # It was 24 off.
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from scoring.words import FULL_SET, Coins
+from carromcam.scoring.terms import FULL_SET, Coins
+from carromcam.vision.tracking.rack import is_small_rack, racked_chance
 from simulator.rosette import rosette
-from vision.rack import is_small_rack, racked_chance
 
 CENTRE_MM = np.zeros(2)
 

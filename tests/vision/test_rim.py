@@ -4,16 +4,16 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.frame import Frame
-from vision.geometry import square_view
-from vision.rim import Rim
+from carromcam.hardware.frame import Frame
+from carromcam.vision.geometry import square_view
+from carromcam.vision.observing.pockets_and_frame import EdgeWatcher
 
 POSE = square_view(620, 0.5)
 CUSHION_MM = 369
 
 
 def flashes(draw):
-    rim, found = Rim(), []
+    rim, found = EdgeWatcher(), []
     for number in range(20):
         picture = np.full((620, 620, 3), (90, 120, 150), np.uint8)
         draw(picture, 400 + 25 * (number - 5))

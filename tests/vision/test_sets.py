@@ -1,11 +1,11 @@
 import cv2
 import numpy as np
 
-from vision.cover import CELLS_MM, Cover
-from vision.geometry import VIEW, VIEW_PX, VIEW_PX_PER_MM, project
-from vision.nets import SET_NET, Net
-from vision.sets import judge_as_a_set
-from vision.sightings import BLACK, STRIKER, WHITE, Sightings
+from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE, Detections
+from carromcam.vision.detection.nets import SET_NET, Net
+from carromcam.vision.detection.occlusion import CELLS_MM, Occlusion
+from carromcam.vision.detection.set_kinds import judge_as_a_set
+from carromcam.vision.geometry import VIEW, VIEW_PX, VIEW_PX_PER_MM, project
 
 PLACES_MM = np.array([(0, 0), (-250, -200), (250, -200), (-250, 200), (250, 200), (0, 270), (0, -270)], float)
 LEANS = {WHITE: (0.7, 0.2, 0.05, 0.05), BLACK: (0.2, 0.7, 0.05, 0.05), STRIKER: (0.2, 0.05, 0.05, 0.7)}
@@ -18,8 +18,10 @@ def judged(shades, said, radius_mm):
         cv2.circle(view, at_px.round().astype(int).tolist(), round(radius * VIEW_PX_PER_MM), (shade,) * 3, -1)
     light = 70 + 280 * np.exp(-(CELLS_MM**2).sum(axis=2) / 150**2)
     view = (view * cv2.resize(light, (VIEW_PX, VIEW_PX))[..., None]).astype(np.uint8)
-    found = Sightings(PLACES_MM, radius_mm, np.full(7, 0.85), np.log([LEANS[kind] for kind in said]))
-    return judge_as_a_set(Net(SET_NET), found, view, Cover(np.full(light.shape, -9))).kind_logs.argmax(axis=1).tolist()
+    found = Detections(PLACES_MM, radius_mm, np.full(7, 0.85), np.log([LEANS[kind] for kind in said]))
+    return (
+        judge_as_a_set(Net(SET_NET), found, view, Occlusion(np.full(light.shape, -9))).kind_logs.argmax(axis=1).tolist()
+    )
 
 
 def test_a_black_coin_in_the_lamps_hot_spot_is_black_though_brighter_than_the_white_ones():

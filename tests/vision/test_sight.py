@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from carromcam.vision.board.camera_position import CameraPosition
+from carromcam.vision.board.hidden_pockets import HiddenReason, as_displayed, pockets_out_of_view, sight_warnings
+from carromcam.vision.geometry import pose_from_pockets
 from simulator.draw.view import random_viewpoint
-from vision.angle import CameraPlace
-from vision.geometry import pose_from_pockets
-from vision.sight import Hidden, as_displayed, pockets_out_of_view, sight_warnings
 
 CUT_ON_THE_LEFT = np.array([[-10, 20], [300, 20], [300, 320], [5, 320]])
 
@@ -12,11 +12,18 @@ CUT_ON_THE_LEFT = np.array([[-10, 20], [300, 20], [300, 320], [5, 320]])
 def test_a_pocket_is_named_as_it_is_displayed_though_the_picture_has_turned():
     turned = pose_from_pockets(np.roll(CUT_ON_THE_LEFT, 1, axis=0))
     hidden = pockets_out_of_view(turned, (400, 400, 3))
-    assert (hidden, as_displayed(hidden, turned)) == ({"top-right": Hidden.OUTSIDE}, {"top-left": Hidden.OUTSIDE})
+    assert (hidden, as_displayed(hidden, turned)) == (
+        {"top-right": HiddenReason.OUTSIDE},
+        {"top-left": HiddenReason.OUTSIDE},
+    )
 
 
 def test_each_reason_has_its_sentence():
-    hidden = {"top-left": Hidden.COVERED, "bottom-right": Hidden.BEHIND_FRAME, "bottom-left": Hidden.BEHIND_FRAME}
+    hidden = {
+        "top-left": HiddenReason.COVERED,
+        "bottom-right": HiddenReason.BEHIND_FRAME,
+        "bottom-left": HiddenReason.BEHIND_FRAME,
+    }
     assert [warning.partition(":")[0] for warning in sight_warnings(hidden)] == [
         "The bottom-right and bottom-left pockets are behind the frame",
         "The top-left pocket is covered",
@@ -32,13 +39,13 @@ def test_a_low_camera_loses_the_near_pockets_behind_the_frame(tilt, bearing, hid
     pose = view.pose(0, 400, np.array([500, 500]), upright=True)
     found = pockets_out_of_view(pose, (1000, 1000))
     assert {name for name in found if name.startswith("bottom")} >= set(hidden)
-    assert set(found.values()) == ({Hidden.BEHIND_FRAME} if hidden else set())
+    assert set(found.values()) == ({HiddenReason.BEHIND_FRAME} if hidden else set())
     assert "top-left" not in found
 
 
 @pytest.mark.parametrize("tilt", [15, 45, 65])
 def test_the_cameras_place_is_found_from_the_pose(tilt):
     view = random_viewpoint(np.random.default_rng(tilt), tilt)
-    place = CameraPlace.of(view.pose(0.4, 500, np.array([640, 360])))
+    place = CameraPosition.of(view.pose(0.4, 500, np.array([640, 360])))
     assert place.degrees == pytest.approx(tilt, abs=1)
     assert place.foot_mm == pytest.approx(view.foot_mm, abs=25)

@@ -5,8 +5,8 @@ import pickle
 import numpy as np
 import pytest
 
+from carromcam.vision.tracking.tracker import Tracker
 from tests.vision.sketch import Disc, lying, observations, slide
-from vision.tracking.tracker import Tracker
 
 
 def tracked(*sketch, **options):

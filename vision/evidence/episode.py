@@ -1,11 +1,11 @@
 """What the camera has to say of one movement on the bed: chances, and no decision."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from scoring.words import Kind, Seat
-from vision.geometry import Array
-from vision.layout import BaseLine
+from carromcam.scoring.terms import Seat
+from carromcam.vision.board.layout import BaseLine
+from carromcam.vision.geometry import Array
+from carromcam.vision.results import PiecePath
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +20,6 @@ class RestState:
     unseen: Array  # (4,): the chance that a piece of each Kind lies on the bed and has no row.
     racked: float = 0.0  # The chance that the coins lie as a board opens.
     coin_radius_mm: float = 15.5
-
-
-class Path(NamedTuple):
-    """Where a piece went: seconds, and x and y in board mm."""
-
-    kind: Kind
-    points: tuple[tuple[float, float, float], ...]
 
 
 @dataclass(frozen=True)
@@ -59,7 +52,7 @@ class Episode:
     lost_s: float = -float("inf")  # When the picture last came back after a gap.
     troubles: tuple[str, ...] = ()  # What the camera could not see, in words.
     pose: tuple[tuple[float, ...], ...] = ()  # From board mm to shares of the picture's width and height.
-    paths: tuple[Path, ...] = ()
+    paths: tuple[PiecePath, ...] = ()
     oversize_striker: bool = False
     speed_mm_per_s: float | None = None  # Of the striker as it left the finger, if the pictures show it.
 

@@ -5,18 +5,25 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision.beams import Beams
-from vision.evidence.episode import Episode, Flick, Path, RestState
-from vision.evidence.follower import Follower, Spell
-from vision.evidence.measuring import MeasuredFlicks, flights_in, measure_bed_before, measure_flicks, measure_outcome
-from vision.evidence.movements import Movement
-from vision.evidence.trees import fitted_models
-from vision.evidence.weighing import weigh_bed, weigh_episode, weigh_flicks
-from vision.geometry import POCKET_NAMES
-from vision.launch import launch_speed
-from vision.observation import Observation
-from vision.sight import pockets_outside
-from vision.sightings import KINDS, QUEEN, STRIKER
+from carromcam.vision.board.hidden_pockets import pockets_outside
+from carromcam.vision.detection.detections import KINDS, QUEEN, STRIKER
+from carromcam.vision.evidence.beams import Beams
+from carromcam.vision.evidence.chances import weigh_bed, weigh_episode, weigh_flicks
+from carromcam.vision.evidence.episode import Episode, Flick, RestState
+from carromcam.vision.evidence.measuring import (
+    MeasuredFlicks,
+    flights_in,
+    measure_bed_before,
+    measure_flicks,
+    measure_outcome,
+)
+from carromcam.vision.evidence.movements import Movement
+from carromcam.vision.evidence.scheduler import EpisodeScheduler, Spell
+from carromcam.vision.evidence.trees import fitted_models
+from carromcam.vision.geometry import POCKET_NAMES
+from carromcam.vision.observation import Observation
+from carromcam.vision.results import PiecePath
+from carromcam.vision.speed.striker_speed import launch_speed
 
 CHOPPY_S = 0.21  # With longer between two frames, a piece can cross the bed and drop unseen.
 OVERSIZE = 1.5  # Of a coin's width. Regulation is at most 1.37; the rest is the benefit of the doubt.
@@ -26,7 +33,7 @@ PLAIN, POSSIBLE = 0.9, 0.05  # The chance of a drop, for learning which beam is 
 class EpisodeFinder:
     def __init__(self, *, patient: bool = False) -> None:
         """A `patient` one tells each episode once, when all is known of it. Otherwise it is told at once, and again."""
-        self.follower, self.beams = Follower(patient=patient), Beams()
+        self.follower, self.beams = EpisodeScheduler(patient=patient), Beams()
         self._models = fitted_models()
         self._starts: dict[Spell, tuple[Movement, MeasuredFlicks, tuple[Flick, ...]]] = {}
         self._speeds: dict[Movement, float | None] = {}
@@ -81,14 +88,14 @@ class EpisodeFinder:
             self._teach_beams(movement, episode)
         return episode
 
-    def _paths(self, movement: Movement) -> tuple[Path, ...]:
+    def _paths(self, movement: Movement) -> tuple[PiecePath, ...]:
         paths = []
         for flight in flights_in(movement, self.follower.tracker):
             steps = [step for step in flight.steps if step.time_s >= movement.start_s - 1.3 * movement.frame_s]
             if len(steps) > 2 and flight.length_mm > 10 and max(step.gap_mm for step in steps) > 10:
                 looks = flight.landed.looks if flight.landed else flight.looks
                 points = tuple((step.time_s, float(step.at_mm[0]), float(step.at_mm[1])) for step in steps)
-                paths.append(Path(KINDS[int(looks.logs.argmax())], points))
+                paths.append(PiecePath(KINDS[int(looks.logs.argmax())], points))
         return tuple(paths)
 
     def _felt(self, pocket: int, episode: Episode) -> int | None:
@@ -107,7 +114,7 @@ class EpisodeFinder:
         self.beams.learn(plain, possible, movement.start_s, movement.sliding_s)
 
 
-def _speed(movement: Movement, flick: Flick, before: RestState, paths: tuple[Path, ...]) -> float | None:
+def _speed(movement: Movement, flick: Flick, before: RestState, paths: tuple[PiecePath, ...]) -> float | None:
     if flick.chance < 0.1:
         return None
     glances = [(time_s, cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)) for time_s, picture in movement.glances]

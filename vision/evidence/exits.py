@@ -7,18 +7,18 @@ from math import exp, hypot
 import cv2
 import numpy as np
 
-from vision.cover import cell_of
-from vision.evidence.movements import Movement
-from vision.evidence.trees import Features
-from vision.geometry import POCKET_NAMES, POCKETS_MM, Array
-from vision.layout import Layout
-from vision.observation import Flash
-from vision.rim import BED_LEVEL
-from vision.sight import pockets_outside
-from vision.sightings import STRIKER
-from vision.tracking.background import crop, difference
-from vision.tracking.set_look import SetLook
-from vision.tracking.tracks import TOUCH_MM, Flight
+from carromcam.vision.board.hidden_pockets import pockets_outside
+from carromcam.vision.board.layout import Layout
+from carromcam.vision.detection.detections import STRIKER
+from carromcam.vision.detection.occlusion import cell_of
+from carromcam.vision.evidence.movements import Movement
+from carromcam.vision.evidence.trees import Features
+from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM, Array
+from carromcam.vision.observation import Flash
+from carromcam.vision.observing.pockets_and_frame import BED_LEVEL
+from carromcam.vision.tracking.background import crop, difference
+from carromcam.vision.tracking.set_look import SetAppearance
+from carromcam.vision.tracking.tracks import TOUCH_MM, Flight
 
 MOVING_MM_PER_S = 40.0
 FASTEST_MM_PER_S = 5500.0
@@ -28,7 +28,9 @@ FLIGHT_S = 0.4  # How long after it was last seen a piece may still show beyond 
 class Exits:
     """`ends` are the flights that were lost, or that leapt; `flights` are all."""
 
-    def __init__(self, movement: Movement, ends: Sequence[Flight], flights: Sequence[Flight], look: SetLook) -> None:
+    def __init__(
+        self, movement: Movement, ends: Sequence[Flight], flights: Sequence[Flight], look: SetAppearance
+    ) -> None:
         self._movement, self._ends, self._flights, self._look = movement, ends, flights, look
         self._layout = layout = movement.scene.layout
         self._kinds = np.array([_kind_chances(end) for end in ends]).reshape(-1, 4)

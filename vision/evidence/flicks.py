@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.words import Seat
-from vision.cover import cell_of, cells_of
-from vision.evidence.movements import Movement
-from vision.evidence.trees import Features
-from vision.geometry import Array
-from vision.layout import FACING, Layout, nearest_pocket
-from vision.sightings import STRIKER
-from vision.tracking.tracks import TOUCH_MM, Flight, Rest, Step
+from carromcam.scoring.terms import Seat
+from carromcam.vision.board.layout import FACING, Layout, nearest_pocket
+from carromcam.vision.detection.detections import STRIKER
+from carromcam.vision.detection.occlusion import cell_of, cells_of
+from carromcam.vision.evidence.movements import Movement
+from carromcam.vision.evidence.trees import Features
+from carromcam.vision.geometry import Array
+from carromcam.vision.tracking.tracks import TOUCH_MM, Flight, FlightStep, Rest
 
 NEAR_LINE_MM = 70.0  # A flick from further than this off a base line is no stroke at all.
 BENEFIT_MM = 5.0  # The striker must be this clearly off its lines to be called so.
@@ -32,7 +32,7 @@ class Launch(NamedTuple):
     features: Features
     from_mm: Array
     set_down: Rest | None  # The striker lying there; without it the place is worked out from the flight.
-    steps: list[Step]  # The striker's.
+    steps: list[FlightStep]  # The striker's.
 
 
 def movement_features(movement: Movement, rests: Sequence[Rest], flights: Sequence[Flight]) -> Features:
@@ -172,7 +172,7 @@ def _first_flight(flights: Sequence[Flight], movement: Movement) -> Flight | Non
     return min(starts, key=starts.__getitem__, default=None)
 
 
-def _flight_features(steps: list[Step], from_mm: Array, seat: Seat, movement: Movement) -> Features:
+def _flight_features(steps: list[FlightStep], from_mm: Array, seat: Seat, movement: Movement) -> Features:
     facing, speeds = FACING[seat], [_speed(a, b) for a, b in pairwise(steps)]
     moves = np.array([facing @ (step.at_mm - from_mm) for step in steps])
     heading = facing @ (steps[min(2, len(steps) - 1)].at_mm - steps[0].at_mm)
@@ -198,11 +198,11 @@ def _flight_features(steps: list[Step], from_mm: Array, seat: Seat, movement: Mo
     }
 
 
-def _speed(a: Step, b: Step) -> float:
+def _speed(a: FlightStep, b: FlightStep) -> float:
     return hypot(*(b.at_mm - a.at_mm)) / max(b.time_s - a.time_s, 1e-3)
 
 
-def _traced_back(steps: list[Step], seat: Seat, layout: Layout) -> Array | None:
+def _traced_back(steps: list[FlightStep], seat: Seat, layout: Layout) -> Array | None:
     """Where the line of a flight crosses this seat's base line, if that is behind it."""
     if len(steps) < 2:
         return None

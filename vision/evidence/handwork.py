@@ -5,24 +5,24 @@ from math import dist
 
 import numpy as np
 
-from scoring.words import Kind
-from vision.evidence.episode import RestState
-from vision.photo import Piece
-from vision.sightings import KINDS, STRIKER
+from carromcam.scoring.terms import Kind
+from carromcam.vision.detection.detections import KINDS, STRIKER
+from carromcam.vision.evidence.episode import RestState
+from carromcam.vision.results import Piece
 
 MOVED_MM = 8.0  # Less than this is a coin brushed by a sleeve, or the camera's own error.
 PLAIN, POSSIBLE = 0.8, 0.1  # Players are told only of a coin that is plainly in one view, and hardly in the other.
 
 
 @dataclass(frozen=True)
-class Handwork:
+class HandChanges:
     added: tuple[Piece, ...] = ()
     moved: tuple[Piece, ...] = ()
     removed: tuple[Kind, ...] = ()
     faint: tuple[Piece, ...] = ()  # Perhaps added. That is enough for a coin that was due.
 
 
-def handwork(left: RestState, now: RestState) -> Handwork:
+def handwork(left: RestState, now: RestState) -> HandChanges:
     """`left` is the bed as the stroke left it."""
     new, moved, removed = _only_in(now, left, PLAIN), [], []
     faint = tuple(piece for piece in _only_in(now, left, POSSIBLE) if piece not in new)
@@ -32,7 +32,7 @@ def handwork(left: RestState, now: RestState) -> Handwork:
             new.remove(moved[-1])
         else:
             removed.append(coin.kind)
-    return Handwork(tuple(new), tuple(moved), tuple(removed), faint)
+    return HandChanges(tuple(new), tuple(moved), tuple(removed), faint)
 
 
 def _only_in(these: RestState, those: RestState, least: float) -> list[Piece]:

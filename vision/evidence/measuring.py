@@ -7,18 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.words import Seat
-from vision.evidence.episode import Flick
-from vision.evidence.exits import Exits
-from vision.evidence.flicks import Launch, glides, launch, lines_left, movement_features, off_baseline
-from vision.evidence.movements import QUIET_S, Movement
-from vision.evidence.resting import is_unconfirmed, piece_features, rests_after, rests_before, unseen_features
-from vision.evidence.trees import Features
-from vision.geometry import Array
-from vision.layout import nearest_pocket
-from vision.sightings import STRIKER
-from vision.tracking.tracker import Tracker
-from vision.tracking.tracks import Flight, Rest
+from carromcam.scoring.terms import Seat
+from carromcam.vision.board.layout import nearest_pocket
+from carromcam.vision.detection.detections import STRIKER
+from carromcam.vision.evidence.episode import Flick
+from carromcam.vision.evidence.exits import Exits
+from carromcam.vision.evidence.flicks import Launch, glides, launch, lines_left, movement_features, off_baseline
+from carromcam.vision.evidence.movements import QUIET_S, Movement
+from carromcam.vision.evidence.rest_states import (
+    is_unconfirmed,
+    piece_features,
+    rests_after,
+    rests_before,
+    unseen_features,
+)
+from carromcam.vision.evidence.trees import Features
+from carromcam.vision.geometry import Array
+from carromcam.vision.tracking.tracker import Tracker
+from carromcam.vision.tracking.tracks import Flight, Rest
 
 LIP_MM = 20.0  # A piece this near a pocket's edge may yet fall.
 

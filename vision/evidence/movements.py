@@ -6,11 +6,11 @@ from math import hypot
 
 import numpy as np
 
-from vision.geometry import Array
-from vision.observation import Flash, Observation, Scene
-from vision.sightings import STRIKER
-from vision.tracking.tracker import GAP_S, Tracker
-from vision.tracking.tracks import Flight, Rest
+from carromcam.vision.detection.detections import STRIKER
+from carromcam.vision.geometry import Array
+from carromcam.vision.observation import Flash, Observation, Scene
+from carromcam.vision.tracking.tracker import GAP_S, Tracker
+from carromcam.vision.tracking.tracks import Flight, Rest
 
 QUIET_S = 0.2  # With nothing sliding for this long, it is over.
 LONGEST_S = 8.0  # A coin can roll on its edge for seconds.

@@ -1,12 +1,12 @@
-"""The fitted models: boosted trees, as `python -m simulator.fitting` writes them."""
+"""The fitted models: boosted trees, as `python -m training.evidence` writes them."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
 
-from vision.geometry import Array
-from vision.nets import WEIGHTS, chance
+from carromcam.vision.detection.nets import WEIGHTS, chance
+from carromcam.vision.geometry import Array
 
 EVIDENCE_FILE = WEIGHTS / "evidence.npz"
 Features = Mapping[str, float]  # NaN, or no entry, for what could not be measured.

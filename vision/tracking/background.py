@@ -6,10 +6,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from vision.change import CELLS
-from vision.cover import CELL_MM, CELLS_MM, cell_of
-from vision.geometry import VIEW_PX, VIEW_PX_PER_MM, Array
-from vision.observation import Patch
+from carromcam.vision.detection.motion_gate import CELLS
+from carromcam.vision.detection.occlusion import CELL_MM, CELLS_MM, cell_of
+from carromcam.vision.geometry import VIEW_PX, VIEW_PX_PER_MM, Array
+from carromcam.vision.observation import Patch
 
 PICTURE_PX, PX_PER_MM = VIEW_PX // 2, VIEW_PX_PER_MM / 2
 PLAINLY_DIFFERENT = 2.0

@@ -5,16 +5,16 @@ from collections import deque
 
 import numpy as np
 
-from vision.geometry import Array
-from vision.sightings import BLACK, STRIKER, WHITE
-from vision.tracking.tracks import Rest
+from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE
+from carromcam.vision.geometry import Array
+from carromcam.vision.tracking.tracks import Rest
 
 HUE_SPREAD = 0.05  # In logs of BGR. Hue hardly changes across a bed,
 SHADE_SPREAD = 0.25  # but shade does.
 MOST_STRIKERS = 4  # One for each player. More than that are a small board's coins, which are large for its bed.
 
 
-class SetLook:
+class SetAppearance:
     """Colours here are logs relative to the bed, so that they outlast a change of light."""
 
     def __init__(self) -> None:

@@ -6,16 +6,16 @@ from math import hypot
 
 import numpy as np
 
-from vision.change import CELLS
-from vision.cover import cell_of, cells_of
-from vision.geometry import Array
-from vision.observation import Observation, Scene
-from vision.rack import ROSETTE_RADII
-from vision.sightings import QUEEN, STRIKER, Sightings, normalised, striker_by_size
-from vision.tracking.background import PLAINLY_DIFFERENT, Background, crop, difference, unexplained_change
-from vision.tracking.linking import link
-from vision.tracking.set_look import SetLook, colour_distance
-from vision.tracking.tracks import TOUCH_MM, Approach, Flight, Looks, Rest, Step
+from carromcam.vision.detection.detections import QUEEN, STRIKER, Detections, normalised, striker_by_size
+from carromcam.vision.detection.motion_gate import CELLS
+from carromcam.vision.detection.occlusion import cell_of, cells_of
+from carromcam.vision.geometry import Array
+from carromcam.vision.observation import Observation, Scene
+from carromcam.vision.tracking.background import PLAINLY_DIFFERENT, Background, crop, difference, unexplained_change
+from carromcam.vision.tracking.linking import link
+from carromcam.vision.tracking.rack import ROSETTE_RADII
+from carromcam.vision.tracking.set_look import SetAppearance, colour_distance
+from carromcam.vision.tracking.tracks import TOUCH_MM, Approach, Flight, FlightStep, PooledDetections, Rest
 
 STILL_MM = 2.5  # Sightings of a piece at rest stay this close together,
 SAME_REST_MM = 4.5  # and this close to where it was first seen.
@@ -38,7 +38,7 @@ class Tracker:
         self.ended_rests: list[Rest] = []
         self.flying: list[Flight] = []
         self.ended_flights: list[Flight] = []
-        self.background, self.set_look = Background(), SetLook()
+        self.background, self.set_look = Background(), SetAppearance()
         self.scene: Scene | None = None
         self.time_s = self._learnt_s = -np.inf
         self.clear_s = np.full((CELLS, CELLS), -np.inf)  # When each cell was last in plain view.
@@ -95,7 +95,9 @@ class Tracker:
         lost = (it for it in (*self.flying, *self.ended_flights) if not it.landed and it.steps[-1].time_s > start_s)
         flight = min(lost, key=lambda it: hypot(*(it.steps[-1].at_mm - at_mm)), default=None)
         near = flight is not None and hypot(*(flight.steps[-1].at_mm - at_mm)) < 100
-        looks = Looks(0.1, flight.looks.logs / 2 if flight and near else np.zeros(4), self.set_look.coin_radius_mm)
+        looks = PooledDetections(
+            0.1, flight.looks.logs / 2 if flight and near else np.zeros(4), self.set_look.coin_radius_mm
+        )
         gap_mm = scene.clearance_mm[cell_of(at_mm)] - looks.radius_mm
         rest = Rest(next(self._ids), at_mm, end_s, start_s, gap_mm, Approach(), looks, self.time_s, by_pixels=True)
         rest.gap_mm = rest.widest_gap_mm = gap_mm
@@ -119,11 +121,13 @@ class Tracker:
         pairs = link(self.flying, seen, gaps_mm, time_s, scene.layout)
         flights = self.flying.copy()
         for row, (sureness, gap_mm) in enumerate(zip(seen.sureness.tolist(), gaps_mm.tolist(), strict=True)):
-            step = Step(time_s, seen.at_mm[row], gap_mm, sureness)
+            step = FlightStep(time_s, seen.at_mm[row], gap_mm, sureness)
             if row in pairs:
                 flight = self._extended(flights[pairs[row]], step)
             elif sureness > (BIRTH_SURENESS if gap_mm > -seen.radius_mm[row] else 0.5):
-                self.flying.append(flight := Flight(next(self._ids), [step], Looks(), clear_s=self._clear_s(step)))
+                self.flying.append(
+                    flight := Flight(next(self._ids), [step], PooledDetections(), clear_s=self._clear_s(step))
+                )
             else:
                 continue
             weight = sureness * (0.3 if gap_mm < TOUCH_MM or flight.speed > 700 else 1)
@@ -134,7 +138,7 @@ class Tracker:
                 ahead_mm = last.at_mm + flight.velocity * min(time_s - last.time_s, 0.04)
                 flight.hidden = min(scene.clearance_mm[cell_of(at)] for at in (last.at_mm, ahead_mm)) < 20
 
-    def _follow_rests(self, time_s: float, scene: Scene, seen: Sightings, gaps_mm: Array) -> set[int]:
+    def _follow_rests(self, time_s: float, scene: Scene, seen: Detections, gaps_mm: Array) -> set[int]:
         """Returns the rows of the sightings that they account for."""
         if not self.resting:
             return set()
@@ -169,14 +173,14 @@ class Tracker:
                 self._leave(rest, time_s)
         return taken
 
-    def _is_another(self, rest: Rest, seen: Sightings, row: int) -> bool:
+    def _is_another(self, rest: Rest, seen: Detections, row: int) -> bool:
         """One coin can be knocked into the very place of another, or put on print that the net took for one."""
         if rest.colour is None or seen.sureness[row] == rest.sureness:
             return False
         other_kind = seen.kind_logs[row, rest.looks.logs.argmax()] < -1.5
         return self._colour_change(rest) > (UNLIKE if other_kind else 7)
 
-    def _look_at(self, rest: Rest, time_s: float, seen: Sightings, row: int) -> None:
+    def _look_at(self, rest: Rest, time_s: float, seen: Detections, row: int) -> None:
         rest.sureness, clear = float(seen.sureness[row]), rest.gap_mm > TOUCH_MM
         rest.best_sureness, rest.widest_gap_mm = (
             max(rest.best_sureness, rest.sureness),
@@ -219,11 +223,11 @@ class Tracker:
         self.ended_rests.append(rest)
         if rest.belief > 0.3 and time_s - rest.there_s < GRACE_S:
             looks = replace(rest.looks, weight=min(rest.looks.weight, 3))
-            first = Step(rest.there_s, rest.at_mm, rest.gap_mm, rest.best_sureness)
+            first = FlightStep(rest.there_s, rest.at_mm, rest.gap_mm, rest.best_sureness)
             rest.departure = Flight(rest.piece_id, [first], looks, rest, clear_s=rest.there_s)
             self.flying.append(rest.departure)
 
-    def _extended(self, flight: Flight, step: Step) -> Flight:
+    def _extended(self, flight: Flight, step: FlightStep) -> Flight:
         last = flight.steps[-1]
         gap_s = step.time_s - last.time_s
         error_mm = hypot(*(step.at_mm - last.at_mm - flight.velocity * gap_s))
@@ -239,11 +243,11 @@ class Tracker:
             self._step(flight, step)
         return flight
 
-    def _clear_s(self, step: Step) -> float:
+    def _clear_s(self, step: FlightStep) -> float:
         return float(self.clear_s[cell_of(step.at_mm)])
 
     @staticmethod
-    def _step(flight: Flight, step: Step) -> None:
+    def _step(flight: Flight, step: FlightStep) -> None:
         last = flight.steps[-1]
         flight.velocity = (step.at_mm - last.at_mm) / max(step.time_s - last.time_s, 1e-3)
         flight.steps.append(step)
@@ -265,7 +269,7 @@ class Tracker:
             self.flying.remove(flight)
             self.ended_flights.append(flight)
 
-    def _revived(self, flight: Flight, last: Step) -> Rest | None:
+    def _revived(self, flight: Flight, last: FlightStep) -> Rest | None:
         """What was given up for gone lies here again: something unnoticed hid it."""
         for old in reversed(self.ended_rests[-40:]):
             near = hypot(*(old.at_mm - last.at_mm)) < SAME_REST_MM and last.time_s - old.gone_s < 6
@@ -276,7 +280,7 @@ class Tracker:
                 return old
         return None
 
-    def _is_alike(self, old: Rest, flight: Flight, last: Step) -> bool:
+    def _is_alike(self, old: Rest, flight: Flight, last: FlightStep) -> bool:
         agreement = float(old.looks.chances @ flight.looks.chances)
         if old.colour is None or last.gap_mm < TOUCH_MM:
             return agreement > 0.3
@@ -286,7 +290,7 @@ class Tracker:
         colour = self.background.colour(rest.at_mm, min(rest.looks.radius_mm, 1.2 * self.set_look.coin_radius_mm))
         return 0.0 if rest.colour is None else colour_distance(colour, rest.colour)
 
-    def _new_rest(self, flight: Flight, still: Step, last: Step) -> Rest:
+    def _new_rest(self, flight: Flight, still: FlightStep, last: FlightStep) -> Rest:
         ways = [(hypot(*(b.at_mm - a.at_mm)), b.gap_mm > TOUCH_MM) for a, b in pairwise(flight.steps)]
         slid_mm, carried_mm = (sum(mm for mm, free in ways if free is way) for way in (True, False))
         approach = Approach(slid_mm, carried_mm, flight.steps[0].time_s, flight.looks.chances, flight.speed)
@@ -303,13 +307,13 @@ class Tracker:
             self._portray(rest, last.time_s)
         return rest
 
-    def _with_sizes(self, seen: Sightings) -> Sightings:
+    def _with_sizes(self, seen: Detections) -> Detections:
         """A white striker passes for a white coin, until it is held against this set's coins."""
         if not self.set_look.sized:
             return seen
         logs = seen.kind_logs.copy()
         logs[:, STRIKER] += striker_by_size(seen.radius_mm, self.set_look.coin_radius_mm) * seen.sureness
-        return Sightings(seen.at_mm, seen.radius_mm, seen.sureness, normalised(logs))
+        return Detections(seen.at_mm, seen.radius_mm, seen.sureness, normalised(logs))
 
     def _learn(self, time_s: float, scene: Scene) -> None:
         self._learnt_s = time_s

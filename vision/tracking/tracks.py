@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.geometry import Array
-from vision.sightings import QUEEN, STRIKER, normalised
+from carromcam.vision.detection.detections import QUEEN, STRIKER, normalised
+from carromcam.vision.geometry import Array
 
 TOUCH_MM = 9.0  # A hand this near a piece's rim may be touching it.
 QUEEN_SHARE = 0.05  # Of the coins.
 
 
-class Step(NamedTuple):
+class FlightStep(NamedTuple):
     time_s: float
     at_mm: Array
     gap_mm: float  # From the piece's rim to the nearest hand.
@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 @dataclass(eq=False)
-class Looks:
+class PooledDetections:
     """What the net has made of one piece, pooled."""
 
     weight: float = 0.0
@@ -57,8 +57,8 @@ class Flight:
     """A piece on the move, sliding or carried, for as long as it was followed without a leap."""
 
     piece_id: int
-    steps: list[Step]
-    looks: Looks
+    steps: list[FlightStep]
+    looks: PooledDetections
     left: "Rest | None" = None  # Its first step is then that rest's place.
     leapt_here: bool = False  # It was taken for a piece that was last seen far away.
     leapt_on: bool = False
@@ -97,7 +97,7 @@ class Rest:
     empty_s: float  # Until then its place was in view, without it.
     born_gap_mm: float
     approach: Approach
-    looks: Looks = field(default_factory=Looks)
+    looks: PooledDetections = field(default_factory=PooledDetections)
     there_s: float = 0.0  # When it was last sighted, or its place last looked as it had.
     gone_s: float = np.inf  # When its place was first in view without it.
     gap_mm: float = 0.0  # From its rim to the nearest hand, when it was last there.

@@ -100,7 +100,7 @@ async function oneMatch(id) {
     scoreCard([aboutMatch(match)], match.sides.map((side) => ({ ...side, lit: side.won, status: side.won && "Winner" }))),
     match.other_version && (await otherVersion(match)),
     card("Boards", table(["#", "Player", "Points"], boards, "None was finished.")),
-    !inHall && element("a.button.primary", { href: `/replay/matches/${match.id}/` }, "Replay, and statistics"),
+    !inHall && element("a.button.primary", { href: `/report/matches/${match.id}/` }, "Replay, and statistics"),
     element("div.grid", match.players.filter(Boolean).map((player) => playerLink(player, "a.button"))),
     control && matchTools(match, control),
   );

@@ -26,7 +26,7 @@ export const offerReplay = (possible) => (find("#replay").hidden = inHall || !po
 export async function replay() {
   if (replaying || find("#replay").hidden) return;
   replaying = true;
-  await import("/replay/static/last-stroke.js").then((module) => module.replayLastStroke(find("#stage"))).finally(() => (replaying = false));
+  await import("/report/static/last-stroke.js").then((module) => module.replayLastStroke(find("#stage"))).finally(() => (replaying = false));
 }
 
 find("#replay").onclick = replay;

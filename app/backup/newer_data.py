@@ -1,0 +1,32 @@
+"""What a data folder's store has that a backup's lacks."""
+
+import json
+from pathlib import Path
+
+from carromcam.backup.stores import STORES, TABLE, opened_leniently
+from carromcam.scoring.text.wording import counted
+
+
+def lacking(own: Path, backed_up: Path) -> list[str]:
+    """In words that fit in a list. Both are copies that have been mended."""
+    kind = STORES[own.name]
+    with opened_leniently(own) as database:
+        database.execute("ATTACH ? AS backup", (str(backed_up),))
+        events = "main.events WHERE id NOT IN (SELECT id FROM backup.events)"
+        ((matches,),) = database.execute(f"SELECT count(DISTINCT {kind.match_column}) FROM {events}")
+        pairs = "main.rounds AS own LEFT JOIN backup.rounds AS other USING (id)"
+        steps = database.execute(f"SELECT own.steps, coalesce(other.steps, '[]') FROM {pairs}")
+        rounds = sum(not _starts_with(json.loads(other), json.loads(played)) for played, other in steps)
+        rules = "SELECT value FROM {}.kept WHERE name = 'house_rules'"
+        has_rules = (
+            kind is TABLE and database.execute(f"{rules.format('main')} EXCEPT {rules.format('backup')}").fetchall()
+        )
+    return (
+        [f"play in {matches} of its matches"] * (matches > 0)
+        + [counted(rounds, "practice round")] * (rounds > 0)
+        + ["house rules"] * bool(has_rules)
+    )
+
+
+def _starts_with(steps: list[object], first: list[object]) -> bool:
+    return steps[: len(first)] == first

@@ -1,0 +1,1 @@
+"""The `carromcam` command line."""

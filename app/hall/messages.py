@@ -1,0 +1,200 @@
+"""What is sent under each of a table's topics. Fields may be added; a reader passes over those it does not know."""
+
+import json
+import re
+from dataclasses import replace
+from itertools import accumulate
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, AliasChoices, Field, ValidationError
+
+from carromcam.dashboard.hall.shapes import Count, Scoreboard, Shape, State, Text, Time
+from carromcam.dashboard.table import Bed, CameraStatus
+from carromcam.scoring.errors import ScoringError, quoted
+from carromcam.scoring.log.codec import action_from_json, action_to_json
+from carromcam.scoring.log.events import Event, SetUp
+from carromcam.scoring.log.practice import PracticeStep
+from carromcam.scoring.rules.settings import house_settings, in_edition, rule_set, with_settings
+from carromcam.scoring.storage.store import LogMark, StoredEvent
+from carromcam.scoring.terms import Source
+from carromcam.scoring.text.names import clean_name, clean_players
+
+MAX_MESSAGE_BYTES = 512_000  # Far above a full stretch of log, or a view with the paths of a break.
+MAX_DEPTH = 16
+MAX_EVENTS = 100  # In one message.
+MAX_ROUNDS = 1000
+
+_STRINGS = re.compile(rb'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+_BRACKETS = re.compile(rb"[][{}]")
+
+
+class MessageError(ScoringError):
+    """A message cannot be understood. The text goes on from "The message ..."."""
+
+
+Id = Annotated[str, Field(pattern=r"^[0-9A-Za-z_-]{1,64}$")]
+Name = Annotated[str, AfterValidator(clean_name)]
+
+
+class Message(Shape):
+    """`run` is new each time that a table's program starts, which tells two tables of one name apart."""
+
+    name: Annotated[Name, Field(min_length=1)]
+    run: Id
+
+
+class StatusMessage(Message):
+    online: bool
+
+
+class TableStanding(Message):
+    match: Id | None
+    players: list[Text]
+    phase: Text
+    paused: bool
+    needs: list[Text]
+    state: State
+
+
+class EquipmentCondition(Message):
+    camera: CameraStatus
+    sensors: bool | None
+    recording: bool
+    warnings: list[Text]
+
+
+class MatchEvent(Shape):
+    """An event of the match log, without the camera's evidence."""
+
+    id: Id
+    match: Id
+    sequence: Count
+    time: Time
+    video_time: float | None
+    source: Source
+    action: dict[str, Any]
+
+    @classmethod
+    def of(cls, event: Event) -> "MatchEvent":
+        when = {"time": event.wall_s, "video_time": event.video_s}
+        where = {"id": event.id, "match": event.match_id, "sequence": event.sequence}
+        return cls.model_construct(**where, **when, source=event.source, action=action_to_json(event.action))  # type: ignore[arg-type]
+
+    def event(self) -> Event:
+        """Raises `MessageError`."""
+        try:
+            if isinstance(action := action_from_json(self.action), SetUp):
+                rules = with_settings(rule_set(action.rules.name), house_settings(action.rules))
+                rules = in_edition(rules, action.rules.edition)
+                action = replace(action, rules=rules, players=clean_players(action.players, action.doubles))
+        except (ValueError, ScoringError):
+            raise MessageError("holds an event that is unknown or impossible") from None
+        return Event(self.id, self.match, self.sequence, self.id, action, self.source, self.time, self.video_time)
+
+
+class EventMessage(Message, MatchEvent):
+    pass
+
+
+class ViewMessage(Message):
+    """What the table's own screen shows. `serial` rises with each; `time` and `up_s` are of its sending."""
+
+    serial: Count
+    time: Time
+    up_s: Time
+    needs: Annotated[list[Text], Field(max_length=10)]
+    state: State
+    scoreboard: Scoreboard
+
+
+class PiecesMessage(Message):
+    bed: Bed | None
+
+
+class LogEntry(Shape):
+    position: Count
+    id: Id
+    follows: Id | None
+    event: MatchEvent | None
+
+    def logged(self) -> StoredEvent:
+        if self.event and self.event.id != self.id:
+            raise MessageError("holds an event with two ids")
+        return StoredEvent(LogMark(self.position, self.id), self.follows, self.event.event() if self.event else None)
+
+
+class LogMessage(Message):
+    """A stretch of the table's log; an empty one is its heartbeat.
+
+    `after` are the marks of the place that the stretch follows, `last` is the whole log's last position, and `serial`
+    is the latest view's. `time` is of its sending, and `store_version` is that of the table's store.
+    """
+
+    # Older tables call it `marks`. Halls of their age would drop what is new in an event, so they must find none.
+    after: Annotated[list[tuple[Count, Id]], Field(max_length=64, validation_alias=AliasChoices("after", "marks"))]
+    entries: Annotated[list[LogEntry], Field(max_length=MAX_EVENTS)]
+    last: Count
+    serial: Count
+    time: Time | None = None
+    store_version: Count = 0
+
+
+class Practised(Shape):
+    """`id` is of this finish of a round, which has another if it is undone and cleared again."""
+
+    id: Id
+    player: Name
+    started_s: Time
+    strokes: Count
+    left: Count
+
+    @property
+    def steps(self) -> tuple[PracticeStep, ...]:
+        return (PracticeStep(self.strokes, self.left),)
+
+
+class RoundsMessage(Message):
+    rounds: Annotated[list[Practised], Field(max_length=MAX_ROUNDS)]
+    taken_back: Annotated[list[Text], Field(max_length=MAX_ROUNDS)] = []  # noqa: RUF012 (pydantic copies it)
+
+
+class LogRequest(Shape):
+    """From a hall to one run of a table: send your log from `after` this position, or with None all that you show."""
+
+    run: Id
+    after: Count | None
+
+
+MODELS: dict[str, type[Shape]] = {
+    "status": StatusMessage,
+    "state": TableStanding,
+    "health": EquipmentCondition,
+    "events": EventMessage,
+    "view": ViewMessage,
+    "bed": PiecesMessage,
+    "log": LogMessage,
+    "rounds": RoundsMessage,
+    "ask": LogRequest,
+}
+Model = TypeVar("Model", bound=Shape)
+
+
+def encode(fields: dict[str, Any]) -> bytes:
+    """A file's name in a warning may not be valid Unicode."""
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def decode(model: type[Model], payload: bytes) -> Model:
+    """Raises `MessageError`."""
+    if len(payload) > MAX_MESSAGE_BYTES:
+        raise MessageError(f"is over {MAX_MESSAGE_BYTES // 1000} KB")
+    steps = (1 if bracket in b"[{" else -1 for bracket in _BRACKETS.findall(_STRINGS.sub(b"", payload)))
+    if any(depth > MAX_DEPTH for depth in accumulate(steps)):
+        raise MessageError(f"is nested over {MAX_DEPTH} deep")
+    try:
+        return model.model_validate_json(payload)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors(include_input=False)[0]["loc"]))
+        raise MessageError(f"has no valid {quoted(place)}" if place else "is not a JSON object") from None
+    except ScoringError:
+        raise MessageError("holds a name that is too long") from None

@@ -1,0 +1,101 @@
+"""Wires a table's hardware and its scoreboard together, and runs them until stopped."""
+
+from pathlib import Path
+
+from carromcam.hardware.cameras.camera import CameraState
+from carromcam.hardware.cameras.sources import device_named
+from carromcam.hardware.recording.writer import ScoringSetUp
+from carromcam.live.hosting import TableOptions, hosting
+from carromcam.live.reruns import Reruns
+from carromcam.live.rig.rig import Rig, RigStatus
+from carromcam.live.rig.stroke_notes import StrokeNoter
+from carromcam.live.table import LiveTable
+from carromcam.scoring.storage.store import data_folder
+from carromcam.system.lock import only_one
+from carromcam.system.process import Interruption, MemoryTrimmer
+from carromcam.system.terminal import warn
+
+TICK_S = 0.1  # The longest wait before an interruption, or a change of health, is noticed.
+TROUBLES = (CameraState.STALLED, CameraState.FROZEN, CameraState.LOST)
+
+
+def run(venue: TableOptions, camera: str | None, sensors: str | None, record_bytes: int | None) -> None:
+    """Scoring happens on this thread, so a store that fails ends the command with its error."""
+    folder = data_folder(venue.data)
+    rig = Rig(folder, camera, sensors, record_bytes)
+    with Interruption() as interruption, only_one("live", folder), hosting(venue, rig) as table, rig:
+        is_video = camera and rig.status.health is not CameraState.NONE and device_named(camera) is None
+        evening = ScoringLoop(rig, table, Reruns(table.desk, Path(camera)) if camera and is_video else None)
+        while not interruption.asked:
+            evening.take_turn()
+
+
+class ScoringLoop:
+    """Carries frames and beams from the rig to the table, and says on the terminal what goes wrong."""
+
+    def __init__(self, rig: Rig, table: LiveTable, reruns: Reruns | None = None) -> None:
+        self._rig, self._table, self._reruns = rig, table, reruns
+        self._noter = rig.recorder and StrokeNoter(rig.recorder, table.view.desk.match_id, table.view.sheet)
+        self._last: RigStatus | None = None
+        self._camera_trouble: str | None = None
+        self._notices: tuple[str, ...] = ()
+        self._sweeper = MemoryTrimmer()
+        table.beams.pockets.update(rig.beam_pockets)
+
+    def take_turn(self) -> None:
+        rig, table, recorder = self._rig, self._table, self._rig.recorder
+        frame = rig.next_frame(TICK_S)
+        for beam in rig.next_beams():
+            table.feel(beam)
+            if recorder:
+                recorder.note_beam(beam)
+        table.beams.deaf = deaf = rig.deaf_beams
+        if frame:
+            if recorder:
+                recorder.film(frame, ScoringSetUp(rig.pockets_px, rig.beam_pockets, deaf))
+            table.watch(frame)
+            self._sweeper.sweep_if_due(frame.time_s)
+        rig.learn(table.beams.pockets, table.beams.set_aside)
+        if (status := rig.status) != self._last:
+            self._react(status)
+        table.tick()
+        if self._reruns:
+            self._reruns.follow()
+        self._tell_notices()
+        if self._noter:
+            view = table.view
+            self._noter.follow(view.desk.match_id, view.sheet)
+
+    def _react(self, status: RigStatus) -> None:
+        last, self._last = self._last, status
+        if status.health is CameraState.ENDED and not (last and last.health is CameraState.ENDED):
+            self._finish()
+        elif status.health in TROUBLES and status.health_text != self._camera_trouble:
+            self._camera_trouble = status.health_text
+            warn(f"{status.health_text} Trying again until it works.")
+        elif status.health is CameraState.LIVE and self._camera_trouble:
+            self._camera_trouble = None
+            warn("The camera is back.")
+        if status.sensors and not (last and last.sensors):
+            warn(status.sensors_text)
+        for warning in status.warnings:
+            if not (last and warning in last.warnings):
+                warn(warning)
+
+    def _tell_notices(self) -> None:
+        told, self._notices = self._notices, self._table.notices
+        for notice in self._notices:
+            if notice not in told:
+                warn(notice)
+
+    def _finish(self) -> None:
+        self._table.finish()
+        if self._reruns:
+            self._reruns.follow(ended=True)
+            self._reruns = None  # A camera may be chosen next.
+        self._tell_notices()
+        if self._rig.file_warning:
+            warn(self._rig.file_warning)
+        if not self._table.found_a_board:
+            warn("No carrom board was found in the video: film the whole board.")
+        warn("The video has ended. The scoreboard stays up until Ctrl-C.")

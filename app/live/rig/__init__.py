@@ -1,0 +1,1 @@
+"""A table's hardware, and what is remembered of it."""

@@ -1,0 +1,58 @@
+"""What a table's set-up remembers from one evening to the next."""
+
+import os
+from hashlib import sha256
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, FiniteFloat, PositiveInt, ValidationError
+
+from carromcam.scoring.errors import StoreError
+from carromcam.system.disk import new_file
+
+FILE_NAME = "rig.json"
+LARGEST_BYTES = 100_000
+MOST_CAMERAS = 20
+
+Pocket = Literal["top-left", "top-right", "bottom-right", "bottom-left"]
+Pockets = Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_length=4, max_length=4)]
+
+
+class Remembered(BaseModel, frozen=True):
+    version: Literal[1] = 1
+    camera: str = "0"  # As `--camera` takes it, so it may hold a password.
+    sensors: str | None = None
+    pockets_px: dict[str, Pockets] = {}  # By `camera_key`.
+    beam_pockets: dict[int, Pocket] = {}
+    record_bytes: PositiveInt | None = None  # The quota of the last `--record`.
+
+
+def camera_key(name: str) -> str:
+    return sha256(os.fsencode(name)).hexdigest()[:16]
+
+
+def recall(folder: Path) -> Remembered:
+    """Raises `StoreError`, and leaves the file alone, if it cannot be understood."""
+    path = folder / FILE_NAME
+    try:
+        with path.open("rb") as file:
+            return Remembered.model_validate_json(file.read(LARGEST_BYTES).removeprefix(b"\xef\xbb\xbf"))
+    except (FileNotFoundError, NotADirectoryError):
+        return Remembered()
+    except OSError as error:
+        raise StoreError(f"{path} cannot be read ({error.strerror}): check its permissions.") from None
+    except ValidationError as error:  # Its own text would quote the password.
+        if error.errors()[0]["loc"] == ("version",):
+            raise StoreError(f"{path} was written by a newer carromcam: upgrade, or delete the file.") from None
+        raise StoreError(f"{path} is damaged: delete it, and choose the camera again. No match is lost.") from None
+
+
+def keep(folder: Path, remembered: Remembered) -> None:
+    """All or nothing, even in a power cut, and for its owner's eyes only. Raises `StoreError`."""
+    path, draft = folder / FILE_NAME, folder / f"{FILE_NAME}.new"
+    try:
+        with new_file(draft) as file:
+            file.write(remembered.model_dump_json(indent=1).encode())
+        draft.replace(path)
+    except OSError as error:
+        raise StoreError(f"{path} cannot be written ({error.strerror}): check the disk.") from None

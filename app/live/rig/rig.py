@@ -1,0 +1,200 @@
+"""A table's hardware: its camera, its pocket sensors and its recorder, with what is remembered of them."""
+
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from carromcam.hardware.beam import Beam
+from carromcam.hardware.cameras.camera import Camera, CameraCondition, CameraState
+from carromcam.hardware.cameras.sources import device_named, source_named
+from carromcam.hardware.cameras.usb import CameraChoice, camera_choices
+from carromcam.hardware.clock import Clock
+from carromcam.hardware.files import MediaError
+from carromcam.hardware.frame import Frame
+from carromcam.hardware.recording.notes import Points, four_points
+from carromcam.hardware.recording.recorder import Recorder, RecordingState
+from carromcam.hardware.sensors.listener import BeamState, Sensors, SensorStatus
+from carromcam.hardware.sensors.protocol import BEAMS
+from carromcam.live.rig.remembered import MOST_CAMERAS, Remembered, camera_key, keep, recall
+from carromcam.scoring.errors import StoreError
+
+NONE = "none"
+_NO_CAMERA = CameraCondition(CameraState.NONE, "No camera is in use: strokes are entered by hand.")
+_NO_SENSORS = SensorStatus(None, "No pocket sensors are in use.", (), ())
+
+
+class BeamStatus(NamedTuple):
+    number: int  # From 0. People count from 1.
+    count: int  # type: ignore[assignment]
+    state: BeamState
+    pocket: str | None
+    set_aside: str | None
+
+
+class RigStatus(NamedTuple):
+    """No text here holds a password. `warnings` are about the sensors and the recording."""
+
+    camera: str | None
+    health: CameraState
+    health_text: str
+    sensors: str | None
+    sensors_text: str
+    beams: tuple[BeamStatus, ...]
+    recording: RecordingState
+    warnings: tuple[str, ...]
+
+
+class Rig:
+    """Works within a `with` block, for any thread. A `camera` or `sensors` that is given wins over the remembered one.
+
+    Raises `MediaError` for a camera that can never work. One that is only missing is waited for.
+    """
+
+    def __init__(
+        self, folder: Path, camera: str | None = None, sensors: str | None = None, record_bytes: int | None = None
+    ) -> None:
+        self.folder, self._clock, self._remembered = folder, Clock(), recall(folder)
+        self._switching = threading.RLock()
+        self._running = False
+        self._set_aside: dict[int, str] = {}
+        self._camera_name = self._remembered.camera if camera is None else camera
+        self._camera = None if _is_none(self._camera_name) else Camera(source_named(self._camera_name), self._clock)
+        self._sensors = self._sensors_on(self._remembered.sensors if sensors is None else sensors)
+        self._record_bytes = record_bytes
+        self.recorder = Recorder(folder, record_bytes) if record_bytes else None
+
+    def __enter__(self) -> Self:
+        with self._switching:
+            self._running = True
+            if self._record_bytes not in (None, self._remembered.record_bytes):
+                with suppress(StoreError):  # A full disk must not stop the table; the recorder warns of it.
+                    self._remember(record_bytes=self._record_bytes)
+            for part in self._parts():
+                part.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._switching, ExitStack() as parts:
+            self._running = False
+            for part in self._parts():
+                parts.push(part)
+
+    @property
+    def status(self) -> RigStatus:
+        camera, sensors, recorder, aside = self._camera, self._sensors, self.recorder, self._set_aside
+        felt, pockets = sensors.status if sensors else _NO_SENSORS, self.beam_pockets
+        beams = tuple(
+            BeamStatus(number, count, state, pockets.get(number), aside.get(number))
+            for number, (count, state) in enumerate(zip(felt.counts, felt.states, strict=True))
+        )
+        warnings = (*felt.warnings, *(beam.set_aside for beam in beams), recorder.warning if recorder else None)
+        return RigStatus(
+            camera.label if camera else None,
+            *(camera.condition if camera else _NO_CAMERA),
+            felt.port,
+            felt.text,
+            beams,
+            recorder.state if recorder else RecordingState.OFF,
+            tuple(filter(None, warnings)),
+        )
+
+    def cameras(self) -> list[CameraChoice]:
+        return camera_choices()
+
+    def use_camera(self, name: str | None) -> None:
+        """Raises `MediaError` for a bad address, or a file: it would be scored again at every start."""
+        name = NONE if name is None or _is_none(name) else name
+        device = None if name == NONE else device_named(name)
+        if device is None and name != NONE:
+            raise MediaError("That is a file's name: choose a camera, or give an address such as rtsp://...")
+        with self._switching:
+            self._remember(camera=name)
+            old, self._camera = self._camera, Camera(device, self._clock) if device else None
+            self._camera_name = name
+            self._swap(old, self._camera)
+
+    def use_sensors(self, port: str | None) -> None:
+        with self._switching:
+            self._remember(sensors=port)
+            old, self._sensors = self._sensors, self._sensors_on(port)
+            self._swap(old, self._sensors)
+
+    def picture(self) -> Frame | None:
+        camera = self._camera
+        return camera.picture if camera else None
+
+    @property
+    def pockets_px(self) -> Points | None:
+        """Those that a person gave for this camera."""
+        return self._remembered.pockets_px.get(camera_key(self._camera_name))
+
+    def use_pockets(self, points: Sequence[Sequence[float]] | None) -> None:
+        """None goes back to finding the board. Raises `MediaError` unless there are four points."""
+        if (checked := four_points(points)) is None and points is not None:
+            raise MediaError("The pockets given are not four points: give the x and y pixel of each.")
+        with self._switching:
+            key = camera_key(self._camera_name)
+            others = [(other, kept) for other, kept in self._remembered.pockets_px.items() if other != key]
+            self._remember(pockets_px=dict(others[-MOST_CAMERAS:]) | ({key: checked} if checked else {}))
+
+    @property
+    def beam_pockets(self) -> dict[int, str]:
+        return dict(self._remembered.beam_pockets)
+
+    @property
+    def deaf_beams(self) -> frozenset[int]:
+        """Those that would not feel a coin now."""
+        sensors = self._sensors
+        states = sensors.status.states if sensors else ()
+        return frozenset(range(BEAMS)) - {number for number, state in enumerate(states) if state is BeamState.CLEAR}
+
+    def learn(self, beam_pockets: dict[int, str], set_aside: dict[int, str]) -> None:
+        """Take what the camera has found out about the beams."""
+        self._set_aside = dict(set_aside)
+        if beam_pockets != self._remembered.beam_pockets:
+            with self._switching:
+                self._remembered = Remembered.model_validate(dict(self._remembered) | {"beam_pockets": beam_pockets})
+                with suppress(StoreError):  # It can be learnt again.
+                    keep(self.folder, self._remembered)
+
+    def next_frame(self, timeout_s: float) -> Frame | None:
+        """For the one thread that scores, as is `next_beams`."""
+        if camera := self._camera:
+            frame = camera.newest(timeout_s)
+            return frame if camera is self._camera else None
+        time.sleep(timeout_s)
+        return None
+
+    def next_beams(self) -> list[Beam]:
+        sensors = self._sensors
+        return sensors.take() if sensors else []
+
+    @property
+    def file_warning(self) -> str | None:
+        """Once a video has ended: a sentence if it was truncated or damaged."""
+        camera = self._camera
+        return camera.warning if camera else None
+
+    def _parts(self) -> list[Camera | Sensors | Recorder]:
+        return [part for part in (self._camera, self._sensors, self.recorder) if part]
+
+    def _sensors_on(self, port: str | None) -> Sensors | None:
+        return None if port is None or _is_none(port) else Sensors(port, self._clock)
+
+    def _swap(self, old: Camera | Sensors | None, new: Camera | Sensors | None) -> None:
+        if old and self._running:
+            old.__exit__()
+        if new and self._running:
+            new.__enter__()
+
+    def _remember(self, **changes: object) -> None:
+        changed = Remembered.model_validate(dict(self._remembered) | changes)
+        keep(self.folder, changed)
+        self._remembered = changed
+
+
+def _is_none(name: str) -> bool:
+    return name.strip().lower() == NONE

@@ -1,0 +1,69 @@
+"""Pictures of the bed before and after each of the latest strokes, for a person who must settle one."""
+
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+
+from carromcam.hardware.frame import Frame
+from carromcam.vision.geometry import Array, flatten, square_view
+
+FOLDER = "pictures"  # In the data folder.
+_OURS = "[0-9a-f]" * 32 + "-after.jpg"  # The folder may hold a person's own pictures too.
+GLANCE_S = 0.5  # How often the bed is put by, in case a stroke follows.
+GLANCES = 24  # Enough to reach back past the longest stroke.
+LEAD_S = 0.15  # The flick's time is only known to a few frames.
+STROKES_KEPT = 200  # About 15 MB.
+_SIZE_PX = 480
+_VIEW = square_view(_SIZE_PX, _SIZE_PX / 800)
+
+
+def jpeg(picture: Array, quality: int = 82) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+class StrokePictures:
+    """Feed it from one thread; `ids` and `read` may be used from any. A disk that fails only loses pictures."""
+
+    def __init__(self, data: Path) -> None:
+        self._folder = data / FOLDER
+        self._glances: deque[tuple[float, Array]] = deque(maxlen=GLANCES)
+        kept: list[Path] = []
+        with suppress(OSError):
+            kept = sorted(self._folder.glob(_OURS), key=lambda path: path.stat().st_mtime)
+        self._kept = deque(path.name.removesuffix("-after.jpg") for path in kept)
+        self.ids = frozenset(self._kept)
+
+    def glance(self, frame: Frame, pose: Array) -> None:
+        if not self._glances or frame.time_s - self._glances[-1][0] >= GLANCE_S:
+            self._glances.append((frame.time_s, _from_above(frame, pose)))
+
+    def keep(self, play_id: str, flick_s: float, frame: Frame, pose: Array) -> None:
+        """`frame` shows the bed after the stroke. A stroke that is told again gets a later picture of that."""
+        before = next((bed for time_s, bed in reversed(self._glances) if time_s <= flick_s - LEAD_S), None)
+        with suppress(OSError):
+            if play_id not in self.ids:
+                if before is None:
+                    return
+                self._folder.mkdir(exist_ok=True)
+                self._path(play_id, "before").write_bytes(jpeg(before))
+            self._path(play_id, "after").write_bytes(jpeg(_from_above(frame, pose)))
+            self._kept += [] if play_id in self.ids else [play_id]
+            while len(self._kept) > STROKES_KEPT:
+                oldest = self._kept.popleft()
+                for when in ("before", "after"):
+                    self._path(oldest, when).unlink(missing_ok=True)
+        self.ids = frozenset(self._kept)
+
+    def read(self, play_id: str, when: str) -> bytes | None:
+        with suppress(OSError):
+            return self._path(play_id, when).read_bytes() if play_id in self.ids else None
+        return None
+
+    def _path(self, play_id: str, when: str) -> Path:
+        return self._folder / f"{play_id}-{when}.jpg"
+
+
+def _from_above(frame: Frame, pose: Array) -> Array:
+    return flatten(frame.bgr, pose, _VIEW, (_SIZE_PX, _SIZE_PX))

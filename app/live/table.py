@@ -1,0 +1,161 @@
+"""A table in play: runs a camera's frames through the pipeline, and keeps a view of it for the dashboard."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from carromcam.dashboard.table import Bed, CameraStatus, EquipmentHealth, SeenLine, SeenPiece, TableView
+from carromcam.hardware.beam import Beam
+from carromcam.hardware.cameras import camera
+from carromcam.hardware.frame import Frame
+from carromcam.live.rig.rig import Rig, RigStatus
+from carromcam.live.stroke_pictures import StrokePictures
+from carromcam.live.stroke_router import StrokeRouter
+from carromcam.referee.pipeline import Pipeline
+from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.reminder import Concern, Reminder
+from carromcam.vision.board.finder import NoBoardError
+from carromcam.vision.evidence.beams import Beams
+from carromcam.vision.evidence.episode import Episode
+from carromcam.vision.geometry import POCKET_MM
+from carromcam.vision.results import DetectedBoard
+
+REDRAW_S = 0.06  # How often the bed is redrawn. Shorter is smoother, and costs every viewer more. Scores never wait.
+REVISIONS_SHOWN, REVISION_SHOWN_S = 2, 15.0
+_CAMERA = {
+    camera.CameraState.NONE: CameraStatus.NONE,
+    camera.CameraState.CONNECTING: CameraStatus.CONNECTING,
+    camera.CameraState.LIVE: CameraStatus.LOOKING,
+    camera.CameraState.ENDED: CameraStatus.LOOKING,  # Until `finish`, as its last frames may not have been scored yet.
+}
+
+
+class LiveTable:
+    """Feed it from one thread. `view`, `board`, `sight`, `notices`, `desk` and `pictures` may be used from any."""
+
+    def __init__(self, desk: Desk, rig: Rig) -> None:
+        self.desk, self._rig = desk, rig
+        self.pictures = StrokePictures(desk.store.path.parent)
+        self.beams = Beams()
+        self.board: DetectedBoard | None = None
+        self.sight: tuple[Frame, DetectedBoard | None] | None = (
+            None  # The last frame, with what was found in that very one.
+        )
+        self.notices: tuple[str, ...] = ()  # What a person should know about the picture.
+        self.view = TableView(desk.view)
+        self._showing = threading.Lock()
+        self._listeners: list[Callable[[], None]] = []
+        self._frame: Frame | None = None
+        self._drawn_s = -REDRAW_S
+        self._ended = False
+        self._pockets_px = rig.pockets_px
+        self._trouble: tuple[str, ...] = ()
+        self._revisions: list[tuple[float, str]] = []  # When each was made, and in words.
+        self._pipeline = self._new_pipeline()
+        desk.on_change(self._show)
+        self.tick()
+
+    @property
+    def found_a_board(self) -> bool:
+        return self._pipeline.watcher.found_a_board
+
+    def on_change(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
+
+    def watch(self, frame: Frame) -> None:
+        self._follow_pockets()
+        self._frame, self._ended, self._pipeline.referee.now_s = frame, False, frame.time_s
+        try:
+            self._pipeline.update(frame)
+        except NoBoardError:
+            self._trouble = ("The pockets marked in Set-up do not fit this picture, so the board is searched for.",)
+            self._pipeline = self._new_pipeline()
+        self.sight = frame, self._pipeline.board
+        if frame.time_s - self._drawn_s >= REDRAW_S:
+            self._drawn_s, self.board = frame.time_s, self._pipeline.board
+            moving = self.board is not None and self._pipeline.watcher.moving
+            self._show(health=self._health(), bed=_bed(self.board, moving), reminders=self._reminders(frame.time_s))
+            if self.board:
+                self.pictures.glance(frame, self.board.pose)
+
+    def feel(self, beam: Beam) -> None:
+        self._pipeline.feel(beam)
+
+    def tick(self) -> None:
+        """Time passes, with or without frames."""
+        self._follow_pockets()
+        self.desk.tick()
+        if (health := self._health()).camera in {CameraStatus.WATCHING, CameraStatus.ENDED}:
+            self._show(health=health)
+        else:
+            self.board = None
+            self._show(health=health, bed=None, reminders=())
+
+    def finish(self) -> None:
+        """The video has ended. Reminders go, as nothing could be seen to answer them."""
+        self._pipeline.finish()
+        self._ended = True
+        self._show(health=self._health(), bed=_bed(self._pipeline.board, moving=False), reminders=())
+
+    def _reminders(self, now_s: float) -> tuple[Reminder, ...]:
+        self._revisions += [(now_s, news) for news in self._pipeline.referee.take_news()]
+        self._revisions = [it for it in self._revisions[-REVISIONS_SHOWN:] if now_s - it[0] < REVISION_SHOWN_S]
+        return (*(Reminder(Concern.REVISED, news) for _, news in self._revisions), *self._pipeline.reminders)
+
+    def _follow_pockets(self) -> None:
+        if (pockets_px := self._rig.pockets_px) != self._pockets_px:
+            self._pipeline.finish()
+            self._pockets_px, self._trouble, self.board = pockets_px, (), None
+            self._pipeline = self._new_pipeline()
+
+    def _new_pipeline(self) -> Pipeline[StrokeRouter]:
+        given = None if self._pockets_px is None or self._trouble else np.array(self._pockets_px)
+        pipeline = Pipeline(StrokeRouter(self.desk, self._keep_pictures), given)
+        pipeline.watcher.episodes.beams = self.beams
+        return pipeline
+
+    def _keep_pictures(self, play_id: str, episode: Episode) -> None:
+        if self._frame and self.board:
+            self.pictures.keep(play_id, episode.time_s, self._frame, self.board.pose)
+            self._show()
+
+    def _health(self) -> EquipmentHealth:
+        rig = self._rig.status
+        self.notices = self._trouble + (() if rig.health is camera.CameraState.NONE else self._pipeline.notices)
+        status = _CAMERA.get(rig.health, CameraStatus.LOST)
+        if status is CameraStatus.LOOKING and (self._ended or self.board):
+            status = CameraStatus.ENDED if self._ended else CameraStatus.WATCHING
+        text = rig.health_text if status in {CameraStatus.CONNECTING, CameraStatus.LOST} else ""
+        text = text.replace(f" at {rig.camera}", "")  # Anyone may read this, and could watch the camera at its address.
+        return EquipmentHealth(status, text, _sensors_well(rig), rig.recording == "on", rig.warnings + self.notices)
+
+    def _show(self, **seen: Any) -> None:
+        """The camera's thread gives what it has seen; any thread may come with news from the desk."""
+        with self._showing:
+            view = self.view._replace(desk=self.desk.view, pictured=self.pictures.ids, **seen)
+            if view.sheet is not self.view.sheet and "reminders" not in seen:
+                view = view._replace(reminders=())  # They were about the stroke before.
+            if view != self.view:
+                self.view = view
+                for listener in self._listeners:
+                    listener()
+
+
+def _sensors_well(rig: RigStatus) -> bool | None:
+    return all(beam.state != "unknown" and not beam.set_aside for beam in rig.beams) if rig.beams else None
+
+
+def _bed(board: DetectedBoard | None, moving: bool) -> Bed | None:
+    """In whole mm, so that a board at rest gives no news."""
+    if board is None:
+        return None
+    lines = tuple(
+        SeenLine(seat, round(line.middle_mm), round(line.half_gap_mm), round(line.end_mm))
+        for seat, line in board.layout.base_lines.items()
+    )
+    pieces = tuple(
+        SeenPiece(p.id, p.kind, round(p.at_mm[0]), round(p.at_mm[1]), round(p.radius_mm)) for p in board.pieces
+    )
+    return Bed(round(POCKET_MM), round(board.layout.pocket_radius_mm), lines, pieces, moving)

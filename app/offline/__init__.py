@@ -1,0 +1,1 @@
+"""Scores videos and reads photos from files."""

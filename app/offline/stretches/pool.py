@@ -1,0 +1,67 @@
+"""The worker processes. `multiprocessing` would run a user's script again in each."""
+
+import os
+import pickle
+import subprocess
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+
+from carromcam.offline.stretches.stretch import Stretch
+
+MOST_WORKERS = 8  # More would only wait for the one process that follows the tracks.
+BYTES_PER_WORKER = 10**9  # Of the computer's memory. One takes a fifth of this, or half for 4K.
+_NOTHING = pickle.dumps(None)
+
+
+def workers_wanted() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    room = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // BYTES_PER_WORKER if os.name == "posix" else 4
+    return max(min(cores, room, MOST_WORKERS), 1)
+
+
+class WorkerPool:
+    def __init__(self) -> None:
+        # With -P, so that no file in the user's folder is imported. In a group of its own, so that
+        # Ctrl-C comes only to us. Its errors are ours to tell, when we read that stretch ourselves.
+        self._workers = [
+            subprocess.Popen(
+                [sys.executable, "-P", "-m", "carromcam.offline.stretches.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                process_group=0,
+            )
+            for _ in range(workers_wanted())
+        ]
+        self._idle = SimpleQueue[subprocess.Popen[bytes]]()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(len(self._workers), "stretches")
+
+    def submit(self, stretch: Stretch, observer: bytes) -> Future[bytes]:
+        """Takes a pickled `Observer`, and gives `observe_stretch`'s result pickled; or None, if the worker has died."""
+        return self._threads.submit(self._ask, stretch, observer)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            with suppress(OSError), worker:
+                pass
+            worker.wait()
+
+    def _ask(self, stretch: Stretch, observer: bytes) -> bytes:
+        worker = self._idle.get()
+        assert worker.stdin
+        assert worker.stdout
+        try:
+            pickle.dump((stretch, observer), worker.stdin)
+            worker.stdin.flush()
+            answer: bytes = pickle.load(worker.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            answer = _NOTHING
+        self._idle.put(worker)
+        return answer

@@ -1,0 +1,128 @@
+"""Frames in, a scored match out. `analyse`, `live` and `demo` all run this."""
+
+from collections.abc import Iterable
+from typing import Generic, Protocol, TypeVar
+
+from carromcam.hardware.beam import Beam
+from carromcam.hardware.frame import Frame
+from carromcam.referee.counts import SeenCounts
+from carromcam.referee.decoder import LatestBed
+from carromcam.referee.reminders import after_a_gap, reminders
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.reminder import Reminder
+from carromcam.vision.evidence.episode import Episode, RestState
+from carromcam.vision.evidence.handwork import HandChanges, handwork
+from carromcam.vision.geometry import Array
+from carromcam.vision.notices import MIRRORED, NEWS_SHOWN_S, NO_STROKE
+from carromcam.vision.observation import Observation
+from carromcam.vision.observing.observer import Observer
+from carromcam.vision.picture_check import SOME_PLAY_S
+from carromcam.vision.results import DetectedBoard
+from carromcam.vision.watcher import Watcher
+
+LOOK_S = 0.5  # How often the bed is counted between strokes, while anything on it changes.
+
+
+class Listener(Protocol):
+    """The `Referee`, or whoever stands in for one."""
+
+    @property
+    def match(self) -> MatchLog | None: ...
+
+    @property
+    def last_stroke(self) -> Episode | None: ...
+
+    def hear(self, episode: Episode) -> None: ...
+
+    def see(self, now: LatestBed) -> None: ...
+
+
+Heard = TypeVar("Heard", bound=Listener)
+
+
+class Pipeline(Generic[Heard]):
+    def __init__(self, referee: Heard, pockets_px: Array | None = None, *, patient: bool = False) -> None:
+        """Where nobody waits for the score, a `patient` one saves the work of telling a stroke before all is known."""
+        self.referee, self.watcher = referee, Watcher(patient=patient)
+        self._observer, self._patient = Observer(pockets_px), patient
+        self._bed: RestState | None = None
+        self._time_s = self._counted_s = self._changed_s = 0.0
+        self._flicked_s = -float("inf")
+        self._mirrored = False
+
+    def update(self, frame: Frame) -> None:
+        """Frames come in order of time; any may be left out. Raises NoBoardError if the given pockets are wrong."""
+        self.take(self._observer.observe(frame))
+
+    def take(self, seen: Observation) -> None:
+        """In place of `update`, for a frame that was observed elsewhere."""
+        self._time_s, self._changed_s = seen.frame_s, seen.frame_s if seen.patches else self._changed_s
+        self._tell(self.watcher.update(seen))
+        due = self._changed_s + 2 * LOOK_S > self._time_s > self._counted_s + LOOK_S
+        if due and seen.scene and not (self._patient or self.watcher.episodes.follower.movements.under_way):
+            self._count(final=False)
+
+    def feel(self, beam: Beam) -> None:
+        """Take a pocket sensor's word, as soon as it comes."""
+        self.watcher.episodes.beams.add(beam)
+
+    def finish(self) -> None:
+        """The video has ended: score a stroke that was still being watched."""
+        self._tell(self.watcher.episodes.finish())
+        self._count(final=True)
+        condition, match = self.watcher.condition, self.referee.match
+        if condition.moved_s > SOME_PLAY_S and not (match and match.sheet.stroke_rows):
+            condition.notices.give([NO_STROKE], self._time_s)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What a person should know about the picture now."""
+        return self._still_true(self.watcher.condition.notices.standing(self._time_s))
+
+    @property
+    def all_notices(self) -> dict[str, float]:
+        """Every notice so far, and when it was first given."""
+        first_s = self.watcher.condition.notices.first_s
+        return {notice: first_s[notice] for notice in self._still_true(first_s)}
+
+    @property
+    def board(self) -> DetectedBoard | None:
+        """The board and its pieces in the last frame; None while no board is in view."""
+        return self.watcher.board
+
+    @property
+    def reminders(self) -> tuple[Reminder, ...]:
+        """What the players have yet to put back, or have put wrong."""
+        match, stroke, bed, board = self.referee.match, self.referee.last_stroke, self._bed, self.board
+        if match is None or board is None or self.watcher.moving:
+            return ()
+        if self._flicked_s < (lost_s := self.watcher.episodes.follower.movements.lost_s):
+            seen_whole = bed and bed.time_s > lost_s + LOOK_S and bed.unseen[:3].max() < 0.3
+            return after_a_gap(match.state, SeenCounts(bed).likeliest) if bed and seen_whole else ()
+        if stroke is None or stroke.time_s < self._flicked_s:
+            return ()
+        done = handwork(stroke.after, bed) if bed and bed.time_s > stroke.rest_s else HandChanges()
+        return reminders(match.sheet.rows[-1], done, board)
+
+    def _tell(self, episodes: list[Episode]) -> None:
+        for episode in episodes:
+            self.referee.hear(episode)
+            if episode.flicks[0].chance > 0.5 and episode.contact > 0.5:
+                self._flicked_s = max(self._flicked_s, episode.time_s)
+            self._note_mirror()
+
+    def _count(self, *, final: bool) -> None:
+        episodes = self.watcher.episodes
+        self._bed, self._counted_s = episodes.bed(), self._time_s
+        if self._bed:
+            self.referee.see(LatestBed(self._bed, episodes.follower.movements.lost_s, final))
+            self._note_mirror()
+
+    def _note_mirror(self) -> None:
+        was, self._mirrored = self._mirrored, bool(self.referee.match and self.referee.match.state.mirrored)
+        if self._mirrored and not was:
+            self.watcher.condition.notices.give([MIRRORED], self._time_s, NEWS_SHOWN_S)
+
+    def _still_true(self, notices: Iterable[str]) -> tuple[str, ...]:
+        """Later play may show that the picture was not mirrored after all."""
+        return tuple(notice for notice in notices if notice != MIRRORED or self._mirrored)

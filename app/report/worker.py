@@ -1,0 +1,94 @@
+"""One task on an upload, in a process of its own. It tells its progress, and then how it ended, as lines of JSON."""
+
+import json
+import math
+import os
+import re
+import sys
+import threading
+import time
+from pathlib import Path
+
+from carromcam.dashboard.report.jobs import ANALYSE
+from carromcam.dashboard.report.uploads import Analysed, Upload
+from carromcam.hardware.files import MediaError
+from carromcam.scoring.errors import ScoringError
+from carromcam.scoring.storage.store import FILE_NAME, Store
+from carromcam.scoring.terms import Source
+from carromcam.system.process import give_way, use_one_thread
+
+TELL_EVERY_S = 0.25
+
+
+def main(task: str, folder: Path) -> None:
+    give_way()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    use_one_thread()
+    upload = Upload.at(folder)
+    try:
+        problem = _analyse(upload) if task == ANALYSE else _film(upload, task)
+    except ScoringError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"The video cannot be kept ({error.strerror}): make room on the disk, and try again."
+    except MediaError as error:
+        problem = _for_the_page(str(error), upload)
+    print(json.dumps({"problem": problem}), flush=True)
+
+
+def _analyse(upload: Upload) -> str | None:
+    from carromcam.offline.analysis import Analysis, AnalysisRequest
+    from carromcam.report.making import watch_onto_reel
+
+    folder, set_up = upload.folder, upload.record.set_up
+    for left in [*folder.glob("page/*"), *folder.glob(f"{FILE_NAME}*")]:  # By a try that was cut short.
+        left.unlink()
+    try:
+        with Store(folder) as store, Analysis(AnalysisRequest(upload.paths, set_up), store.start_match) as analysis:
+            result, reel = watch_onto_reel(analysis, folder, _Teller())
+            if not store.match_ids():  # A person may yet enter the strokes.
+                store.start_match(set_up.rules, set_up.doubles, players=set_up.players, source=Source.CAMERA)
+            warning = result.warning and _for_the_page(result.warning, upload)
+            upload.note(analysed=Analysed(reel=reel, warning=warning, match_ids=store.match_ids()[::-1]))
+    except MediaError as error:  # Another try would fail too.
+        upload.note(error=_for_the_page(str(error), upload))
+    for path in upload.paths:
+        path.unlink()
+    return None
+
+
+def _film(upload: Upload, name: str) -> str | None:
+    from carromcam.report.films import make_film
+
+    if (analysed := upload.record.analysed) is None:
+        return "This video has not been analysed yet."
+    with Store(upload.folder) as own, Store(upload.data) as history:
+        sheets = [match.sheet for match in upload.matches(own, history)]
+    return make_film(name, upload.folder, analysed.reel, sheets, _Teller())
+
+
+def _for_the_page(words: str, upload: Upload) -> str:
+    """With the files' own names, and without the advice that needs a command line."""
+    words = re.sub(r" If [^.]* --\w+\.", "", words)
+    names = {str(path): part.name for path, part in zip(upload.paths, upload.record.parts, strict=True)}
+    return re.sub("|".join(map(re.escape, names)), lambda path: names[path[0]], words)
+
+
+class _Teller:
+    def __init__(self) -> None:
+        self._told_s = -math.inf
+
+    def __call__(self, _doing: str, done_s: float, total_s: float | None) -> bool:
+        if time.monotonic() - self._told_s > TELL_EVERY_S:
+            self._told_s = time.monotonic()
+            print(json.dumps({"share": min(done_s / total_s, 1) if total_s else None}), flush=True)
+        return True
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -1,0 +1,69 @@
+"""What a command does to its whole process. The Python API leaves these to its caller."""
+
+import ctypes
+import gc
+import os
+import signal
+import sys
+from types import FrameType
+from typing import Self
+
+SWEEP_S = 60.0
+
+
+def use_one_thread() -> None:
+    """The patches are small, so more threads only burn CPU. Call it before NumPy loads, which reads these once."""
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[name] = "1"
+    import cv2
+
+    cv2.setNumThreads(1)
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # Its complaints would bury our own sentence.
+
+
+def give_way() -> None:
+    """Let a live table on the same computer come first. Windows has no such call."""
+    if hasattr(os, "nice"):
+        os.nice(19)
+
+
+class MemoryTrimmer:
+    """Gives back the memory that play has finished with. Make it once the program has started up.
+
+    A piece's track refers to itself and lives long, and Python looks for such rubbish only every few hours of play.
+    """
+
+    def __init__(self) -> None:
+        gc.freeze()  # What is there already is never searched, so a sweep takes less time than a frame.
+        # glibc keeps the holes that pictures and decoders leave in its heap, until it is asked for them.
+        self._trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+        self._swept_s = 0.0
+
+    def sweep_if_due(self, now_s: float) -> None:
+        if now_s - self._swept_s >= SWEEP_S:
+            self._swept_s = now_s
+            gc.collect()
+            if self._trim:
+                self._trim(ctypes.c_size_t(0))
+
+
+class Interruption:
+    """Within a `with` block, Ctrl-C and SIGTERM only set `asked`, so that work stops between frames.
+
+    A second one acts as it normally would, in case the work is stuck.
+    """
+
+    def __init__(self) -> None:
+        self.asked = False
+
+    def __enter__(self) -> Self:
+        self._usual = {number: signal.signal(number, self._ask) for number in (signal.SIGINT, signal.SIGTERM)}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._usual.items():
+            signal.signal(number, handler)
+
+    def _ask(self, _number: int, _frame: FrameType | None) -> None:
+        self.asked = True
+        self.__exit__()

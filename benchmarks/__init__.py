@@ -1,1 +1,0 @@
-"""Measurements of speed, run by `make`. None of this ships."""

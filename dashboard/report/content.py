@@ -1,0 +1,178 @@
+"""Everything that the report says of a match, already in words, so that its script only has to place them."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from carromcam.dashboard.report.segments import SegmentedMatch, lasts_s
+from carromcam.dashboard.views.titles import player_name, side_name
+from carromcam.scoring.analysis.exports import score_after
+from carromcam.scoring.analysis.highlights import highlights_of
+from carromcam.scoring.analysis.statistics import PlayerStatistics, covers_queen, is_foul, scored, statistics_of
+from carromcam.scoring.analysis.trails import Trail, trails_by_id
+from carromcam.scoring.log.evidence import evidence_of
+from carromcam.scoring.log.results import winner_of
+from carromcam.scoring.log.sheet import Row, Sheet
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.terms import Kind, Queen, Side
+from carromcam.scoring.text.names import Names, shooter
+from carromcam.scoring.text.notation import write_play
+from carromcam.scoring.text.wording import counted, describe, describe_marks
+
+
+def story_json(showing: SegmentedMatch) -> dict[str, Any]:
+    sheet, numbers = showing.sheet, count(1)
+    names, highlights, trails = Names.of(sheet.set_up), highlights_of(sheet), trails_by_id(sheet.rows)
+    plays = [
+        play_json(row, names, trails[row.id])
+        | dict(zip(("reel", "at_s"), showing.places[row.id], strict=True))
+        | {"number": next(numbers) if isinstance(row.play, Stroke) else None}
+        | {"highlight": highlights[row.id].title if row.id in highlights else None}
+        for row in sheet.rows
+    ]
+    return summary_json(sheet, names) | {"reels": [reel._asdict() for reel in showing.reels], "plays": plays}
+
+
+def summary_json(sheet: Sheet, names: Names) -> dict[str, Any]:
+    """What the page and the score card share."""
+    state, players = sheet.state, statistics_of(sheet)
+    several_games = state.rules.games_per_match > 1
+    return {
+        "about": [
+            state.rules.title,
+            "Doubles" if state.doubles else "Singles",
+            counted(len(sheet.stroke_rows), "stroke"),
+        ],
+        "result": _result(sheet, names),
+        "sides": [
+            {
+                "side": side,
+                "name": side_name(names, side, whole=False),
+                "score": state.score.of(side),
+                "games": state.games.of(side) if several_games else None,
+                "won": winner_of(state) == side,
+            }
+            for side in Side
+        ],
+        "boards": _boards(sheet),
+        "most_coins": max((max(row.after.board.coin_set) for row in sheet.rows), default=max(state.board.coin_set)),
+        "doubts": sum(row.doubtful for row in sheet.rows),
+        "players": [
+            {"name": player_name(names, number, state.doubles), "side": player.side}
+            | {"starts": player.starts, "made": player.made, "missed": player.missed}
+            for number, player in enumerate(players)
+        ],
+        "figures": _figures(players),
+    }
+
+
+def play_json(row: Row, names: Names, trails: Sequence[Trail] = ()) -> dict[str, Any]:
+    stroke, evidence = row.play if isinstance(row.play, Stroke) else None, evidence_of(row.entry)
+    queen = stroke is not None and (
+        Kind.QUEEN in stroke.pocketed + stroke.jumped or row.before.board.queen is Queen.PENDING
+    )
+    side = row.ruling.side if row.ruling else None
+    return {
+        "id": row.id,
+        "board": _board_name(row),
+        "side": side,
+        "by": player_name(names, shooter(row), row.before.doubles) if stroke else "Call",
+        "seat": stroke and stroke.seat,
+        "pocketed": stroke.pocketed if stroke else (),
+        "marks": describe_marks(stroke) if stroke else [],
+        "ruling": describe(row, names),
+        "line": write_play(row.play),
+        "alternatives": [write_play(other) for other in stroke.alternatives] if stroke else [],
+        "score": score_after(row),
+        "coins_down": _coins_down(row),
+        "scored": scored(row),
+        "foul": is_foul(row),
+        "queen": queen,
+        "covers": covers_queen(row),
+        "doubt": (" ".join(evidence.get("doubts", [])) or "Check this one.") if row.doubtful else None,
+        "speed": _speed(evidence.get("speed")),
+        "lasts_s": round(lasts_s(row), 3),
+        "trails": [vars(trail) for trail in trails],
+        "pose": evidence.get("pose"),
+    }
+
+
+def describe_match(sheet: Sheet) -> str:
+    """Its sides, score and result, such as "One 25, Two 13: won by One"."""
+    state, names = sheet.state, Names.of(sheet.set_up)
+    scores = [f"{side_name(names, side, whole=False)} {state.score.of(side)}" for side in Side]
+    games = f" (games {state.games.A}\u2013{state.games.B})" if state.rules.games_per_match > 1 else ""
+    result = _result(sheet, names)
+    return f"{', '.join(scores)}{games}: {result[0].lower()}{result[1:]}"
+
+
+def _result(sheet: Sheet, names: Names) -> str:
+    winner = winner_of(sheet.state)
+    if not sheet.rows:
+        return "No strokes were seen"
+    if winner is None:
+        return "Unfinished"
+    return "Drawn" if winner == "draw" else f"Won by {side_name(names, winner, whole=False)}"
+
+
+def _board_name(row: Row) -> str:
+    if BOOKS[row.before.rules.name].board_is_a_game:
+        return f"Game {len(row.before.boards) + 1}"
+    board = f"Board {row.before.boards_in_game + 1}"
+    return f"Game {row.before.games_played + 1}, {board.lower()}" if row.before.rules.games_per_match > 1 else board
+
+
+def _boards(sheet: Sheet) -> list[dict[str, Any]]:
+    """A demand ends the same board again, with more points."""
+    boards: list[dict[str, Any]] = []
+    for row in sheet.rows:
+        if row.ruling and (result := row.ruling.board_result):
+            again = len(row.after.boards) == len(boards)
+            name = boards.pop()["name"] if again else _board_name(row)
+            boards.append({"name": name, **result._asdict(), "score": score_after(row)})
+    return boards
+
+
+def _coins_down(row: Row) -> list[int]:
+    """For each side, on this play's own board."""
+    board = row.after.board
+    if not (row.ruling and row.ruling.board_result):
+        return [board.down_of(side) for side in Side]
+    board, pocketed = row.before.board, row.play.pocketed if isinstance(row.play, Stroke) else ()
+    return [board.down_of(side) + pocketed.count(board.colour_of(side)) for side in Side]
+
+
+def _figures(players: list[PlayerStatistics]) -> list[dict[str, Any]]:
+    """Each with what it is, and for every player a size to compare, the words to show, and a note."""
+    every = [player.figures() for player in players]
+
+    def figure(title: str, key: str, out_of: str = "", note: str = "", say: Any = str) -> dict[str, Any]:
+        cells = [
+            {
+                "size": it[key] or 0,
+                "words": "\u2013" if it[key] is None else say(it[key]),
+                "note": note.format(**it) if it.get(out_of) else "",
+            }
+            for it in every
+        ]
+        return {"title": title, "cells": cells}
+
+    return [
+        figure(
+            "Pocketing rate", "pocketing_rate", "strokes", "{scoring_strokes} of {strokes} strokes", "{:.0%}".format
+        ),
+        figure("Coins pocketed", "coins"),
+        figure("Longest run", "longest_run"),
+        figure("Breaks that scored", "scoring_breaks", "breaks", "of {breaks}"),
+        figure("Queens covered", "queens_covered", "queens_pocketed", "of {queens_pocketed} pocketed"),
+        figure("Fouls", "fouls"),
+        figure("White slams", "white_slams"),
+        figure("Black slams", "black_slams"),
+        figure("Usual striker speed", "median_speed_mm_per_s", "speeds_measured", "{speeds_measured} measured", _speed),
+        figure("Top striker speed", "top_speed_mm_per_s", say=_speed),
+    ]
+
+
+def _speed(mm_per_s: float | None) -> str | None:
+    return f"{mm_per_s / 1000:.1f} m/s" if mm_per_s else None

@@ -1,0 +1,90 @@
+"""The dashboard's report pages. The addresses are the pages' own, and may change in any version."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import lru_cache
+
+from flask import Blueprint, Response, abort, jsonify, redirect, send_from_directory, url_for
+from flask.typing import ResponseReturnValue
+
+from carromcam.dashboard.report.content import play_json
+from carromcam.dashboard.report.jobs import Jobs, Worker
+from carromcam.dashboard.report.pages import STATIC, Report
+from carromcam.dashboard.report.segments import base_lines_of, on_recordings
+from carromcam.dashboard.report.serving import made_file
+from carromcam.dashboard.report.upload_routes import upload_routes
+from carromcam.dashboard.report.uploads import Uploads
+from carromcam.dashboard.server.access import for_players, is_paired, open_to_all
+from carromcam.scoring.analysis.trails import trails_of
+from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.sheet import Row
+from carromcam.scoring.text.names import Names
+
+
+@contextmanager
+def report_routes(desk: Desk, workshop: Worker) -> Iterator[Blueprint]:
+    """Work that is under way is stopped when the block ends."""
+    routes = Blueprint("report", __name__, STATIC, "/static", url_prefix="/report")
+    uploads = Uploads(desk.store.path.parent)
+    with closing(Jobs(workshop)) as jobs:
+        routes.register_blueprint(upload_routes(desk, uploads, jobs), url_prefix="/videos")
+        routes.register_blueprint(_live_matches(desk, uploads, workshop))
+
+        @routes.get("/")
+        @open_to_all
+        def library() -> Response:
+            return send_from_directory(STATIC, "library.html")
+
+        yield routes
+
+
+def _live_matches(desk: Desk, uploads: Uploads, workshop: Worker) -> Blueprint:
+    """Anyone may see them as a drawing. Only a paired device is given their recordings."""
+    routes = Blueprint("live", __name__)
+
+    def recorded(rows: tuple[Row, ...]) -> dict[str, tuple[str, float]]:
+        places = workshop.find_recorded(row.id for row in rows).items() if is_paired() else ()
+        return {key: (url_for(".recording", name=path.name), time_s) for key, (path, time_s) in places}
+
+    def report(match: MatchLog) -> Report:
+        sheet, title = match.sheet, f"{'Removed from' if match.removed else 'From'} the club's history"
+        return Report(title, [on_recordings(sheet, recorded(sheet.rows))], extras={"home": "/club"})
+
+    @lru_cache(maxsize=16)  # A whole pub may look at once.
+    def drawn(match_id: str, _events: int, name: str) -> str | None:
+        make = report(desk.store.match(match_id)).files().get(name)
+        return make() if make else None
+
+    @routes.get("/matches/<match_id>/", defaults={"name": "index.html"})
+    @routes.get("/matches/<match_id>/<path:name>")
+    @open_to_all
+    def match_file(match_id: str, name: str) -> ResponseReturnValue:
+        if not desk.store.has_match(match_id):
+            abort(404, "There is no such match.")
+        match = desk.store.match(match_id)
+        if not is_paired():
+            return made_file(name, drawn(match_id, len(match.events), name))
+        for upload in uploads.all() if name == "index.html" else ():
+            if match_id in (ids := upload.match_ids):
+                return redirect(f"/report/videos/{upload.folder.name}/?match={ids.index(match_id) + 1}")
+        make = report(match).files().get(name)
+        return made_file(name, make() if make else None)
+
+    @routes.get("/recordings/<name>")
+    @for_players
+    def recording(name: str) -> Response:
+        return send_from_directory(workshop.recordings_folder.absolute(), name)
+
+    @routes.get("/last")
+    @open_to_all
+    def last_stroke() -> Response:
+        sheet = desk.view.sheet
+        row = next(reversed(sheet.stroke_rows), None)
+        if row is None:
+            abort(404, "No stroke has been played yet.")
+        source, at_s = recorded((row,)).get(row.id, (None, 0.0))
+        place = {"source": source, "at_s": at_s, "base_lines": base_lines_of([row])}
+        return jsonify(play_json(row, Names.of(sheet.set_up), trails_of(row.entry)) | place)
+
+    return routes

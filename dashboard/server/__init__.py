@@ -1,0 +1,1 @@
+"""The web server, its event streams, and who may do what."""

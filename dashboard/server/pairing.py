@@ -1,0 +1,175 @@
+"""Which phones may change things. It is kept in a file of its own, which `carromcam pair` shares with the server."""
+
+import hashlib
+import secrets
+import sqlite3
+import threading
+import time
+import unicodedata
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from enum import StrEnum, auto
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from carromcam.dashboard.errors import TooManyTriesError, WrongCodeError
+from carromcam.scoring.errors import StoreError
+
+FILE_NAME = "pairing.sqlite3"
+CODE_DIGITS = 8
+CODE_LIFE_S = 15 * 60
+CODE_MARGIN_S = 5 * 60  # A code that is shown has at least this long to live.
+TRIES_WINDOW_S = 60
+TRIES_EACH = 5  # Wrong codes from one address in that time.
+TRIES_IN_ALL = 60  # At this rate, guessing for five hours has under one chance in 2,000.
+MAX_PHONES = 200  # In each role. Beyond these, one must pair again.
+
+_MIGRATIONS = (
+    (
+        "CREATE TABLE IF NOT EXISTS codes (code TEXT NOT NULL, made_s REAL NOT NULL)",
+        "CREATE TABLE IF NOT EXISTS phones (id TEXT PRIMARY KEY, token_hash TEXT UNIQUE, label TEXT, paired_s REAL)",
+        "CREATE TABLE IF NOT EXISTS serving (one INTEGER PRIMARY KEY CHECK (one = 1), lan_port INTEGER)",
+    ),
+    (
+        "ALTER TABLE codes ADD COLUMN role TEXT NOT NULL DEFAULT 'player'",
+        "ALTER TABLE phones ADD COLUMN role TEXT NOT NULL DEFAULT 'player'",
+    ),
+)
+# The oldest of the device that has paired most often, so that pairing over and over pushes out nobody else.
+_MAKE_ROOM = """
+    DELETE FROM phones WHERE (SELECT count(*) FROM phones WHERE role = ?) > ? AND rowid =
+        (SELECT min(rowid) FROM phones WHERE role = ? GROUP BY label ORDER BY count(*) DESC, min(rowid))
+"""
+
+
+class Role(StrEnum):
+    PLAYER = auto()  # Runs and corrects the match in play and the one just finished.
+    MANAGER = auto()  # Does the rest too.
+
+
+class Phone(NamedTuple):
+    id: str
+    label: str
+    paired_s: float
+    role: Role
+
+
+class Pairing:
+    """Safe to use from several threads and processes. A token is kept only as its hash."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        self._lock = threading.Lock()
+        self._wrong: deque[tuple[float, str]] = deque()
+        with self._opened(create=True) as database:
+            if self._format(database) < len(_MIGRATIONS):
+                self._migrate(database)
+
+    def code(self, role: Role = Role.PLAYER) -> str:
+        """The code to show now. The manager's exists only for a while after it was asked for."""
+        with self._lock:
+            for code, its_role in self._codes(CODE_LIFE_S - CODE_MARGIN_S):
+                if its_role is role:
+                    return code
+            code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
+            self._run("DELETE FROM codes WHERE abs(? - made_s) > ?", time.time(), CODE_LIFE_S)
+            self._run("INSERT INTO codes VALUES (?, ?, ?)", code, time.time(), role)
+            return code
+
+    def pair(self, typed: str, address: str, label: str, known: Phone | None = None) -> str:
+        """A new token. A `known` phone keeps its id, and stays a manager if it was one.
+
+        Raises `WrongCodeError` or `TooManyTriesError`.
+        """
+        role, token = self._role_for(typed, address), secrets.token_urlsafe(32)
+        if known and known.role is Role.MANAGER:
+            role = known.role
+        phone = (known.id if known else secrets.token_hex(8), _hash(token), label, time.time(), role)
+        self._run("INSERT OR REPLACE INTO phones VALUES (?, ?, ?, ?, ?)", *phone)
+        self._run(_MAKE_ROOM, role, MAX_PHONES, role)
+        return token
+
+    def _role_for(self, typed: str, address: str) -> Role:
+        digits = "".join(str(unicodedata.digit(each)) for each in typed if each.isdigit())  # In any script.
+        with self._lock:
+            now_s = time.monotonic()
+            while self._wrong and now_s - self._wrong[0][0] > TRIES_WINDOW_S:
+                self._wrong.popleft()
+            if len(self._wrong) >= TRIES_IN_ALL or sum(who == address for _, who in self._wrong) >= TRIES_EACH:
+                raise TooManyTriesError("Too many wrong codes. Wait a minute, then try again.")
+            for code, role in self._codes(CODE_LIFE_S):
+                if secrets.compare_digest(digits, code):
+                    return role
+            self._wrong.append((now_s, address))
+            raise WrongCodeError("That code is wrong or has run out. Use the one that is shown now.")
+
+    def phone_with(self, token: str) -> Phone | None:
+        return next(iter(self._phones("WHERE token_hash = ?", _hash(token))), None)
+
+    def phones(self) -> list[Phone]:
+        return self._phones("ORDER BY rowid DESC")
+
+    def revoke(self, phone_id: str | None = None) -> None:
+        """One phone, or all. The codes change too, or the phone could come straight back."""
+        self._run("DELETE FROM codes")
+        self._run("DELETE FROM phones WHERE id = coalesce(?, id)", phone_id)
+
+    @property
+    def lan_port(self) -> int | None:
+        """Where phones can reach the server that was started last; None if that was on loopback only."""
+        return next((port for (port,) in self._run("SELECT lan_port FROM serving")), None)
+
+    def serve_on(self, lan_port: int | None) -> None:
+        if lan_port != self.lan_port:
+            self._run("INSERT OR REPLACE INTO serving VALUES (1, ?)", lan_port)
+
+    def _phones(self, clause: str, *values: object) -> list[Phone]:
+        rows = self._run(f"SELECT id, label, paired_s, role FROM phones {clause}", *values)
+        return [Phone(phone_id, label, paired_s, Role(role)) for phone_id, label, paired_s, role in rows]
+
+    def _codes(self, age_s: float) -> list[tuple[str, Role]]:
+        """Newest first. A clock that is set back makes a code as stale as one that is set forward."""
+        query = "SELECT code, role FROM codes WHERE abs(? - made_s) <= ? ORDER BY rowid DESC"
+        return [(code, Role(role)) for code, role in self._run(query, time.time(), age_s)]
+
+    def _format(self, database: sqlite3.Connection) -> int:
+        version: int = database.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(_MIGRATIONS):
+            raise StoreError(f"{self._path} was written by a newer carromcam: upgrade to use it.")
+        return version
+
+    def _migrate(self, database: sqlite3.Connection) -> None:
+        """All or nothing, and once, though the server and `carromcam pair` may start together."""
+        database.execute("BEGIN IMMEDIATE")
+        for statement in chain(*_MIGRATIONS[self._format(database) :]):
+            database.execute(statement)
+        database.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
+        database.execute("COMMIT")
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        with self._opened() as database:
+            return database.execute(statement, values).fetchall()
+
+    @contextmanager
+    def _opened(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+        try:
+            if create:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._path.touch(0o600)  # Whoever can read the code can pair.
+            with closing(sqlite3.connect(self._path, isolation_level=None)) as database:
+                yield database
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(
+                f"{self._path} cannot be used ({getattr(error, 'strerror', error)}): check the disk and the folder's "
+                "permissions, or delete the file, start again and pair the phones afresh."
+            ) from error
+
+
+def spaced(code: str) -> str:
+    return f"{code[:4]} {code[4:]}"
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,183 @@
+"""Records an evening within a quota, on a thread of its own. Nothing that goes wrong here stops the scoring."""
+
+import math
+import shutil
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from enum import StrEnum, auto
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, NamedTuple, Self
+
+import av
+
+from carromcam.hardware.beam import Beam
+from carromcam.hardware.frame import Frame
+from carromcam.hardware.recording.notes import (
+    RecordedStroke,
+    find_recorded,
+    notes_path,
+    recording_bytes,
+    recordings,
+    shows_play,
+)
+from carromcam.hardware.recording.writer import RecordingWriter, ScoringSetUp, append_note
+
+TAKES_IN_QUOTA = 10  # Room is made by deleting a whole file, so more of them lose less at a time.
+KEEP_FREE_BYTES = 200_000_000  # The match log must always have room.
+MOST_FRAMES_WAITING = 30
+AFTER_STROKE_S = 1.0  # When to change files: the stroke has settled, and the striker is still being fetched.
+CHECK_ROOM_S = 1.0
+RETRY_S = 30.0
+WARN_OF_SKIPS_S = 10.0
+
+
+class RecordingState(StrEnum):
+    OFF = auto()
+    ON = auto()
+    FAILING = auto()
+
+
+class NotedStroke(NamedTuple):
+    """A stroke as the log has it now. `time_s` is None for one that a person entered."""
+
+    id: str
+    time_s: float | None
+    reading: dict[str, Any]
+
+
+class Recorder:
+    """Records within a `with` block. Call its methods from one thread; they return at once."""
+
+    def __init__(self, data: Path, quota_bytes: int) -> None:
+        self._data, self._quota_bytes = data, quota_bytes
+        self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._room_for_frames = threading.Semaphore(MOST_FRAMES_WAITING)
+        self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
+        self._take: RecordingWriter | None = None
+        self._began_s: dict[Path, float] = {}  # The last two takes, as a stroke may be called after its take is closed.
+        self._time_s, self._cut_s = 0.0, math.inf
+        self._retry_s = self._checked_s = self._skipped_s = -math.inf
+        self._trouble: str | None = None
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._jobs.put(self._close_take)
+        self._jobs.put(None)
+        self._thread.join(10.0)
+
+    @property
+    def state(self) -> RecordingState:
+        return RecordingState.FAILING if self._trouble else RecordingState.ON
+
+    @property
+    def warning(self) -> str | None:
+        if self._trouble is None and self._time_s - self._skipped_s < WARN_OF_SKIPS_S:
+            return "The recording is leaving out frames, as this computer or its disk is too slow for it."
+        return self._trouble
+
+    def film(self, frame: Frame, setting: ScoringSetUp) -> None:
+        if self._room_for_frames.acquire(blocking=False):
+            self._jobs.put(lambda: self._film(frame, setting))
+        else:
+            self._skipped_s = frame.time_s
+
+    def note_beam(self, beam: Beam) -> None:
+        self._jobs.put(lambda: self._note_beam(beam))
+
+    def note_stroke(self, call: NotedStroke, *, ends_match: bool) -> None:
+        """A stroke that was just entered."""
+        self._jobs.put(lambda: self._note_stroke(call, ends_match))
+
+    def note_correction(self, call: NotedStroke) -> None:
+        """It goes with the stroke, even in a recording of an earlier run."""
+        self._jobs.put(lambda: self._note_correction(call))
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            try:
+                job()
+            except (OSError, av.FFmpegError) as error:
+                self._pause(f"{self._data} cannot be written ({error.strerror}): check the disk")
+
+    def _pause(self, why: str) -> None:
+        self._trouble, self._retry_s = f"Recording has stopped, as {why}. Scoring goes on.", self._time_s + RETRY_S
+        with suppress(OSError, av.FFmpegError):
+            self._close_take()
+
+    def _film(self, frame: Frame, setting: ScoringSetUp) -> None:
+        self._room_for_frames.release()
+        self._time_s, take = frame.time_s, self._take
+        if frame.time_s < self._retry_s:
+            return
+        if take and (
+            frame.time_s >= self._cut_s
+            or (take.shape, take.pockets_px) != (frame.grey.shape, setting.pockets_px)
+            or self._fullness(take) >= 2
+        ):
+            self._close_take()
+        if self._take is None or frame.time_s - self._checked_s >= CHECK_ROOM_S:
+            self._checked_s = frame.time_s
+            if not self._make_room():
+                self._pause(f"the disk of {self._data} is nearly full: free some space")
+                return
+        if self._take is None:
+            self._take, self._cut_s = RecordingWriter(self._data, frame, setting), math.inf
+            self._began_s = dict([*self._began_s.items(), (self._take.path, frame.time_s)][-2:])
+        self._take.add(frame, setting.deaf)
+        self._trouble = None
+
+    def _fullness(self, take: RecordingWriter) -> float:
+        """Past 1 the next stroke ends a take; at 2 it ends anyway."""
+        return take.size_bytes * TAKES_IN_QUOTA / self._quota_bytes
+
+    def _close_take(self) -> None:
+        take, self._take = self._take, None
+        if take:
+            take.close()
+
+    def _make_room(self) -> bool:
+        """Keep to the quota: film of an empty table goes first, then the oldest. False if the disk is nearly full."""
+        sizes = {video: recording_bytes(video) for video in recordings(self._data)}
+        # What may be written before the next check has to fit too.
+        excess = sum(sizes.values()) + min(4_000_000, self._quota_bytes // TAKES_IN_QUOTA) - self._quota_bytes
+        if excess > 0:
+            closed = [video for video in sizes if not (self._take and video == self._take.path)]
+            for video in sorted(closed, key=shows_play):
+                with suppress(PermissionError):  # Windows keeps a file that is being watched.
+                    video.unlink(missing_ok=True)
+                    notes_path(video).unlink(missing_ok=True)
+                    excess -= sizes[video]
+                if excess <= 0:
+                    break
+        return shutil.disk_usage(self._data).free >= KEEP_FREE_BYTES
+
+    def _note_beam(self, beam: Beam) -> None:
+        if self._take:
+            time_s = round(beam.time_s - self._take.began_s, 4)
+            append_note(self._take.path, {"beam": beam.number, "time": time_s, "blocked": beam.blocked_s})
+
+    def _note_stroke(self, call: NotedStroke, ends_match: bool) -> None:
+        if self._take is None:
+            return
+        time_s = call.time_s
+        places = [
+            RecordedStroke(v, round(time_s - s, 3))
+            for v, s in self._began_s.items()
+            if time_s is not None and time_s >= s
+        ]
+        self._note(call, places[-1] if places else None)
+        if ends_match or self._fullness(self._take) >= 1:
+            self._cut_s = self._time_s + AFTER_STROKE_S
+
+    def _note_correction(self, call: NotedStroke) -> None:
+        self._note(call, find_recorded(self._data, [call.id]).get(call.id))
+
+    def _note(self, call: NotedStroke, place: RecordedStroke | None) -> None:
+        video = place.video if place else self._take.path if self._take else None
+        if video and video.exists():
+            append_note(video, {"stroke": call.id, "time": place and place.time_s, **call.reading})

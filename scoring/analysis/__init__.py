@@ -1,0 +1,1 @@
+"""What can be worked out from a score sheet: statistics, highlights, comparisons and exports."""

@@ -1,0 +1,137 @@
+"""A stroke's paths made whole, for drawing and for the maps: one for each piece, from where it lay to where it went.
+
+The camera loses a fast piece for a frame or two, and then tells of it as another.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import dist
+from typing import Any
+
+from carromcam.scoring.log.evidence import drops_of, evidence_of
+from carromcam.scoring.log.history import Entry
+from carromcam.scoring.log.sheet import Row
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.terms import Kind
+
+Point = tuple[float, float]  # Board mm: x right and y down.
+
+POCKET_MM = 346.5
+POCKETS: dict[str, Point] = {
+    "top-left": (-POCKET_MM, -POCKET_MM),
+    "top-right": (POCKET_MM, -POCKET_MM),
+    "bottom-right": (POCKET_MM, POCKET_MM),
+    "bottom-left": (-POCKET_MM, POCKET_MM),
+}
+SAME_PLACE_MM = 12.0
+LOST_FOR_MM = 280.0  # How far a piece may go unseen. Longer joins more paths, and more of them wrongly.
+LOST_FOR_S = 0.3
+FRAME_S = 0.04
+TOUCH_MM = 36.0
+
+
+@dataclass
+class Trail:
+    """`points` are seconds from the flick, x and y. A coin that stayed where it lay has one."""
+
+    kind: Kind
+    points: list[tuple[float, float, float]]
+    pocket: str | None = None
+
+    @property
+    def start(self) -> Point:
+        return self.points[0][1:]
+
+    @property
+    def end(self) -> Point:
+        return self.points[-1][1:]
+
+
+def trails_by_id(rows: Sequence[Row]) -> dict[str, list[Trail]]:
+    """Of every play. The board at the next stroke shows which coin dropped, if it was too fast to be followed."""
+    trails, left = {}, list[Point]()
+    for row in reversed(rows):
+        trails[row.id] = trails_of(row.entry, left)
+        if isinstance(row.play, Stroke):
+            pieces = evidence_of(row.entry).get("pieces", []) if row.before.board.begun else []
+            left = [(x, y) for _, x, y, *_ in pieces]
+    return trails
+
+
+def trails_of(entry: Entry, left: Sequence[Point] = ()) -> list[Trail]:
+    """None for a stroke that a person entered. `left` is where coins are known to have lain afterwards."""
+    evidence, flick_s = evidence_of(entry), entry.event.video_s
+    if flick_s is None or "from" not in evidence:
+        return []
+    lay: list[Any] = [(Kind.STRIKER, *evidence["from"]), *evidence.get("pieces", [])]
+    trails = [Trail(Kind(kind), [(0.0, x, y)]) for kind, x, y, *_ in lay]
+    paths = [path for path in evidence.get("paths", []) if len(path["points"]) > 1]
+    seen = [Trail(Kind(it["kind"]), [(round(t - flick_s, 3), x, y) for t, x, y in it["points"]]) for it in paths]
+    found_again = [path for path in seen if not _starts_at_rest(path, trails)]
+    for path in sorted(found_again, key=lambda path: path.points[0]):
+        if lost := _lost_before(path, trails):
+            _join(lost, path.points)
+        elif path.kind is not Kind.STRIKER:
+            trails.append(path)
+    drops = drops_of(entry)
+    for index, drop in enumerate(drops):
+        alike = [trail for trail in trails if trail.kind == drop["kind"] and not trail.pocket]
+        gone = [trail for trail in alike if all(dist(trail.end, place) >= SAME_PLACE_MM for place in left)] or alike
+        certain = len(gone) <= sum(later["kind"] == drop["kind"] for later in drops[index:])
+        _drop(gone, trails, drop["pocket"], drop["time"] - flick_s, certain=certain)
+    return trails
+
+
+def _starts_at_rest(path: Trail, trails: list[Trail]) -> bool:
+    """If so, it becomes that piece's trail."""
+    resting = (trail for trail in trails if len(trail.points) == 1 and dist(trail.start, path.start) < SAME_PLACE_MM)
+    if trail := next(resting, None):
+        trail.points = path.points
+    return trail is not None
+
+
+def _lost_before(path: Trail, trails: list[Trail]) -> Trail | None:
+    def unlikeliness_mm(trail: Trail) -> float:
+        stayed = len(trail.points) == 1
+        if not stayed and not 0 < found_s - trail.points[-1][0] < LOST_FOR_S:
+            return LOST_FOR_MM
+        if stayed and trail.kind is Kind.STRIKER:  # It did leave, though it may have bounced on the way.
+            return 0 if found_s < LOST_FOR_S else LOST_FOR_MM
+        return dist(trail.end, path.start) * (2 if stayed else 1)
+
+    found_s = path.points[0][0]
+    likeliest = min((trail for trail in trails if trail.kind is path.kind), key=unlikeliness_mm, default=None)
+    return likeliest if likeliest and unlikeliness_mm(likeliest) < LOST_FOR_MM else None
+
+
+def _join(trail: Trail, points: list[tuple[float, float, float]]) -> None:
+    if len(trail.points) == 1:  # It set off just before it was seen on its way.
+        trail.points = [(round(points[0][0] - FRAME_S * (2 if trail.kind is Kind.STRIKER else 1), 3), *trail.start)]
+    trail.points += points
+
+
+def _drop(gone: list[Trail], trails: list[Trail], pocket: str, time_s: float, *, certain: bool) -> None:
+    """End the likeliest of those that are `gone` in the pocket. `certain`: every one of them dropped."""
+
+    def unlikeliness_mm(trail: Trail) -> float:
+        way_mm = dist(trail.end, POCKETS[pocket])
+        if len(trail.points) > 1:
+            return way_mm
+        # A coin that another piece ran into cannot have stayed, however far it is from the pocket.
+        hit = any(_passes(other, trail.start) for other in trails if other is not trail)
+        return min(3 * way_mm, LOST_FOR_MM / 2 + way_mm / 8) if hit else 3 * way_mm
+
+    trail = min(gone, key=unlikeliness_mm, default=None)
+    if trail and (certain or unlikeliness_mm(trail) < LOST_FOR_MM):
+        after_s = trail.points[-1][0] + FRAME_S
+        _join(trail, [(round(max(time_s, after_s), 3), *POCKETS[pocket])])
+        trail.pocket = pocket
+
+
+def _passes(trail: Trail, place: Point) -> bool:
+    for (_, *start), (_, *end) in pairwise(trail.points):
+        step, towards = complex(*end) - complex(*start), complex(*place) - complex(*start)
+        if step and abs(towards - step * min(max((towards / step).real, 0), 1)) < TOUCH_MM:
+            return True
+    return False

@@ -1,0 +1,305 @@
+"""The scorer's desk: what is being played at one table. The camera and every phone work through it, one at a time."""
+
+import json
+import threading
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from carromcam.scoring.club.club import Club, ClubView
+from carromcam.scoring.club.hand_over import hand_over
+from carromcam.scoring.errors import LogError, MovedOnError, StoreError
+from carromcam.scoring.log.events import Event, Remove, SetUp
+from carromcam.scoring.log.history import no_such_play
+from carromcam.scoring.log.idleness import Idleness, last_deed
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.practice import Round
+from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.rules.plays import Void
+from carromcam.scoring.rules.settings import (
+    CLUB,
+    RULE_SETS,
+    Rules,
+    house_settings,
+    latest_edition,
+    rule_set,
+    with_settings,
+)
+from carromcam.scoring.storage.store import Store
+from carromcam.scoring.terms import Source
+
+KEYS_REMEMBERED = 256
+DISMISSALS_REMEMBERED = 20  # Warnings are only ever about the last stroke.
+
+
+class DeskView(NamedTuple):
+    """The desk at one moment. `version` is another after every change to the match or the round."""
+
+    sheet: Sheet
+    match_id: str | None = None
+    version: str = "none"
+    changed_s: float = 0.0  # Unix time.
+    undoable: Event | None = None
+    redoable: Event | None = None
+    removed: bool = False
+    previous: tuple[str, Sheet] | None = None  # The match that was on the table before, and its id.
+    next_rules: Rules = CLUB
+    paused: bool = False
+    game_ends_s: float | None = None  # Unix time.
+    practice: Round | None = None
+    dismissed: frozenset[str] = frozenset()
+    club: ClubView = ClubView()
+
+
+class Desk:
+    """`view` may be read at any time. Make every change inside `changing()`."""
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.club = store, Club(store)
+        self.match, self._previous = self._recall_matches()
+        self.practice = self.club.round(store.recall("round") or "")
+        self._asked: SetUp | None = None
+        self._lock = threading.RLock()
+        self._listeners: list[Callable[[], None]] = []
+        self._keys: deque[str] = deque(maxlen=KEYS_REMEMBERED)
+        self._dismissed: list[str] = json.loads(store.recall("dismissed") or "[]")
+        self._round_changes = 0
+        self._idle_match = Idleness(*last_deed(self.match))
+        self._idle_round = Idleness(0, self.practice.started_s if self.practice else 0)
+        self._ticked_s = 0.0
+        self._follow_time()
+        self.view = self._view(None)
+
+    def on_change(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
+
+    @contextmanager
+    def changing(
+        self, *, after: str | None = None, key: str | None = None, about: MatchLog | None = None
+    ) -> Iterator[bool]:
+        """Hold the desk, and tell the listeners afterwards. It gives False if the change with this key was made before.
+
+        Raises `MovedOnError` if `after` is given, and is no longer the version of the table or of the match `about`.
+        """
+        with self._lock:
+            match = about or self.match
+            repeated = key is not None and (key in self._keys or (match is not None and match.has_key(key)))
+            if not repeated and after not in (None, self.view.version, about and about.version):
+                raise MovedOnError("The score changed just before your tap, so nothing was entered. Look again.")
+            try:
+                yield not repeated
+                if key and not repeated:
+                    self._keys.append(key)
+            finally:
+                self._show()
+
+    def tick(self) -> None:
+        """Time passes. It may run out between two boards, or the wall clock may be set."""
+        if self.view.game_ends_s is not None and time.monotonic() - self._ticked_s >= 1:
+            self._ticked_s = time.monotonic()
+            with self.changing():
+                if self.match and not self.practice:
+                    self.match.call_time()
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Nobody has played for a long time in the round, or in a match that is not over."""
+        if self.practice:
+            return self._idle_round.is_long
+        return bool(self.match and not self.match.state.winner and self._idle_match.is_long)
+
+    def is_recent(self, match: MatchLog) -> bool:
+        """It is on the table, or was last."""
+        return match is self.match or match is self._previous
+
+    @property
+    def next_set_up(self) -> SetUp:
+        """For a match that starts with nobody to ask: the last one's settings, without its names."""
+        last = self._asked or self._last_set_up
+        chosen = None if self._asked else self._recall_rules("next_rules")
+        return SetUp(chosen or latest_edition(last.rules), last.doubles)
+
+    @property
+    def rule_choices(self) -> dict[str, Rules]:
+        choices = dict(RULE_SETS)
+        if house := self._recall_rules("house_rules"):
+            choices["house"] = house
+        for rules in (latest_edition(self._last_set_up.rules), self.next_set_up.rules):
+            choices |= {} if rules in choices.values() else {"last": rules}
+        return choices
+
+    def rules_named(self, name: str) -> Rules:
+        return rule_set(name, self.rule_choices)
+
+    def ask_for(self, rules: Rules | None, doubles: bool | None) -> bool:
+        """Have the next match played so. True if that leaves an unfinished match of another sort behind.
+
+        Asking for the same as last time is only a restart, and never ends a match that a phone set up otherwise.
+        """
+        asked, usual = json.dumps([rules and _rules_json(rules), doubles]), self.next_set_up
+        if changed := asked != self.store.recall("asked"):
+            self.store.keep("asked", asked)
+        if rules or doubles is not None:
+            self._asked = SetUp(rules or usual.rules, usual.doubles if doubles is None else doubles)
+        state = self.match.state if self.match else None
+        if (
+            changed
+            and state
+            and not state.winner
+            and (rules not in (None, latest_edition(state.rules)) or doubles is (not state.doubles))
+        ):
+            self.match, self._previous = None, self.match
+        return state is not None and self.match is None
+
+    def keep_house_rules(self, rules: Rules) -> None:
+        """They are offered from now on, and are the next match's."""
+        text = json.dumps(_rules_json(rules))
+        self.store.keep("house_rules", text)
+        self.store.keep("next_rules", text)
+        self._asked = self._asked and replace(self._asked, rules=rules)
+
+    def start_match(self, set_up: SetUp, source: Source = Source.PERSON) -> MatchLog:
+        self.set_round(None)
+        match = self.store.start_match(set_up.rules, set_up.doubles, players=set_up.players, source=source)
+        if set_up.mirrored:
+            match.record(set_up, source=Source.CAMERA)
+        self._put_on_table(match)
+        self._asked = None
+        self.store.keep("next_rules", None)
+        return match
+
+    def clear_table(self) -> None:
+        """Its match is kept, and can be resumed."""
+        self.set_round(None)
+        self._put_on_table(None)
+
+    def resume(self, match: MatchLog) -> None:
+        if match.state.winner or match.removed:
+            why = "was removed: bring it back first" if match.removed else "is over: start a rematch, or correct it"
+            raise LogError(f"That match {why}.")
+        self.set_round(None)
+        if match is not self.match:
+            self._put_on_table(match)
+        self._idle_match.note(None)
+
+    def set_removed(self, match: MatchLog, *, removed: bool) -> None:
+        if match.removed != removed:
+            match.record(Remove(removed))
+        if removed and match is self.match:
+            self._put_on_table(None)
+
+    def hand_over(self, match: MatchLog, first_id: str) -> None:
+        """The plays from this one on were new players', who get a match of their own."""
+        rows, set_up = match.sheet.rows, match.sheet.set_up
+        if (first := next((n for n, row in enumerate(rows) if row.id == first_id), None)) is None:
+            raise no_such_play(first_id)
+        begins_a_board = isinstance(rows[first].play, Void) or not rows[first].before.board.begun
+        if not (first and begins_a_board):
+            raise LogError("New players take over from a rack: give the first play of a board after the match's first.")
+        if match is not self.match:
+            raise MovedOnError("Another match is on the table by now, so nothing was changed.")
+        hand_over(
+            rows[first:], match, self.start_match(replace(set_up, rules=latest_edition(set_up.rules), players=()))
+        )
+
+    def match_in_play(self) -> MatchLog:
+        """The table's match; before the first, one is started."""
+        if self.practice:
+            raise LogError("Somebody is practising: end the practice, or start a new match.")
+        return self.match if self.match and not self.match.removed else self.start_match(self.next_set_up)
+
+    def adopt(self, match: MatchLog) -> None:
+        """Add a match that was scored elsewhere to the club's history, or bring it back. The table's own goes on."""
+        with self.changing():
+            self.store.adopt(match.events)
+            self.set_removed(self.store.match(match.id), removed=False)
+
+    def dismiss(self, warning_id: str) -> None:
+        dismissed = [*self._dismissed, warning_id][-DISMISSALS_REMEMBERED:]
+        self.store.keep("dismissed", json.dumps(dismissed))
+        self._dismissed = dismissed
+
+    def start_round(self, player: str) -> None:
+        self.set_round(Round(uuid.uuid4().hex, player, time.time()))
+
+    def set_round(self, played: Round | None) -> None:
+        """With None, the practice ends, and the table goes back to its match."""
+        if played:
+            self.club.keep_round(played)
+        if (played and played.id) != (self.practice and self.practice.id):
+            self.store.keep("round", played and played.id)
+        self.practice = played
+        self._round_changes += 1
+
+    @property
+    def _last_set_up(self) -> SetUp:
+        last = self.match or self._previous
+        return last.sheet.set_up if last else SetUp(CLUB, doubles=False)
+
+    def _put_on_table(self, match: MatchLog | None) -> None:
+        """A match with no play yet does not take the place of the one before it."""
+        previous = None if self._previous is match else self._previous
+        previous = self.match if self.match and (self.match.sheet.rows or not previous) else previous
+        ids = [each and each.id for each in (self.store.latest_match(), match, previous)]
+        self.store.keep("table", json.dumps(ids))
+        self.match, self._previous = match, previous
+
+    def _recall_matches(self) -> tuple[MatchLog | None, MatchLog | None]:
+        """The table's, and the one before. What was kept holds only until another match is started in the store."""
+        latest, previous = self.store.latest_match(), None
+        latest_id, match_id, previous_id = json.loads(self.store.recall("table") or "[null, null, null]")
+        if latest_id != (latest and latest.id):
+            return latest, None
+        with suppress(StoreError):  # A damaged match of the past must not stop play.
+            previous = self.store.match(previous_id) if previous_id else None
+        return self.store.match(match_id) if match_id else None, previous
+
+    def _recall_rules(self, name: str) -> Rules | None:
+        kept = json.loads(self.store.recall(name) or "null")
+        return with_settings(rule_set(kept["rules"]), kept["settings"]) if kept else None
+
+    def _follow_time(self) -> None:
+        """Only the match that is being played has its clock running."""
+        for match in filter(None, (self._previous, self.match)):
+            match.run_clock(match is self.match and not self.practice)
+        self._idle_match.note(last_deed(self.match)[0])
+        self._idle_round.note(self._round_changes)
+
+    def _show(self) -> None:
+        self._follow_time()
+        if (view := self._view(self.view)) != self.view:
+            self.view = view
+            for listener in self._listeners:
+                listener()
+
+    def _view(self, earlier: DeskView | None) -> DeskView:
+        match = self.match
+        set_up, previous = self.next_set_up, self._previous
+        view = DeskView(match.sheet if match else Sheet(set_up), dismissed=frozenset(self._dismissed))
+        view = view._replace(next_rules=set_up.rules)
+        if previous and not previous.removed:
+            view = view._replace(previous=(previous.id, previous.sheet))
+        if match:
+            view = view._replace(match_id=match.id, version=match.version, changed_s=match.events[-1].wall_s)
+            view = view._replace(undoable=match.undoable, redoable=match.redoable, removed=match.removed)
+            view = view._replace(paused=match.paused and not match.state.winner)
+            if not match.paused and (left_s := match.sheet.time_left_s(match.clock)) is not None:
+                view = view._replace(game_ends_s=time.time() + left_s)
+                if earlier and earlier.game_ends_s and abs(earlier.game_ends_s - time.time() - left_s) < 0.5:
+                    view = view._replace(game_ends_s=earlier.game_ends_s)
+        if self.practice:
+            version = f"{self.practice.id}.{self._round_changes}"
+            changed_s = earlier.changed_s if earlier and earlier.version == version else time.time()
+            view = view._replace(practice=self.practice, version=version, changed_s=changed_s, paused=False)
+        # Only screens between matches show the club, so a stroke in play need not wait for it.
+        state = view.sheet.state
+        in_play = earlier and earlier.match_id == view.match_id and state.board.begun and not state.winner
+        return view._replace(club=earlier.club if earlier and in_play and not self.practice else self.club.memory())
+
+
+def _rules_json(rules: Rules) -> dict[str, object]:
+    return {"rules": rules.name, "settings": house_settings(rules)}

@@ -1,0 +1,108 @@
+"""The practice rounds in a store, and each player's best.
+
+Each time that a round is cleared, that finish gets an id. A hall keeps finishes, and drops one only when its table
+says that it was taken back, which a table that was restored from a backup never says of one that it has lost.
+"""
+
+import json
+import uuid
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from carromcam.scoring.log.practice import PracticeStep, Round
+from carromcam.scoring.storage.database import Database
+from carromcam.scoring.storage.schema import row_sum
+from carromcam.scoring.text.names import name_key
+
+_COLUMNS = "id, player, started_s, steps, cleared_in, finish, checksum"
+
+
+class PracticeBest(NamedTuple):
+    name: str
+    strokes: int
+    started_s: float
+
+
+class PracticeBests:
+    """Use it from one thread at a time. A round whose row is damaged counts for nothing."""
+
+    def __init__(self, store: Database) -> None:
+        self._store = store
+        self._finishes: dict[str, dict[str, PracticeBest]] = {}  # By player, then by id.
+        self._best: dict[str, str] = {}  # By player, the id of a finish.
+        for played, finish in _sound(store.run(f"SELECT {_COLUMNS} FROM rounds WHERE cleared_in IS NOT NULL")):
+            self._count(played, finish)
+
+    def bests(self) -> dict[str, PracticeBest]:
+        """Best first, by the id of the finish."""
+        found = [(finish, self._finishes[key][finish]) for key, finish in self._best.items()]
+        return dict(sorted(found, key=lambda pair: pair[1][1:]))
+
+    def get(self, round_id: str) -> Round | None:
+        return next((played for played, _ in self._kept(round_id)), None)
+
+    def keep(self, played: Round) -> None:
+        """As it now stands at this table."""
+        for earlier, finish in self._kept(played.id):
+            if earlier == played:
+                return
+            if earlier.cleared:
+                self._take_back(earlier, finish)
+        self._write(played, uuid.uuid4().hex)
+
+    def taken_back(self, most: int) -> list[str]:
+        """The ids of the latest finishes that were undone."""
+        query = "SELECT CAST(finish AS TEXT) FROM taken_back ORDER BY rowid DESC LIMIT ?"
+        return [finish for (finish,) in self._store.run(query, (most,)) if finish and finish.isascii()]
+
+    def merge(self, finishes: Iterable[Round], taken_back: Iterable[str]) -> None:
+        """A table's word, at a hall. Each round's id is that of its finish."""
+        for finish in taken_back:
+            if not self._is_taken_back(finish):
+                self._take_back(self.get(finish), finish)
+                self._store.run("DELETE FROM rounds WHERE id = ?", (finish,))
+        for played in finishes:
+            earlier = self.get(played.id)
+            is_news = not (earlier and earlier.cleared and earlier.strokes <= played.strokes)
+            if played.cleared and is_news and not self._is_taken_back(played.id):
+                self._write(played, played.id)
+
+    def _is_taken_back(self, finish: str) -> bool:
+        return bool(self._store.run("SELECT 1 FROM taken_back WHERE finish = ?", (finish,)))
+
+    def _kept(self, round_id: str) -> list[tuple[Round, str]]:
+        return _sound(self._store.run(f"SELECT {_COLUMNS} FROM rounds WHERE id = ?", (round_id,)))
+
+    def _write(self, played: Round, finish: str) -> None:
+        steps, cleared_in = json.dumps(played.steps), played.strokes if played.cleared else None
+        row = (played.id, played.player, played.started_s, steps, cleared_in, finish)
+        self._store.run(f"INSERT OR REPLACE INTO rounds ({_COLUMNS}) VALUES (?,?,?,?,?,?,?)", (*row, row_sum(*row)))
+        self._count(played, finish)
+
+    def _take_back(self, played: Round | None, finish: str) -> None:
+        self._store.run("INSERT OR IGNORE INTO taken_back VALUES (?)", (finish,))
+        if played and self._finishes.get(key := name_key(played.player), {}).pop(finish, None):
+            del self._best[key]
+            if finishes := self._finishes[key]:
+                self._best[key] = min(finishes, key=lambda other: finishes[other][1:])
+
+    def _count(self, played: Round, finish: str) -> None:
+        if played.cleared and played.player:
+            finishes = self._finishes.setdefault(key := name_key(played.player), {})
+            finishes[finish] = PracticeBest(played.player, played.strokes, played.started_s)
+            self._best[key] = min(self._best.get(key, finish), finish, key=lambda other: finishes[other][1:])
+
+
+def _sound(rows: list[Any]) -> list[tuple[Round, str]]:
+    """Each round, and the id that its finish has if it is cleared."""
+    found = []
+    for *row, kept_sum in rows:
+        round_id, player, started_s, steps, cleared_in, finish = row
+        try:
+            played = Round(round_id, player, started_s, tuple(PracticeStep(*step) for step in json.loads(steps)))
+            # The rest finds what was damaged before rounds had checksums.
+            if kept_sum == row_sum(*row) and cleared_in == (played.strokes if played.cleared else None):
+                found.append((played, finish))
+        except (ValueError, TypeError):
+            continue
+    return found

@@ -1,0 +1,1 @@
+"""The match log, and the score sheet that follows from it."""

@@ -1,1 +1,0 @@
-"""Games as text: a play a line."""

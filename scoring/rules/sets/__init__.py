@@ -1,0 +1,1 @@
+"""The three rule sets: what each does differently from the others."""

@@ -1,0 +1,143 @@
+"""The three rule sets, and the settings that a club may change."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+from carromcam.scoring.errors import RulesError, did_you_mean, quoted
+from carromcam.scoring.terms import COINS_PER_COLOUR
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """A rule set with its settings, whose names are the keys of a house-rules file; None is "no limit".
+
+    A rule set gets a new `edition` when one of its rulings is corrected, so that a match keeps those it was played by.
+    """
+
+    name: str
+    edition: int = 1  # Never raise this default: a stored match that names no edition is of the first.
+    target_points: int | None = 25
+    board_limit: int | None = 4
+    games_per_match: int = 1
+    queen_points: int = 3
+    queen_cutoff: int | None = 22
+    draw_when_level: bool = False
+    time_limit_minutes: int | None = None
+    shot_clock_seconds: int | None = None
+    both_colours_keep_turn: bool = False
+    queen_covered_at_once: bool = True
+    queen_needs_earlier_coin: bool = False
+    dues_carry: bool = True
+    last_coin_costs_flat_3: bool = False
+    white_coins: int = COINS_PER_COLOUR
+    black_coins: int = COINS_PER_COLOUR
+
+    @property
+    def title(self) -> str:
+        return "House rules" if house_settings(self) else _TITLES[self.name]
+
+
+_TITLES = {"home": "Home rules", "club": "Club rules", "icf": "ICF laws"}
+HOME = Rules(
+    "home",
+    edition=2,
+    target_points=None,
+    board_limit=None,
+    queen_points=0,
+    queen_cutoff=None,
+    queen_covered_at_once=False,
+    queen_needs_earlier_coin=True,
+    dues_carry=False,
+)
+CLUB = Rules("club", edition=2)
+ICF = Rules(
+    "icf",
+    edition=2,
+    board_limit=8,
+    games_per_match=3,
+    shot_clock_seconds=15,
+    both_colours_keep_turn=True,
+    queen_needs_earlier_coin=True,
+)
+RULE_SETS = {rules.name: rules for rules in (HOME, CLUB, ICF)}
+SETTINGS = tuple(field.name for field in fields(Rules) if field.name not in {"name", "edition"})
+
+
+class Range(NamedTuple):
+    lowest: int
+    highest: int
+    may_be_none: bool
+
+
+# Every other setting is true or false.
+NUMBERS = {
+    "target_points": Range(1, 1000, may_be_none=True),
+    "board_limit": Range(1, 1000, may_be_none=True),
+    "games_per_match": Range(1, 99, may_be_none=False),
+    "queen_points": Range(0, 20, may_be_none=False),
+    "queen_cutoff": Range(1, 1000, may_be_none=True),
+    "time_limit_minutes": Range(1, 1440, may_be_none=True),
+    "shot_clock_seconds": Range(1, 600, may_be_none=True),
+    "white_coins": Range(1, COINS_PER_COLOUR, may_be_none=False),
+    "black_coins": Range(1, COINS_PER_COLOUR, may_be_none=False),
+}
+TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def rule_set(name: object, offered: Mapping[str, Rules] = RULE_SETS) -> Rules:
+    """The rule set of this name, in any letter case."""
+    if (rules := offered.get(str(name).strip().lower())) is None:
+        raise RulesError(f"There is no rule set {quoted(name)}. {did_you_mean(str(name), offered)}")
+    return rules
+
+
+def with_settings(rules: Rules, settings: Mapping[str, object]) -> Rules:
+    """The rules with some settings changed. Values may be text, as people type them."""
+    return replace(rules, **{key: _checked(key, value) for key, value in settings.items()})
+
+
+def house_settings(rules: Rules) -> dict[str, int | bool | None]:
+    """The settings that differ from the rule set's own."""
+    usual = RULE_SETS[rules.name]
+    return {key: getattr(rules, key) for key in SETTINGS if getattr(rules, key) != getattr(usual, key)}
+
+
+def in_edition(rules: Rules, edition: object) -> Rules:
+    """The same settings under this edition of their rule set. It may be text, as people type it."""
+    known = [str(number) for number in range(1, latest_edition(rules).edition + 1)]
+    if str(edition) not in known:
+        raise RulesError(f"The {rules.name} rules have no edition {quoted(edition)}: give {' or '.join(known)}.")
+    return replace(rules, edition=int(str(edition)))
+
+
+def latest_edition(rules: Rules) -> Rules:
+    """The same settings, as a new match is played by them."""
+    return replace(rules, edition=RULE_SETS[rules.name].edition)
+
+
+def _checked(key: str, value: object) -> Any:
+    if key not in SETTINGS:
+        raise RulesError(f"There is no setting {quoted(key)}. {did_you_mean(key, ('rules', *SETTINGS))}")
+    text = str(value).strip().lower()
+    if key in NUMBERS:
+        return _number(key, text)
+    if text not in TRUTH:
+        raise RulesError(f"{key} cannot be {quoted(value)}. {did_you_mean(text, ('true', 'false'))}")
+    return TRUTH[text]
+
+
+def _number(key: str, text: str) -> int | None:
+    lowest, highest, may_be_none = NUMBERS[key]
+    if may_be_none and text in {"none", "false", "off"}:
+        return None
+    problem = f"{key} cannot be {quoted(text)}: it is a whole number from {lowest} to {highest}"
+    problem += ', or "none".' if may_be_none else "."
+    try:
+        number = float(text)
+        nearest = round(min(max(number, lowest), highest))
+    except ValueError:
+        raise RulesError(problem) from None
+    if nearest != number:
+        raise RulesError(f"{problem} The nearest is {nearest}.")
+    return nearest

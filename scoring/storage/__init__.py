@@ -1,0 +1,1 @@
+"""The SQLite stores of a table and of a hall."""

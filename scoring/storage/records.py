@@ -1,0 +1,30 @@
+"""What a table's store and a hall's have in common: matches, and the tables `results`, `rounds` and `taken_back`."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.results import ListedMatch
+from carromcam.scoring.storage.database import Database
+from carromcam.scoring.storage.schema import Format
+
+
+class MatchRecords(Database, ABC):
+    def __init__(self, path: Path, file_format: Format) -> None:
+        super().__init__(path, file_format)
+        # A damaged byte then fails its own row's checksum, instead of the whole query.
+        self._database.text_factory = lambda text: text.decode(errors="replace")
+
+    @abstractmethod
+    def has_match(self, match_id: str) -> bool: ...
+
+    @abstractmethod
+    def match(self, match_id: str) -> MatchLog: ...
+
+    @abstractmethod
+    def matches_changed_after(self, position: int) -> list[ListedMatch]:
+        """In the history's order."""
+
+    def is_other_version(self, match_id: str) -> bool:
+        """Only a hall can have two logs of one match."""
+        return False

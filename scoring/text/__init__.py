@@ -1,0 +1,1 @@
+"""Names, rulings and whole games as text."""

@@ -1,0 +1,1 @@
+"""Draws an empty board: its bed, print, pockets and frame."""

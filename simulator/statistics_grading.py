@@ -1,0 +1,36 @@
+"""Holds a match's statistics against those of a film's true strokes."""
+
+from collections import Counter
+
+from carromcam.scoring.analysis.statistics import statistics_of
+from carromcam.scoring.log.evidence import evidence_of
+from carromcam.scoring.log.match import MatchLog
+from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.settings import RULE_SETS
+from carromcam.scoring.terms import Flag, Kind, Seat
+from simulator.grading import SAME_STROKE_S, Json
+
+SPEED_WITHIN = 0.1
+
+
+def grade_statistics(truth: Json, sheet: Sheet) -> Counter[str]:
+    """A stroke that was missed, or whose speed was not measured, counts against the speeds."""
+    counts: Counter[str] = Counter()
+    for true, said in zip(statistics_of(_true_sheet(truth)), statistics_of(sheet), strict=True):
+        counted = {key: value for key, value in vars(true).items() if isinstance(value, int)}
+        counts.update({"counts": len(counted), "counts right": len(counted.items() & said.figures().items())})
+    seen = [(row.entry.event.video_s or 0, evidence_of(row.entry).get("speed")) for row in sheet.rows]
+    for stroke in truth["strokes"]:
+        speed = next((speed for time_s, speed in seen if speed and abs(time_s - stroke["time"]) < SAME_STROKE_S), 0)
+        right = abs(speed / stroke["speed_mm_per_s"] - 1) <= SPEED_WITHIN
+        counts.update({"strokes": 1, "speeds given": int(speed > 0), "speeds right": int(right)})
+    return counts
+
+
+def _true_sheet(truth: Json) -> Sheet:
+    match = MatchLog.start(RULE_SETS[truth["rules"]], truth["players"] == 4)
+    for stroke in truth["strokes"]:
+        pocketed, jumped = (tuple(map(Kind, stroke[key])) for key in ("pocketed", "jumped"))
+        match.record(Stroke(pocketed, jumped, frozenset(map(Flag, stroke["flags"])), seat=Seat(stroke["seat"])))
+    return match.sheet

@@ -1,0 +1,113 @@
+"""What the report costs, and how well its statistics agree with the simulator's truth. Linux and macOS."""
+
+import argparse
+import json
+import sys
+import time
+from collections import Counter
+from fractions import Fraction
+from itertools import takewhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import av
+
+from carromcam.offline.analysis import Analysis, AnalysisRequest
+from carromcam.offline.progress import watch
+from carromcam.scoring.log.events import SetUp
+from carromcam.scoring.rules.settings import RULE_SETS
+from carromcam.system.process import use_one_thread
+from simulator.statistics_grading import grade_statistics
+from simulator.trials import truth_of
+from tools.benchmarks.speed import SAMPLE, cost
+
+ANALYSE = (sys.executable, "-c", "from carromcam.cli.main import app; app()", "analyse")
+HOUR_S = 3600
+BOARDS_IN_AN_HOUR = 10
+RACKED_S = 0.7  # Nothing moves in a sample for this long.
+
+
+def overhead(video: Path, folder: Path, rounds: int = 3) -> None:
+    """In turns, so that both meet the same load."""
+    plain_s = report_s = 0.0
+    for _ in range(rounds):
+        plain_s += cost(*ANALYSE, video, "--json")[0] / rounds
+        report_s += cost(*ANALYSE, video, "--json", "--out", folder)[0] / rounds
+    print(f"{video.name}: {plain_s:.1f} s of CPU, and {report_s:.1f} s with --out: {report_s / plain_s - 1:+.1%}")
+
+
+def film_an_hour(target: Path) -> Path:
+    """The sample's board is played ten times, and lies racked in between. Nothing is encoded anew."""
+    with av.open(str(SAMPLE)) as source, av.open(str(target), "w") as output:
+        original = source.streams.video[0]
+        stream, tick_s = output.add_stream_from_template(original), original.time_base or Fraction(1)
+        board = [(bytes(it), it.pts or 0, it.dts or 0, it.is_keyframe) for it in source.demux(original) if it.size]
+        racked, ticks = list(takewhile(lambda packet: packet[1] * tick_s < RACKED_S, board)), 0
+        for number in range(1, BOARDS_IN_AN_HOUR + 1):
+            part = board
+            while ticks * tick_s < number * HOUR_S / BOARDS_IN_AN_HOUR:
+                for content, shown, decoded, is_key in part:
+                    packet = av.Packet(content)
+                    packet.pts, packet.dts, packet.is_keyframe = ticks + shown, ticks + decoded, is_key
+                    packet.time_base, packet.stream = tick_s, stream
+                    output.mux(packet)
+                ticks += max(packet[1] for packet in part) + board[2][2] - board[1][2]
+                part = racked
+    return target
+
+
+def hour(folder: Path) -> None:
+    report = folder / "hour"
+    cpu_s, _, peak_mb = cost(*ANALYSE, film_an_hour(folder / "hour.mp4"), "--rules", "home", "--json", "--out", report)
+    strokes = sum(len(json.loads(path.read_text())["strokes"]) for path in report.glob("match*.json"))
+    print(f"an hour, with {strokes} strokes: {cpu_s:.0f} s of CPU, {peak_mb:.0f} MB", flush=True)
+    opening(report)
+
+
+def opening(report: Path) -> None:
+    """From asking for the page until it shows the video with its overlay, and its list of strokes."""
+    from tests.dashboard.chromium import chromium
+
+    shown = "document.querySelector('#overlay .man') && document.querySelector('#plays button') && video.readyState > 1"
+    with chromium() as browser:
+        for _ in range(3):
+            page = browser.new_page()
+            began_s = time.monotonic()
+            page.goto((report / "index.html").absolute().as_uri())
+            page.wait_for_function(shown)
+            print(f"the report opened in {time.monotonic() - began_s:.2f} s", flush=True)
+            page.close()
+
+
+def statistics(videos: list[Path]) -> None:
+    use_one_thread()
+    total: Counter[str] = Counter()
+    for video in videos:
+        truth = truth_of(video)
+        with Analysis(AnalysisRequest([video], SetUp(RULE_SETS[truth["rules"]], truth["players"] == 4))) as analysis:
+            counts = grade_statistics(truth, watch(analysis, lambda *_: True).sheets[-1])
+        print(video.name, dict(counts), flush=True)
+        total += counts
+    print("in all", dict(total))
+
+
+def main() -> None:
+    parts = ["statistics", "overhead", "hour"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("videos", nargs="*", type=Path, help="each with its truth beside it; by default the samples")
+    parser.add_argument("--only", action="append", choices=parts)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the videos and reports here")
+    args = parser.parse_args()
+    with TemporaryDirectory() as name:
+        folder, parts = args.keep or Path(name), args.only or parts
+        folder.mkdir(parents=True, exist_ok=True)
+        if "overhead" in parts:
+            overhead((args.videos or [SAMPLE])[0], folder / "overhead")
+        if "hour" in parts:
+            hour(folder)
+    if "statistics" in parts:  # Last: a child's peak memory starts at its parent's.
+        statistics(args.videos or sorted(SAMPLE.parent.glob("*.mp4")))
+
+
+if __name__ == "__main__":
+    main()

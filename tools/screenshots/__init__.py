@@ -1,0 +1,1 @@
+"""Retakes the manual's pictures."""

@@ -1,0 +1,1 @@
+"""Development only: trains the nets and fits the evidence's models, on the simulator's pictures."""

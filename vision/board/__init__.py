@@ -1,0 +1,1 @@
+"""Finds the board in a picture, measures it, and keeps its pose."""

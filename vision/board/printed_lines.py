@@ -1,0 +1,76 @@
+"""Makes a rough pose exact by the printed lines, which are the same from every seat and in a mirror.
+
+It needs no pocket, and no knowledge of how this board is printed. It cannot tell the board's size.
+"""
+
+import cv2
+import numpy as np
+
+from carromcam.vision.geometry import POCKETS_MM, VIEW, VIEW_PX, VIEW_PX_PER_MM, Array, project, square_view
+
+REACH_MM = 320.0  # Further out are the frame and its shadow, which a low camera does not see evenly.
+SIZES_PX = (26, 44, 80, 144)  # The coarse ones reach far, and the fine ones are exact.
+ALIGNED = 0.6  # With less agreement than this, a line may have settled on its neighbour's place.
+FURTHEST_MM = 90.0
+
+
+def pockets_by_lines(view: Array, bare: Array) -> Array | None:
+    """Where the pockets must be, in this flat view's mm, for the print to be symmetrical. None if it will not align.
+
+    `bare` is a mask of the view, at any size: 1 where it shows the bed with nothing on it.
+    """
+    shown = cv2.resize(bare.astype(np.float32), (VIEW_PX, VIEW_PX))
+    layers = np.dstack([_ink(view, shown) * shown, shown])
+    levels = [(size, cv2.GaussianBlur(layers, (0, 0), 2 * REACH_MM / size * VIEW_PX_PER_MM)) for size in SIZES_PX]
+    fits = [_aligned(levels[first:]) for first in range(3)]
+    near = [(agreement, at) for at, agreement in fits if np.abs(at - POCKETS_MM).max() < FURTHEST_MM]
+    agreement, pockets_mm = max(near, key=lambda fit: fit[0], default=(0, POCKETS_MM))
+    return pockets_mm if agreement > ALIGNED else None
+
+
+def _aligned(levels: list[tuple[int, Array]]) -> tuple[Array, float]:
+    """The pockets, and how well the print then agrees with itself, up to 1."""
+    move, agreement = np.eye(3), 0.0
+    for size_px, layers in levels:
+        view = square_view(size_px, size_px / 2 / REACH_MM)
+        for _ in range(7 if size_px < 90 else 3):
+            warped = cv2.warpPerspective(layers, view @ np.linalg.pinv(VIEW @ move), (size_px, size_px))
+            step, agreement = _step(warped[..., 0] / (warped[..., 1] + 0.05), warped[..., 1])
+            move = move @ step
+    return project(move, POCKETS_MM), agreement
+
+
+def _ink(view: Array, shown: Array) -> Array:
+    """Thin lines of any colour. Faint print, as on the far side, counts nearly as much as bold."""
+    smooth = cv2.GaussianBlur(view, (0, 0), 0.8)
+    around = cv2.medianBlur(smooth, 11)
+    change = cv2.absdiff(smooth, around).sum(axis=2, dtype=np.float32) / (around.sum(axis=2, dtype=np.float32) + 60)
+    usual = cv2.blur(change * shown, (101, 101)) / (cv2.blur(shown, (101, 101)) + np.float32(0.01))
+    return np.asarray(np.tanh((change / (4 * usual + np.float32(0.006))) ** 2))
+
+
+def _eight_ways(layer: Array) -> Array:
+    """The sum of a square's eight turns and flips."""
+    layer = layer + layer.T
+    layer = layer + layer[::-1]
+    return np.asarray(layer + layer[:, ::-1])
+
+
+def _step(ink: Array, weight: Array) -> tuple[Array, float]:
+    """One Gauss-Newton step towards the mean of the eight ways to see the ink, in board mm; and the agreement now."""
+    others = _eight_ways(weight) - weight
+    expected = (_eight_ways(ink * weight) - ink * weight) / (others + 0.05)
+    weight = (weight * np.minimum(others, 2)).ravel()
+    down, right = (slope.ravel() * len(ink) / 2 for slope in np.gradient((ink + expected) / 2))
+    y, x = (((np.indices(ink.shape, np.float32) + 0.5) / len(ink) * 2) - 1).reshape(2, -1)
+    outward = right * x + down * y
+    slopes = np.stack([right * x - down * y, right * y, down * x, right, down, -outward * x, -outward * y])
+    seen, due = (layer.ravel() - layer.ravel() @ weight / (weight.sum() + 1) for layer in (ink, expected))
+    agreement = float(seen * weight @ due / np.sqrt((seen**2 @ weight) * (due**2 @ weight) + 1e-9))
+    weighted = slopes * (weight / (1 + (seen - due) ** 2 / (2 * (due**2 @ weight) / (weight.sum() + 1) + 1e-9)))
+    normal = weighted @ slopes.T
+    a, b, c, d, e, f, g = np.linalg.solve(
+        normal + np.eye(7) * (1e-3 * normal.trace() / 7 + 1e-9), weighted @ (due - seen)
+    )
+    to_mm = np.diag([REACH_MM, REACH_MM, 1])
+    return to_mm @ np.array([[1 + a, b, d], [c, 1 - a, e], [f, g, 1]]) @ np.linalg.inv(to_mm), agreement

@@ -1,0 +1,1 @@
+"""Runs the nets, and reads pieces and occlusion from their maps."""

@@ -1,0 +1,185 @@
+"""Measures what lies on the bed before a movement and after it, for the models `piece`, `kind` and `unseen`."""
+
+from collections.abc import Sequence
+from math import hypot
+from typing import Any
+
+import numpy as np
+
+from carromcam.vision.board.layout import nearest_pocket
+from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE, normalised
+from carromcam.vision.detection.occlusion import CELLS_MM, cell_of
+from carromcam.vision.evidence.movements import Movement
+from carromcam.vision.evidence.trees import Features
+from carromcam.vision.geometry import Array
+from carromcam.vision.tracking.background import crop, difference, unexplained_change
+from carromcam.vision.tracking.tracker import Tracker
+from carromcam.vision.tracking.tracks import Flight, Rest
+
+LATE_S = 2.5  # What comes to a place in view later than this after a stroke was put there.
+EARLY_S = 0.25  # A stroke may be noticed this long after its first coin has moved.
+
+
+def rests_before(time_s: float, tracker: Tracker) -> list[Rest]:
+    """All that may have lain on the bed at this time."""
+    rests = (*tracker.resting, *tracker.ended_rests)
+    return [it for it in rests if it.born_s < time_s < it.gone_s + EARLY_S or it.empty_s < time_s - 1 < it.born_s - 1]
+
+
+def rests_after(time_s: float, tracker: Tracker) -> list[Rest]:
+    """All that a movement which ended at this time may have left on the bed."""
+    rests = (*tracker.resting, *tracker.ended_rests)
+    return [
+        it for it in rests if it.gone_s > time_s - 0.3 and it.empty_s < time_s + LATE_S and not _brought(it, time_s)
+    ]
+
+
+def is_unconfirmed(rest: Rest, time_s: float) -> bool:
+    """It has not been seen since a movement ended. Under a hand, that may go on a little longer than was seen."""
+    return rest.there_s < time_s + (0.4 if rest.hidden or rest.gone_s < np.inf else 0)
+
+
+def _brought(rest: Rest, time_s: float) -> bool:
+    """It was seen to come by hand, or to set off, after this time."""
+    approach = rest.approach
+    set_off = approach.start_s > time_s + 0.2 and approach.slid_mm + approach.carried_mm > 15
+    return set_off or (rest.empty_s > time_s + 0.3 and rest.born_gap_mm < 30)
+
+
+def piece_features(
+    rest: Rest, movement: Movement, tracker: Tracker, others_mm: Array, ways_mm: Array, *, after: bool
+) -> Features:
+    """For the chance that it is a piece which lay there then, and of which kind.
+
+    `others_mm` are where pieces rest, and `ways_mm` where others slid, as complex numbers.
+    """
+    time_s, look = movement.sliding_s if after else movement.flick_s, tracker.set_look
+    logs, layout, approach = normalised(rest.looks.logs), movement.scene.layout, rest.approach
+    to_others = np.sort(np.abs(others_mm - complex(*rest.at_mm)))
+    unlike, kind, gone = look.unlikeness(rest.colour), int(logs.argmax()), rest.gone_s < np.inf
+    scene = (after and movement.end_scene) or movement.scene
+    return {
+        "after": after,
+        "waited_s": min(tracker.time_s - time_s, 3),
+        "sureness": rest.clear_sureness if rest.clear_looks else np.nan,
+        "best_sureness": rest.best_sureness,
+        "sureness_of_usual": rest.best_sureness - look.sureness[kind],
+        "clear_looks": min(rest.clear_looks, 10),
+        "novelty": rest.novelty,
+        "widest_gap_mm": min(rest.widest_gap_mm, 120),
+        "born_gap_mm": min(rest.born_gap_mm, 120),
+        "last_gap_mm": min(rest.gap_mm, 120),
+        "clearance_mm": min(scene.clearance_mm[cell_of(rest.at_mm)], 120),
+        "slid_mm": approach.slid_mm,
+        "carried_mm": approach.carried_mm,
+        "set_off_s": _within(approach.start_s - time_s, -3, 3),
+        "born_s": _within(rest.born_s - time_s, -60, 5),
+        "beside_rack": rest.beside_rack,
+        "born_after_flick_s": _within(rest.born_s - movement.flick_s, -3, 3),
+        "empty_s": _within(rest.empty_s - time_s, -5, 5),
+        "there_s": _within(rest.there_s - time_s, -3, 3) if gone or rest.hidden else np.nan,
+        "gone_s": _within(rest.gone_s - time_s, -3, 3) if gone else np.nan,
+        "lasted_s": min(rest.there_s - rest.born_s, 1) if gone else np.nan,
+        "left_mm": rest.departure.length_mm if rest.departure else np.nan,
+        "hidden": rest.hidden,
+        "unconfirmed": after and is_unconfirmed(rest, time_s),
+        "by_pixels": rest.by_pixels,
+        "place_changed": _place_changed(rest, movement, look.coin_radius_mm),
+        "last_speed": approach.last_speed,
+        "passed_mm": np.abs(ways_mm - complex(*rest.at_mm)).min(initial=200)
+        if is_unconfirmed(rest, time_s)
+        else np.nan,
+        "to_lip_mm": min(nearest_pocket(layout.foot_mm(rest.at_mm))[1] - layout.pocket_radius_mm, 60),
+        "to_centre": min(hypot(*rest.at_mm) / look.coin_radius_mm, 8),
+        "to_cushion_mm": min(-float(layout.past_cushion_mm(rest.at_mm)), 40),
+        "to_other": min(to_others[to_others > 0][:1].sum() / look.coin_radius_mm or 4, 4),
+        "size": rest.looks.radius_mm / look.coin_radius_mm,
+        "grey": scene.grey,
+        "lightness": look.lightness(rest.colour),
+        "least_unlike": np.nan if np.isnan(unlike).all() else np.nanmin(unlike),
+        "surest_log": logs.max(),
+        **{f"log_{index}": logs[index] for index in range(4)},
+        **{f"unlike_{index}": unlike[index] for index in range(4)},
+        **{f"came_as_{index}": approach.kind_chances[index] for index in range(4)},
+    }
+
+
+def _place_changed(rest: Rest, movement: Movement, radius_mm: float) -> float:
+    """For one that seems to have come or gone in the movement. Print that the net finds and loses looks the same."""
+    moved = movement.flick_s < rest.born_s or rest.gone_s < movement.sliding_s + 0.2
+    if not (moved and movement.end_picture is not None and movement.end_scene):
+        return np.nan
+    if min(scene.clearance_mm[cell_of(rest.at_mm)] for scene in (movement.scene, movement.end_scene)) < radius_mm:
+        return np.nan
+    return difference(*(crop(picture, rest.at_mm, radius_mm) for picture in (movement.end_picture, movement.picture)))
+
+
+def kind_features(piece: Features, kind: int) -> Features:
+    """For the chance that a piece is of this kind."""
+    rivals = [piece[f"unlike_{other}"] for other in range(4) if other != kind]
+    kept = ("size", "grey", "by_pixels", "best_sureness", "clear_looks", "lightness", "to_centre", "widest_gap_mm")
+    return {
+        "kind": kind,
+        "log_odds": piece[f"log_{kind}"] - np.log1p(1e-4 - np.exp(piece[f"log_{kind}"])),
+        "unlike": piece[f"unlike_{kind}"],
+        "more_unlike": piece[f"unlike_{kind}"] - min((it for it in rivals if not np.isnan(it)), default=np.nan),
+        "came_as": piece[f"came_as_{kind}"],
+        "shade_fits": {WHITE: piece["lightness"], BLACK: 1 - piece["lightness"]}.get(kind, np.nan),
+        "size_fits": (piece["size"] - 1.12) * (1 if kind == STRIKER else -1),
+        **{name: piece[name] for name in kept},
+    }
+
+
+def unseen_features(
+    movement: Movement, tracker: Tracker, rests: Sequence[Rest], ends: Sequence[Flight] | None, earlier: Array | None
+) -> list[Features]:
+    """For each kind. `ends` are the flights that were lost, and `earlier` the picture that this bed is held against.
+
+    With no `ends`, it is the bed before the movement.
+    """
+    after, ends, radius_mm = ends is not None, ends or (), tracker.set_look.coin_radius_mm
+    scene, picture = movement.scene, movement.picture
+    if after and movement.end_scene and movement.end_picture is not None:
+        scene, picture = movement.end_scene, movement.end_picture
+    time_s, bed = movement.sliding_s if after else movement.flick_s - 1, scene.layout.past_cushion_mm(CELLS_MM) < -8
+    places_mm = np.reshape([rest.at_mm for rest in rests if rest.belief > 0.3], (-1, 2))
+    apart = np.abs((places_mm @ (1, 1j))[:, None] - places_mm @ (1, 1j)) / radius_mm
+    shared: dict[str, Any] = {
+        "after": after,
+        "hidden_cells": np.count_nonzero(bed & (tracker.clear_s < time_s)),
+        "covered_cells": np.count_nonzero(bed & (scene.clearance_mm < 10)),
+        "crowded": np.count_nonzero((apart < 3).sum(axis=1) > 3),
+        "pieces": len(places_mm),
+        "lost": sum(len(end.steps) > 2 for end in ends),
+        "grey": scene.grey,
+    }
+    if earlier is not None:
+        clear = (np.minimum(scene.clearance_mm, movement.scene.clearance_mm) > 45) & bed
+        known_mm = [rest.at_mm for rest in (*tracker.resting, *tracker.ended_rests[-60:]) if rest.gone_s > time_s - 8]
+        change, at_mm = unexplained_change(picture, earlier, clear, known_mm, radius_mm)
+        shared |= {"change": change, "change_to_centre": hypot(*at_mm) / radius_mm}
+    return [shared | _lost_features(kind, ends, tracker, movement) for kind in range(4)]
+
+
+def _lost_features(kind: int, ends: Sequence[Flight], tracker: Tracker, movement: Movement) -> dict[str, float]:
+    """Of the last flight of this kind that was lost, and not picked up again."""
+    features = {"kind": kind, "usual_sureness": tracker.set_look.sureness[kind], "striker": kind == STRIKER}
+    alike = [end for end in ends if end.looks.chances[kind] > 0.3 and (len(end.steps) > 2 or end.left)]
+    if last := max(alike, key=lambda end: (not end.leapt_on, end.steps[-1].time_s), default=None):
+        step = last.steps[-1]
+        features |= {
+            "speed": last.speed,
+            "gap_mm": step.gap_mm,
+            "at_hand": last.hidden,
+            "leapt_on": last.leapt_on,
+            "sureness": np.mean([step.sureness for step in last.steps[-3:]]),
+            "to_pocket_mm": nearest_pocket(step.at_mm)[1],
+            "to_centre_mm": hypot(*step.at_mm),
+            "before_rest_s": movement.sliding_s - step.time_s,
+            "still_hidden": tracker.clear_s[cell_of(step.at_mm)] < step.time_s + 0.1,
+        }
+    return features
+
+
+def _within(value: float, least: float, most: float) -> float:
+    return least if value < least else min(value, most)

@@ -1,0 +1,80 @@
+"""Runs the tracker over the observations, and says when each movement should be measured."""
+
+from collections import deque
+
+import numpy as np
+
+from carromcam.vision.detection.occlusion import CELLS_MM, cells_of
+from carromcam.vision.evidence.movements import Movement, MovementFinder
+from carromcam.vision.geometry import POCKETS_MM, Array
+from carromcam.vision.observation import Observation, Scene
+from carromcam.vision.tracking.tracker import Tracker
+
+# After a movement has ended. Hands lift from what they hid, and a coin may yet fall from a lip.
+TELLINGS_S = (0.0, 0.8, 1.8, 4.0)
+EARLIER_S = 2.5  # A piece is put back within about this long before a flick.
+HAND_GONE_S = 0.25
+_CENTRE = np.linalg.norm(CELLS_MM, axis=2) < 80
+
+Spell = tuple[Movement, ...]  # Of sliding: a movement for each moment at which a stroke may have begun in it.
+
+
+class EpisodeScheduler:
+    def __init__(self, *, patient: bool = False, tellings_s: tuple[float, ...] = TELLINGS_S) -> None:
+        """A `patient` one waits for the last telling."""
+        self.tracker, self.movements = Tracker(), MovementFinder()
+        self._tellings_s = tellings_s[-1:] if patient else tellings_s
+        self._waiting: dict[Spell, list[float]] = {}  # When each is yet to be told.
+        self._pictures: deque[tuple[float, Array]] = deque(maxlen=30)
+        self._centre: Array | None = None  # The picture when no hand was last there.
+        self._centre_s = self._hand_at_centre_s = -np.inf
+        self._pocket_cells = cells_of(POCKETS_MM)
+
+    def update(self, seen: Observation) -> list[Spell]:
+        """Those that are due to be measured now."""
+        self.tracker.update(seen)
+        if spell := tuple(self.movements.update(seen, self.tracker, self._pocket_cells)):
+            self._waiting[spell] = [spell[-1].sliding_s + wait_s for wait_s in self._tellings_s]
+            first = spell[0]
+            if first.sliding_s - first.start_s > 0.1 and not self.movements.under_way:
+                self.tracker.search(first.flick_s, first.sliding_s, first.picture, first.scene.clearance_mm)
+            if spell[-1].end_picture is not None:
+                self._pictures.append((spell[-1].sliding_s, spell[-1].end_picture))
+        if seen.scene and seen.looked:
+            self._watch_centre(seen.time_s, seen.scene)
+        due = [spell for spell, times_s in self._waiting.items() if times_s[0] <= seen.time_s]
+        for spell in due:
+            self._waiting[spell] = [time_s for time_s in self._waiting[spell] if time_s > seen.time_s]
+            if not self._waiting[spell]:
+                del self._waiting[spell]
+        return due
+
+    def _watch_centre(self, now_s: float, scene: Scene) -> None:
+        """Coins go back on the centre's artwork, where the net can miss them. So it is searched after each hand."""
+        if scene.clearance_mm[_CENTRE].min() < 30:
+            self._hand_at_centre_s = now_s
+        elif now_s - self._hand_at_centre_s > HAND_GONE_S and now_s - self._centre_s > HAND_GONE_S:
+            if self._centre is not None and self._hand_at_centre_s > self._centre_s:
+                self.tracker.search(self._centre_s, now_s, self._centre, _CENTRE * 255, by_hand=True)
+            self._centre_s, self._centre = now_s, self.tracker.background.picture.copy()
+
+    def will_tell(self, spell: Spell) -> bool:
+        return spell in self._waiting
+
+    def finish(self) -> list[Spell]:
+        """The picture has ended: all that are yet to be told."""
+        due, self._waiting = [*self._waiting, tuple(self.movements.under_way)], {}
+        self.movements.under_way = []
+        return list(filter(None, due))
+
+    def picture_before(self, time_s: float) -> Array | None:
+        """The board as an earlier movement left it."""
+        return next((picture for at_s, picture in reversed(self._pictures) if at_s < time_s - EARLIER_S), None)
+
+    def pause(self) -> Movement | None:
+        """A movement of nothing, a moment ago, for measuring the bed as it lies now."""
+        tracker = self.tracker
+        if tracker.scene is None:
+            return None
+        time_s, picture = tracker.time_s - 0.15, tracker.background.picture
+        return Movement(0, time_s, 0.0, 0.0, tracker.scene, picture, self.movements.lost_s, time_s, [])

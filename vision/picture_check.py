@@ -1,0 +1,54 @@
+"""Follows the picture's condition, and gives the notices about it."""
+
+import numpy as np
+
+from carromcam.vision import notices
+from carromcam.vision.board.hidden_pockets import as_displayed, pockets_out_of_view, sight_warnings
+from carromcam.vision.detection.occlusion import cells_of
+from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM, Array
+from carromcam.vision.observation import Observation, Scene
+from carromcam.vision.tracking.background import bed_samples
+
+REVIEW_S = 2.0
+DARK_LEVEL = 55  # Of the bed's strongest channel. Below it, pale coins are lost in a camera's noise.
+COVERED_S = 20.0  # A hand rests on a corner for less.
+LONGEST_STEP_S = 1.1  # Between two changes of one movement, in the jerkiest video.
+SOME_PLAY_S = 2.5  # A whole video with this much movement on the bed most likely shows a stroke.
+MUCH_PLAY_S = 60.0  # Between two strokes. Racking the coins takes less.
+
+
+class PictureCheck:
+    def __init__(self) -> None:
+        self.notices = notices.Notices()
+        self.moved_s = 0.0  # How long things have moved on the bed since a stroke was last found.
+        self._changed_s = self._reviewed_s = -np.inf
+        self._covered_s: dict[str, float] = {}  # Since when each pocket has been covered at every review.
+
+    def note(self, seen: Observation, picture: Array, *, stroke_found: bool) -> None:
+        """`picture` is the board's, as `Background` keeps it."""
+        now_s, scene = seen.time_s, seen.scene
+        if seen.turned:
+            self.notices.give([notices.TURNED], now_s, notices.NEWS_SHOWN_S)
+        if seen.changed:
+            step_s, self._changed_s = now_s - self._changed_s, now_s
+            self.moved_s += step_s if step_s < LONGEST_STEP_S else 0
+        if stroke_found:
+            self.moved_s = 0.0
+        if scene and seen.looked and now_s - self._reviewed_s >= REVIEW_S:
+            self._reviewed_s, clear = now_s, scene.clearance_mm[cells_of(POCKETS_MM)]
+            covered = (name for name, clearance_mm in zip(POCKET_NAMES, clear, strict=True) if not clearance_mm)
+            self._covered_s = {name: self._covered_s.get(name, now_s) for name in covered}
+            self.notices.give(self._troubles(scene, picture, seen.repeat_s), now_s)
+
+    def _troubles(self, scene: Scene, picture: Array, repeat_s: float | None) -> list[str]:
+        level = np.percentile(bed_samples(picture).max(axis=2), 70)  # Arms hide some of the bed.
+        holding = {
+            notices.TOO_DARK: level < DARK_LEVEL,
+            notices.NO_COLOUR: scene.grey,
+            notices.FEW_PICTURES: (repeat_s or 0) > 1 / notices.FEWEST_PICTURES_PER_S,
+            notices.NO_STROKE: self.moved_s > MUCH_PLAY_S,
+        }
+        troubles = [notice for notice, holds in holding.items() if holds]
+        covered = [name for name, since_s in self._covered_s.items() if self._reviewed_s - since_s > COVERED_S]
+        hidden = pockets_out_of_view(scene.pose, scene.size_px[::-1], covered)
+        return sight_warnings(as_displayed(hidden, scene.pose)) + troubles if hidden else troubles

@@ -1,0 +1,1 @@
+"""Measures how fast the striker left the finger."""

@@ -1,0 +1,50 @@
+"""Whether coins lie as they were racked, or close enough together to hide one another."""
+
+import numpy as np
+
+from carromcam.vision.detection.detections import QUEEN, STRIKER
+from carromcam.vision.geometry import Array
+
+ROSETTE_RADII = 6.0  # From the centre: a rosette lies within this, however loose.
+FEWEST_PIECES = 9  # Fewer than four coins a colour and the queen can gather on the centre in play.
+LOOSEST = 1.4  # Times the spread of touching coins. Higher takes a full rack with many coins unseen for a small one.
+# Touching discs in a round patch: their mean squared distance from its middle, per disc, in squared spacings.
+_PACKED_SPREAD = np.sqrt(3) / (4 * np.pi)
+
+
+def is_small_rack(coins_mm: Array, queen_mm: Array | None, coin_radius_mm: float) -> bool:
+    """These white and black coins, (n, 2), are packed round the queen on the centre.
+
+    The queen can pass for the centre spot, so with None a gap of her size in their middle will do.
+    """
+    if len(coins_mm) + 1 < FEWEST_PIECES:
+        return False
+    middle_mm = coins_mm.mean(axis=0)
+    queen_mm = np.zeros(2) if queen_mm is None else queen_mm
+    pieces_mm = np.vstack([queen_mm, coins_mm])
+    nearest_mm = _apart_mm(pieces_mm).min(axis=1)
+    spacing_mm = float(np.median(nearest_mm))
+    touching = 1.3 * coin_radius_mm < nearest_mm[0] and nearest_mm.max() < 3 * coin_radius_mm
+    centred = max(np.hypot(*queen_mm), np.hypot(*(middle_mm - queen_mm))) < 1.5 * coin_radius_mm
+    spread = pieces_mm.var(axis=0).sum() / (len(pieces_mm) * spacing_mm**2)
+    return bool(touching and centred and spread < LOOSEST * _PACKED_SPREAD)
+
+
+def _apart_mm(pieces_mm: Array) -> Array:
+    """From each to each of the others; to itself, infinity."""
+    apart_mm: Array = np.linalg.norm(pieces_mm[:, None] - pieces_mm, axis=2)
+    np.fill_diagonal(apart_mm, np.inf)
+    return apart_mm
+
+
+def racked_chance(at_mm: Array, chances: Array, coin_radius_mm: float) -> float:
+    """That these pieces, each with its chance of each kind, lie as a board opens: however loose, a few unseen."""
+    coins, inside = chances[:, :STRIKER].sum(axis=1), np.hypot(*at_mm.T) < ROSETTE_RADII * coin_radius_mm
+    strays = coins[~inside].sum()
+    if coins[inside].sum() > 15.5 and strays < 1.5:
+        return 0.995
+    plain, queens = inside & (coins > 0.5), chances.argmax(axis=1) == QUEEN
+    queen_mm = next(iter(at_mm[plain & queens]), None)
+    if strays < 0.7 and is_small_rack(at_mm[plain & ~queens], queen_mm, coin_radius_mm):
+        return 0.9
+    return 0.1 if strays < 2.5 and coins[inside].sum() > 12 else 0.0005
