@@ -12,7 +12,7 @@ from carromcam.scoring.rules.settings import SETTINGS, house_settings
 from carromcam.scoring.text.typed_games import read_game
 from tests.paths import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def blocks(page, language):
@@ -36,16 +36,16 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 
 def test_the_typed_game_example():
-    assert read_game(blocks(ROOT / "docs/scoring.md", "text")[0]).state.board.turn == "A"
+    assert read_game(blocks(ROOT / "docs/reference/typed-games.md", "text")[0]).state.board.turn == "A"
 
 
 def test_the_house_rules_example(tmp_path):
-    (tmp_path / "house.toml").write_text(blocks(ROOT / "docs/rules.md", "toml")[0])
+    (tmp_path / "house.toml").write_text(blocks(ROOT / "docs/reference/rules.md", "toml")[0])
     assert house_settings(load_rules(tmp_path / "house.toml"))["target_points"] == 29
 
 
 def test_every_setting_is_explained():
-    manual = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/rules.md").read_text(encoding="utf-8")
     assert [key for key in SETTINGS if f"`{key}`" not in manual] == []
 
 

@@ -1,1 +1,1 @@
-"""The HTTP API. docs/http-api.md describes it."""
+"""The HTTP API. docs/reference/http-api.md describes it."""

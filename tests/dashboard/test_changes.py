@@ -173,7 +173,7 @@ def test_a_full_disk_is_a_sentence_and_play_goes_on_afterwards(pub):
 
 
 def test_the_manual_lists_every_route(pub):
-    manual = (ROOT / "docs/http-api.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/http-api.md").read_text(encoding="utf-8")
     documented = set(re.findall(r"^\| `([A-Z]+ /api/[^`?]*)", manual, re.MULTILINE))
     rules = [rule for rule in pub.app.url_map.iter_rules() if rule.rule.startswith("/api/")]
     paths = [(rule, re.sub("<.*?>", "ID", re.sub("<any.*?>", "WHEN", rule.rule))) for rule in rules]

@@ -23,7 +23,7 @@ from tools.mosquitto import Mosquitto
 
 pytestmark = pytest.mark.system
 QUIETLY = ("--port", 0, "--no-browser")
-MANUAL = ROOT / "docs" / "hall.md"
+MANUAL = ROOT / "docs" / "guide" / "hall.md"
 
 
 def post(table, route, **body):
