@@ -8,21 +8,19 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import av
-import cv2
-import numpy as np
-
 from carromcam.hardware.frame import Frame
 from carromcam.hardware.recording.notes import FOLDER, FORMAT, VERSION, Points, notes_path, recordings, serial_number
+from carromcam.hardware.video.writer import Encoding, H264Writer
 
-TICKS_PER_S = 10_000
 SYNC_EVERY_S = 5.0  # What a power cut may lose. Shorter wears an SD card.
-BT_601 = 6  # FFmpeg's number for the colours that OpenCV converts to. Untagged, a browser would assume others.
 
-# An ordinary MP4 gets its index only when it is closed. This one is a chain of small fragments, each with its own.
-_CONTAINER = {"movflags": "frag_keyframe+empty_moov+default_base_moof", "frag_duration": "500000", "flush_packets": "1"}
-# A higher crf makes smaller files, whose strokes differ more often from those that were called live.
-_ENCODER = {"preset": "ultrafast", "tune": "zerolatency", "crf": "20", "maxrate": "8M", "bufsize": "16M", "g": "120"}
+_ENCODING = Encoding(
+    # A higher crf makes smaller files, whose strokes differ more often from those that were scored live.
+    {"preset": "ultrafast", "tune": "zerolatency", "crf": "20", "maxrate": "8M", "bufsize": "16M", "g": "120"},
+    # An ordinary MP4 gets its index only when it is closed. This one is a chain of small fragments, each with its own.
+    {"movflags": "frag_keyframe+empty_moov+default_base_moof", "frag_duration": "500000", "flush_packets": "1"},
+    tick_s=Fraction(1, 10_000),
+)
 
 
 class ScoringSetUp(NamedTuple):
@@ -41,19 +39,13 @@ class RecordingWriter:
         self.path = data / FOLDER / f"{number:06}_{now:%Y-%m-%d_%H%M}.mp4"
         self.began_s = self._synced_s = first.time_s
         self.shape, self.pockets_px = first.grey.shape, setting.pockets_px
-        self._ticks = -1
         self._deaf: frozenset[int] = frozenset()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as opened:
             self._file = opened.enter_context(self.path.open("xb", buffering=0))
             head = {FORMAT: VERSION, "began": now.isoformat(timespec="seconds")}
             append_note(self.path, head | {"pockets": self.pockets_px, "beam_pockets": setting.beam_pockets})
-            self._container = opened.enter_context(av.open(self._file, "w", "mp4", container_options=_CONTAINER))
-            self._stream = self._container.add_stream("libx264", 30, _ENCODER)
-            codec = self._stream.codec_context
-            codec.height, codec.width = (side - side % 2 for side in self.shape)
-            codec.time_base = self._stream.time_base = Fraction(1, TICKS_PER_S)
-            codec.thread_count, codec.colorspace = 1, BT_601
+            self._video = opened.enter_context(H264Writer(self._file, _ENCODING))
             self._opened = opened.pop_all()
 
     @property
@@ -64,20 +56,13 @@ class RecordingWriter:
         if deaf != self._deaf:
             self._deaf = deaf
             append_note(self.path, {"deaf": sorted(deaf), "time": round(frame.time_s - self.began_s, 4)})
-        codec = self._stream.codec_context
-        even = frame.bgr[: codec.height, : codec.width]
-        planes = np.asarray(cv2.cvtColor(even, cv2.COLOR_BGR2YUV_I420), np.uint8)
-        picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
-        self._ticks = max(self._ticks + 1, round((frame.time_s - self.began_s) * TICKS_PER_S))
-        picture.pts, picture.time_base = self._ticks, Fraction(1, TICKS_PER_S)
-        self._container.mux(self._stream.encode(picture))
+        self._video.add(frame.time_s - self.began_s, frame.bgr)
         if frame.time_s - self._synced_s >= SYNC_EVERY_S:
             self._synced_s = frame.time_s
             os.fsync(self._file.fileno())
 
     def close(self) -> None:
-        with self._opened:
-            self._container.mux(self._stream.encode())
+        self._opened.close()
 
 
 def append_note(video: Path, note: dict[str, Any]) -> None:

@@ -1,35 +1,25 @@
-"""Writes pictures as an H.264 video, or as MJPEG."""
+"""Writes a simulated film as H.264, or as MJPEG."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
-import av
-import cv2
-import numpy as np
-
+from carromcam.hardware.video.writer import Encoding, H264Writer
 from carromcam.vision.geometry import Array
-
-_TICK_S = Fraction(1, 1000)
 
 
 def write_video(
     path: Path, pictures: Iterable[tuple[float, Array]], fps: int, quality: int, preset: str, mjpeg: bool = False
 ) -> None:
-    """`pictures` are times and BGR. `quality` is the CRF."""
-    with av.open(str(path), "w", options={"movflags": "+faststart"}) as container:
-        if mjpeg:
-            steps = str(quality // 3)
-            stream = container.add_stream("mjpeg", fps, {"qmin": steps, "qmax": steps, "threads": "1"})
-            stream.pix_fmt = "yuvj420p"
-        else:
-            stream = container.add_stream("libx264", fps, {"crf": str(quality), "preset": preset, "threads": "1"})
-        stream.codec_context.time_base = _TICK_S
-        stream.codec_context.colorspace = 6  # BT.601, which is what OpenCV converts to.
-        for number, (time_s, picture) in enumerate(pictures):
-            if not number:
-                stream.height, stream.width = picture.shape[:2]
-            frame = av.VideoFrame.from_ndarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).view(np.uint8), "yuv420p")
-            frame.pts, frame.time_base, frame.colorspace = round(time_s / _TICK_S), _TICK_S, 6
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
+    """Write pairs of a time and a BGR picture as an MP4. `quality` is x264's CRF, so lower is better.
+
+    Tests know each film's faults, so a change to these settings changes their results.
+    """
+    steps = str(quality // 3)
+    options = {"qmin": steps, "qmax": steps} if mjpeg else {"crf": str(quality), "preset": preset}
+    encoding = Encoding(
+        options, {"movflags": "+faststart"}, Fraction(1, 1000), fps, codec="mjpeg" if mjpeg else "libx264"
+    )
+    with H264Writer(path, encoding) as writer:
+        for time_s, picture in pictures:
+            writer.add(time_s, picture)

@@ -6,19 +6,17 @@ import os
 import threading
 import time
 from collections.abc import Generator
-from fractions import Fraction
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import av
 
 from carromcam.hardware.cameras.camera import Camera
 from carromcam.hardware.clock import Clock
 from carromcam.hardware.files import MediaError
 from carromcam.hardware.frame import Frame
 from carromcam.hardware.video.reader import Video
+from carromcam.hardware.video.writer import Encoding, H264Writer
 from carromcam.live.hosting import TableOptions, hosting
 from carromcam.live.loop import ScoringLoop
 from carromcam.live.rig.rig import Rig
@@ -26,7 +24,7 @@ from carromcam.scoring.storage.store import Store
 from carromcam.system.process import use_one_thread
 from tools.benchmarks.speed import SAMPLE
 
-SIZE_PX = (640, 480)
+LONG_SIDE_PX = 640
 FPS = 10  # A third of the frames for the same hours and strokes.
 READINGS = 16
 GAP_S = 2.0
@@ -67,13 +65,10 @@ class LoopedRig(Rig):
 
 
 def shrunk(target: Path) -> Path:
-    with av.open(str(SAMPLE)) as source, av.open(str(target), "w") as container:
-        stream = container.add_stream("libx264", FPS, {"preset": "ultrafast", "crf": "20", "threads": "1"})
-        stream.width, stream.height = SIZE_PX
-        for number, frame in enumerate(islice(source.decode(video=0), 0, None, 30 // FPS)):
-            frame.pts, frame.time_base = number, Fraction(1, FPS)
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
+    encoding = Encoding({"preset": "ultrafast", "crf": "20"}, fps=FPS, long_side_px=LONG_SIDE_PX)
+    with Video(SAMPLE) as source, H264Writer(target, encoding) as writer:
+        for number, frame in enumerate(islice(source, 0, None, 30 // FPS)):
+            writer.add(number / FPS, frame.bgr)
     return target
 
 
