@@ -1,13 +1,12 @@
 """A hidden folder for output that is not finished yet. One that a killed command left is cleared by the next."""
 
 import shutil
-import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
-from carromcam.system.lock import locked
+from filelock import FileLock
 
 PREFIX = ".carromcam-unfinished-"
 
@@ -19,16 +18,16 @@ def draft_folder(parent: Path) -> Iterator[Path]:
     outer = Path(mkdtemp(prefix=PREFIX, dir=parent))
     with ExitStack() as opened:
         opened.callback(shutil.rmtree, outer, ignore_errors=True)
-        with suppress(sqlite3.Error):  # On a network disk with no locks, no other command can take it either.
-            opened.enter_context(locked(outer / "lock", patience_s=0))
+        with suppress(OSError):  # On a network disk with no locks, no other command can lock it either.
+            opened.enter_context(FileLock(outer / "lock", timeout=0))
         (draft := outer / "draft").mkdir()
         yield draft
 
 
 def _clear_abandoned(parent: Path) -> None:
     for outer in parent.glob(f"{PREFIX}{'?' * 8}"):
-        with suppress(sqlite3.Error):  # A command that is still running holds its lock.
+        with suppress(OSError):  # A command that is still running holds its lock.
             if not outer.is_symlink():
-                with locked(outer / "lock", patience_s=0):
+                with FileLock(outer / "lock", timeout=0):
                     pass
                 shutil.rmtree(outer, ignore_errors=True)
