@@ -2,7 +2,7 @@
 
 import time
 
-PATIENCE_S = 300  # Only so that a hang fails. A worker at the lowest priority may take minutes.
+PATIENCE_S = 300  # Only so that a hang fails.
 
 
 def wait_until(happened, patience_s=PATIENCE_S):

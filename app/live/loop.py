@@ -39,7 +39,7 @@ class ScoringLoop:
         self._last: RigStatus | None = None
         self._camera_trouble: str | None = None
         self._notices: tuple[str, ...] = ()
-        self._sweeper = MemoryTrimmer()
+        self._trimmer = MemoryTrimmer()
         table.beams.pockets.update(rig.beam_pockets)
 
     def take_turn(self) -> None:
@@ -54,7 +54,7 @@ class ScoringLoop:
             if recorder:
                 recorder.film(frame, ScoringSetUp(rig.pockets_px, rig.beam_pockets, deaf))
             table.watch(frame)
-            self._sweeper.sweep_if_due(frame.time_s)
+            self._trimmer.trim_if_due(frame.time_s)
         rig.learn(table.beams.pockets, table.beams.set_aside)
         if (status := rig.status) != self._last:
             self._react(status)

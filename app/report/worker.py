@@ -15,13 +15,12 @@ from carromcam.hardware.files import MediaError
 from carromcam.scoring.errors import ScoringError
 from carromcam.scoring.storage.store import FILE_NAME, Store
 from carromcam.scoring.terms import Source
-from carromcam.system.process import give_way, use_one_thread
+from carromcam.system.process import use_one_thread
 
 TELL_EVERY_S = 0.25
 
 
 def main(task: str, folder: Path) -> None:
-    give_way()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     use_one_thread()
     upload = Upload.at(folder)

@@ -8,7 +8,8 @@ import sys
 from types import FrameType
 from typing import Self
 
-SWEEP_S = 60.0
+TRIM_EVERY_S = 60.0
+LOWEST_NICENESS = 19  # The niceness that gives the lowest priority.
 
 
 def use_one_thread() -> None:
@@ -21,10 +22,10 @@ def use_one_thread() -> None:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # Its complaints would bury our own sentence.
 
 
-def give_way() -> None:
+def lower_own_priority() -> None:
     """Let a live table on the same computer come first. Windows has no such call."""
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(LOWEST_NICENESS)
 
 
 class MemoryTrimmer:
@@ -34,17 +35,17 @@ class MemoryTrimmer:
     """
 
     def __init__(self) -> None:
-        gc.freeze()  # What is there already is never searched, so a sweep takes less time than a frame.
+        gc.freeze()  # What is there already is never searched, so a search takes less time than a frame.
         # glibc keeps the holes that pictures and decoders leave in its heap, until it is asked for them.
-        self._trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
-        self._swept_s = 0.0
+        self._malloc_trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+        self._trimmed_s = 0.0
 
-    def sweep_if_due(self, now_s: float) -> None:
-        if now_s - self._swept_s >= SWEEP_S:
-            self._swept_s = now_s
+    def trim_if_due(self, now_s: float) -> None:
+        if now_s - self._trimmed_s >= TRIM_EVERY_S:
+            self._trimmed_s = now_s
             gc.collect()
-            if self._trim:
-                self._trim(ctypes.c_size_t(0))
+            if self._malloc_trim:
+                self._malloc_trim(ctypes.c_size_t(0))
 
 
 class Interruption:

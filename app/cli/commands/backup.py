@@ -8,7 +8,7 @@ import typer
 from carromcam.cli.options import DataOption
 from carromcam.scoring.storage.store import data_folder
 from carromcam.scoring.text.wording import counted
-from carromcam.system.process import give_way
+from carromcam.system.process import lower_own_priority
 from carromcam.system.terminal import say, warn
 
 
@@ -20,7 +20,7 @@ def backup(
     videos: Annotated[bool, typer.Option("--videos", help="Take the recordings and uploaded videos too.")] = False,
 ) -> None:
     """Save a table's or a hall's data as one file, even during play."""
-    give_way()
+    lower_own_priority()
     from carromcam.backup.making import make_backup
 
     folder = data_folder(data)

@@ -3,12 +3,12 @@
 import os
 import pickle
 import subprocess
-import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
 
 from carromcam.offline.stretches.stretch import Stretch
+from carromcam.system.workers import start_worker
 
 MOST_WORKERS = 8  # More would only wait for the one process that follows the tracks.
 BYTES_PER_WORKER = 10**9  # Of the computer's memory. One takes a fifth of this, or half for 4K.
@@ -23,17 +23,9 @@ def workers_wanted() -> int:
 
 class WorkerPool:
     def __init__(self) -> None:
-        # With -P, so that no file in the user's folder is imported. In a group of its own, so that
-        # Ctrl-C comes only to us. Its errors are ours to tell, when we read that stretch ourselves.
+        # A stretch that a worker fails on is read again in this process, which then reports the error.
         self._workers = [
-            subprocess.Popen(
-                [sys.executable, "-P", "-m", "carromcam.offline.stretches.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                process_group=0,
-            )
-            for _ in range(workers_wanted())
+            start_worker("carromcam.offline.stretches.worker", hide_errors=True) for _ in range(workers_wanted())
         ]
         self._idle = SimpleQueue[subprocess.Popen[bytes]]()
         for worker in self._workers:

@@ -7,7 +7,7 @@ from carromcam.hardware.frame import Frame
 from carromcam.live.hosting import TableOptions, hosting
 from carromcam.live.loop import ScoringLoop
 from carromcam.live.rig.rig import Rig
-from carromcam.system.process import SWEEP_S
+from carromcam.system.process import TRIM_EVERY_S
 
 
 class Ring:
@@ -17,9 +17,9 @@ class Ring:
         self.own = self
 
 
-def test_old_rubbish_is_swept_during_play(tmp_path, monkeypatch, request):
+def test_old_rubbish_is_freed_during_play(tmp_path, monkeypatch, request):
     request.addfinalizer(gc.unfreeze)
-    frames = (Frame.from_bgr(time_s, np.zeros((48, 64, 3), np.uint8)) for time_s in (1, SWEEP_S + 1))
+    frames = (Frame.from_bgr(time_s, np.zeros((48, 64, 3), np.uint8)) for time_s in (1, TRIM_EVERY_S + 1))
     rig = Rig(tmp_path, "none")
     monkeypatch.setattr(rig, "next_frame", lambda _: next(frames))
     with hosting(TableOptions(tmp_path, 0, open_browser=False), rig) as table:

@@ -1,17 +1,13 @@
-"""A real dashboard with its replay pages, and a live match in it that was recorded."""
+"""A real dashboard with its report pages, and a live match in it that was recorded."""
 
 import json
-import os
 from contextlib import contextmanager
-from pathlib import Path
-
-import pytest
 
 from carromcam.dashboard.app import create_app
 from carromcam.dashboard.report.routes import report_routes
 from carromcam.dashboard.report.segments import Segment, base_lines_of
 from carromcam.dashboard.report.uploads import Analysed, Uploads
-from carromcam.hardware.recording import notes as recording
+from carromcam.hardware.recording import notes
 from carromcam.live.equipment import RigEquipment
 from carromcam.offline.analysis import Analysis, AnalysisRequest
 from carromcam.offline.progress import watch
@@ -25,17 +21,12 @@ from tests.app.report.forms import write
 from tests.dashboard.tables import Pub
 
 LIVE_CLOCK_S = 500.0  # A live match's clock is not its recording's.
-EAGER = str(Path(__file__).with_name("eager"))
 
 
 @contextmanager
 def club_with_reports(folder):
-    with (
-        pytest.MonkeyPatch.context() as patch,
-        Pub(folder) as pub,
-        report_routes(pub.desk, WorkerProcess(folder)) as routes,
-    ):
-        patch.setenv("PYTHONPATH", EAGER, prepend=os.pathsep)
+    worker = WorkerProcess(folder, lowest_priority=False)  # At the lowest, a busy machine all but stops it.
+    with Pub(folder) as pub, report_routes(pub.desk, worker) as routes:
         pub.app = create_app(pub.table, RigEquipment(pub.rig, pub.table), pub.updates, pub.gate, [routes])
         yield pub
 
@@ -57,7 +48,7 @@ def own_store(pub, url):
 
 def play_recorded(pub):
     """The clip's stroke is played at the table, and left on film as `live --record` leaves it."""
-    video = pub.store.path.parent / recording.FOLDER / "000001_2026-01-01_2000.mp4"
+    video = pub.store.path.parent / notes.FOLDER / "000001_2026-01-01_2000.mp4"
     video.parent.mkdir()
     write(video, options={"movflags": "frag_keyframe+empty_moov+default_base_moof"})
     with Analysis(AnalysisRequest([video], SetUp(CLUB, doubles=False))) as analysis:
@@ -69,8 +60,8 @@ def play_recorded(pub):
             event = match.record(
                 row.entry.play, source=Source.CAMERA, video_s=flick_s + LIVE_CLOCK_S, evidence=evidence
             )
-    notes = [{recording.FORMAT: recording.VERSION}, {"stroke": event.id, "time": flick_s}]
-    recording.notes_path(video).write_text("".join(json.dumps(note) + "\n" for note in notes))
+    lines = [{notes.FORMAT: notes.VERSION}, {"stroke": event.id, "time": flick_s}]
+    notes.notes_path(video).write_text("".join(json.dumps(note) + "\n" for note in lines))
     return match
 
 
