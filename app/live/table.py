@@ -20,6 +20,7 @@ from carromcam.vision.board.finder import NoBoardError
 from carromcam.vision.evidence.beams import Beams
 from carromcam.vision.evidence.episode import Episode
 from carromcam.vision.geometry import POCKET_MM
+from carromcam.vision.observing.observer import Observer
 from carromcam.vision.results import DetectedBoard
 
 REDRAW_S = 0.06  # How often the bed is redrawn. Shorter is smoother, and costs every viewer more. Scores never wait.
@@ -40,9 +41,7 @@ class LiveTable:
         self.pictures = StrokePictures(desk.store.path.parent)
         self.beams = Beams()
         self.board: DetectedBoard | None = None
-        self.sight: tuple[Frame, DetectedBoard | None] | None = (
-            None  # The last frame, with what was found in that very one.
-        )
+        self.sight: tuple[Frame, DetectedBoard | None] | None = None  # The last frame, and what was found in it.
         self.notices: tuple[str, ...] = ()  # What a person should know about the picture.
         self.view = TableView(desk.view)
         self._showing = threading.Lock()
@@ -53,7 +52,7 @@ class LiveTable:
         self._pockets_px = rig.pockets_px
         self._trouble: tuple[str, ...] = ()
         self._revisions: list[tuple[float, str]] = []  # When each was made, and in words.
-        self._pipeline = self._new_pipeline()
+        self._start_watching()
         desk.on_change(self._show)
         self.tick()
 
@@ -68,10 +67,10 @@ class LiveTable:
         self._follow_pockets()
         self._frame, self._ended, self._pipeline.referee.now_s = frame, False, frame.time_s
         try:
-            self._pipeline.update(frame)
+            self._pipeline.take(self._observer.observe(frame))
         except NoBoardError:
             self._trouble = ("The pockets marked in Set-up do not fit this picture, so the board is searched for.",)
-            self._pipeline = self._new_pipeline()
+            self._start_watching()
         self.sight = frame, self._pipeline.board
         if frame.time_s - self._drawn_s >= REDRAW_S:
             self._drawn_s, self.board = frame.time_s, self._pipeline.board
@@ -108,13 +107,14 @@ class LiveTable:
         if (pockets_px := self._rig.pockets_px) != self._pockets_px:
             self._pipeline.finish()
             self._pockets_px, self._trouble, self.board = pockets_px, (), None
-            self._pipeline = self._new_pipeline()
+            self._start_watching()
 
-    def _new_pipeline(self) -> Pipeline[StrokeRouter]:
+    def _start_watching(self) -> None:
+        """Forget the board, and look for it afresh."""
         given = None if self._pockets_px is None or self._trouble else np.array(self._pockets_px)
-        pipeline = Pipeline(StrokeRouter(self.desk, self._keep_pictures), given)
-        pipeline.watcher.episodes.beams = self.beams
-        return pipeline
+        self._observer = Observer(given)
+        self._pipeline: Pipeline[StrokeRouter] = Pipeline(StrokeRouter(self.desk, self._keep_pictures))
+        self._pipeline.watcher.episodes.beams = self.beams
 
     def _keep_pictures(self, play_id: str, episode: Episode) -> None:
         if self._frame and self.board:

@@ -1,10 +1,9 @@
-"""Frames in, a scored match out. `analyse`, `live` and `demo` all run this."""
+"""Observations in, a scored match out. `analyse`, `live` and `demo` all run this."""
 
 from collections.abc import Iterable
 from typing import Generic, Protocol, TypeVar
 
 from carromcam.hardware.beam import Beam
-from carromcam.hardware.frame import Frame
 from carromcam.referee.counts import SeenCounts
 from carromcam.referee.decoder import LatestBed
 from carromcam.referee.reminders import after_a_gap, reminders
@@ -12,10 +11,8 @@ from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.reminder import Reminder
 from carromcam.vision.evidence.episode import Episode, RestState
 from carromcam.vision.evidence.handwork import HandChanges, handwork
-from carromcam.vision.geometry import Array
 from carromcam.vision.notices import MIRRORED, NEWS_SHOWN_S, NO_STROKE
 from carromcam.vision.observation import Observation
-from carromcam.vision.observing.observer import Observer
 from carromcam.vision.picture_check import SOME_PLAY_S
 from carromcam.vision.results import DetectedBoard
 from carromcam.vision.watcher import Watcher
@@ -41,21 +38,17 @@ Heard = TypeVar("Heard", bound=Listener)
 
 
 class Pipeline(Generic[Heard]):
-    def __init__(self, referee: Heard, pockets_px: Array | None = None, *, patient: bool = False) -> None:
+    def __init__(self, referee: Heard, *, patient: bool = False) -> None:
         """Where nobody waits for the score, a `patient` one saves the work of telling a stroke before all is known."""
         self.referee, self.watcher = referee, Watcher(patient=patient)
-        self._observer, self._patient = Observer(pockets_px), patient
+        self._patient = patient
         self._bed: RestState | None = None
         self._time_s = self._counted_s = self._changed_s = 0.0
         self._flicked_s = -float("inf")
         self._mirrored = False
 
-    def update(self, frame: Frame) -> None:
-        """Frames come in order of time; any may be left out. Raises NoBoardError if the given pockets are wrong."""
-        self.take(self._observer.observe(frame))
-
     def take(self, seen: Observation) -> None:
-        """In place of `update`, for a frame that was observed elsewhere."""
+        """Take one frame's observation. They come in order of time, and any may be left out."""
         self._time_s, self._changed_s = seen.frame_s, seen.frame_s if seen.patches else self._changed_s
         self._tell(self.watcher.update(seen))
         due = self._changed_s + 2 * LOOK_S > self._time_s > self._counted_s + LOOK_S

@@ -23,6 +23,7 @@ from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.rules.settings import CLUB
 from carromcam.system.process import use_one_thread
+from carromcam.vision.observing.observer import Observer
 from simulator.film.film import Film
 from simulator.film.writing import write_video
 from simulator.play.script import Script
@@ -94,12 +95,12 @@ def latency(video: Path) -> None:
     """Plays the video as a camera would, and times each stroke from its true rest to its entry in the log."""
     referee = Referee(SetUp(CLUB, doubles=False))
     entered_s: dict[float, float] = {}
-    pipeline, start_s = Pipeline(referee), np.inf
+    observer, pipeline, start_s = Observer(), Pipeline(referee), np.inf
     with Camera(source_named(str(video)), Clock()) as camera:
         while not camera.ended:
             if frame := camera.newest(0.1):
                 start_s = min(start_s, time.monotonic() - frame.time_s)
-                pipeline.update(frame)
+                pipeline.take(observer.observe(frame))
                 for row in referee.match.sheet.rows[-1:] if referee.match else ():
                     if isinstance(row.play, Stroke):
                         entered_s.setdefault(row.entry.event.video_s or 0, time.monotonic() - start_s)

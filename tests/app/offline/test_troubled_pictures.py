@@ -16,7 +16,7 @@ from carromcam.referee.pipeline import Pipeline
 from carromcam.referee.referee import Referee
 from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.rules.settings import CLUB
-from carromcam.vision import picture_check as condition
+from carromcam.vision import picture_check
 from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM, pose_from_pockets, project
 from carromcam.vision.notices import FEW_PICTURES, NO_COLOUR, NO_STROKE, TOO_DARK, TURNED
 from carromcam.vision.observing.observer import Observer
@@ -53,9 +53,9 @@ def grey(picture):
 
 
 def watched(frames, pockets_px=None):
-    pipeline = Pipeline(Referee(SetUp(CLUB, doubles=False)), pockets_px)
+    observer, pipeline = Observer(pockets_px), Pipeline(Referee(SetUp(CLUB, doubles=False)))
     for frame in frames:
-        pipeline.update(frame)
+        pipeline.take(observer.observe(frame))
     pipeline.finish()
     return pipeline
 
@@ -214,7 +214,7 @@ def test_a_pocket_outside_the_picture_is_named_and_no_hand_is_blamed():
 
 
 def test_live_gives_each_notice_once_on_the_terminal_and_on_its_pages(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(condition, "MUCH_PLAY_S", 2.0)
+    monkeypatch.setattr(picture_check, "MUCH_PLAY_S", 2.0)
     pictures = time_lapse()
     frames = (Frame.from_bgr(number * 0.3, grey(picture)) for number, picture in enumerate(pictures))
     with Pub(tmp_path, Rig(tmp_path, str(FOULS))) as pub:

@@ -13,6 +13,7 @@ from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.rules.settings import RULE_SETS
 from carromcam.scoring.terms import Coins
+from carromcam.vision.observing.observer import Observer
 from simulator.film.film import Film
 from simulator.grading import grade_strokes
 from simulator.play.script import Script
@@ -22,9 +23,9 @@ WHOLE_BOARD = SAMPLES / "whole-board.mp4"
 
 
 def watch(frames, rules="club", each=lambda frame, pipeline: None):
-    pipeline = Pipeline(Referee(SetUp(RULE_SETS[rules], doubles=False)))
+    observer, pipeline = Observer(), Pipeline(Referee(SetUp(RULE_SETS[rules], doubles=False)))
     for frame in frames:
-        pipeline.update(frame)
+        pipeline.take(observer.observe(frame))
         each(frame, pipeline)
     pipeline.finish()
     return pipeline.referee.match.sheet
@@ -133,10 +134,10 @@ def test_players_are_reminded_of_what_must_go_back_and_told_of_a_coin_moved_by_h
 
 def test_a_board_that_goes_out_of_view_is_not_shown_until_it_is_back():
     picture = next(frames_of(WHOLE_BOARD)).bgr
-    pipeline, pieces = Pipeline(Referee(SetUp(RULE_SETS["club"], doubles=False))), []
+    observer, pipeline, pieces = Observer(), Pipeline(Referee(SetUp(RULE_SETS["club"], doubles=False))), []
     for start_s, shown in ((0, picture), (3, picture * 0), (6, picture)):
         for tenth in range(30):
-            pipeline.update(Frame.from_bgr(start_s + tenth / 10, shown))
+            pipeline.take(observer.observe(Frame.from_bgr(start_s + tenth / 10, shown)))
         pieces.append(pipeline.board and len(pipeline.board.pieces) >= 19)
     assert pieces == [True, None, True]
     assert pipeline.watcher.first_lost_s == pytest.approx(3, abs=0.3)
