@@ -1,17 +1,15 @@
 """Reads a small text file, however an editor saved it."""
 
-import codecs
+import math
 from pathlib import Path
 
 from carromcam.scoring.errors import ScoringError
 
 MAX_TEXT_BYTES = 1_000_000  # A long match is under 10,000.
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
+# In order of preference. The library's own ranking needs more text than a password or a short game has.
+_UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", *_UNMARKED_UTF_16]
 
 
 def read_text(path: Path, error_type: type[ScoringError]) -> str:
@@ -27,20 +25,20 @@ def read_text(path: Path, error_type: type[ScoringError]) -> str:
         raise error_type(f"{path} is over {MAX_TEXT_BYTES // 10**6} MB: check that it is the right file.")
     if not content.strip():  # What a failed export leaves must not pass for a game of no strokes, or the usual rules.
         raise error_type(f"{path} is empty: check that it was saved.")
-    for encoding in _likely_encodings(content):
-        try:
-            text = content.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a")  # Old Windows tools end a file with Ctrl-Z.
-    raise error_type(f"{path} is not a text file: save it as plain text.")
+    if (text := _decoded(content)) is None:
+        raise error_type(f"{path} is not a text file: save it as plain text.")
+    return text.lstrip("\ufeff").rstrip("\x1a")  # Old Windows tools end a file with Ctrl-Z.
 
 
-def _likely_encodings(content: bytes) -> tuple[str, ...]:
-    for marks, encoding in _MARKS:
-        if content.startswith(marks):
-            return (encoding,)
-    if b"\0" in content:  # Unmarked UTF-16: every other byte of plain letters is zero.
-        return ("utf-16-le" if content[1::2].count(0) > content[::2].count(0) else "utf-16-be",)
-    return ("utf-8", "cp1252")
+def _decoded(content: bytes) -> str | None:
+    """The text in the first encoding that makes sense of it, if any does."""
+    from charset_normalizer import from_bytes  # Here, as it would slow `import carromcam`.
+
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    for encoding in sorted((name for it in readings for name in it.could_be_from_charset), key=_ENCODINGS.index):
+        text = content.decode(encoding)
+        # Nearly any bytes are valid UTF-16, but games and settings are mostly ASCII.
+        is_garbled = encoding in _UNMARKED_UTF_16 and 2 * sum(map(str.isascii, text)) <= len(text)
+        if "\0" not in text and not is_garbled:
+            return text
+    return None
