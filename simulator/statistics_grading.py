@@ -18,9 +18,10 @@ def grade_statistics(truth: Json, sheet: Sheet) -> Counter[str]:
     """A stroke that was missed, or whose speed was not measured, counts against the speeds."""
     counts: Counter[str] = Counter()
     for true, said in zip(statistics_of(_true_sheet(truth)), statistics_of(sheet), strict=True):
-        counted = {key: value for key, value in vars(true).items() if isinstance(value, int)}
+        counted = {key: value for key, value in true.figures().items() if isinstance(value, int)}
+        del counted["speeds_measured"]  # The true strokes carry no evidence.
         counts.update({"counts": len(counted), "counts right": len(counted.items() & said.figures().items())})
-    seen = [(row.entry.event.video_s or 0, evidence_of(row.entry).get("speed")) for row in sheet.rows]
+    seen = [(row.entry.event.video_s or 0, evidence_of(row.entry).speed_mm_per_s) for row in sheet.rows]
     for stroke in truth["strokes"]:
         speed = next((speed for time_s, speed in seen if speed and abs(time_s - stroke["time"]) < SAME_STROKE_S), 0)
         right = abs(speed / stroke["speed_mm_per_s"] - 1) <= SPEED_WITHIN

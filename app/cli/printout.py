@@ -66,7 +66,7 @@ def _table(sheet: Sheet) -> Table:
     numbers = count(1)
     for row in sheet.rows:
         stroke = row.play if isinstance(row.play, Stroke) else None
-        doubts = evidence_of(row.entry).get("doubts", []) if row.doubtful else []
+        doubts = evidence_of(row.entry).doubts if row.doubtful else ()
         table.add_row(
             str(next(numbers)) if stroke else "",
             "?" if row.doubtful else "",

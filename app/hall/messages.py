@@ -2,21 +2,23 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, AliasChoices, Field, ValidationError
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
-from carromcam.dashboard.hall.shapes import Count, Scoreboard, Shape, State, Text, Time
 from carromcam.dashboard.table import Bed, CameraStatus
+from carromcam.dashboard.views.scoreboard_types import ScoreboardJson, Text
 from carromcam.scoring.errors import ScoringError, quoted
 from carromcam.scoring.log.codec import action_from_json, action_to_json
 from carromcam.scoring.log.events import Event, SetUp
 from carromcam.scoring.log.practice import PracticeStep
 from carromcam.scoring.rules.settings import house_settings, in_edition, rule_set, with_settings
+from carromcam.scoring.rules.state import StateJson
 from carromcam.scoring.storage.store import LogMark, StoredEvent
-from carromcam.scoring.terms import Source
+from carromcam.scoring.terms import FULL_SET, Source
 from carromcam.scoring.text.names import clean_name, clean_players
 
 MAX_MESSAGE_BYTES = 512_000  # Far above a full stretch of log, or a view with the paths of a break.
@@ -32,11 +34,25 @@ class MessageError(ScoringError):
     """A message cannot be understood. The text goes on from "The message ..."."""
 
 
+def _with_coin_set(state: StateJson) -> StateJson:
+    state.setdefault("coin_set", {"white": FULL_SET.white, "black": FULL_SET.black})
+    return state
+
+
+CheckedState = Annotated[StateJson, AfterValidator(_with_coin_set)]
+Count = Annotated[int, Field(ge=0, lt=10**12)]
+Time = Annotated[float, Field(ge=0, lt=1e11)]
 Id = Annotated[str, Field(pattern=r"^[0-9A-Za-z_-]{1,64}$")]
 Name = Annotated[str, AfterValidator(clean_name)]
 
 
-class Message(Shape):
+class Payload(BaseModel):
+    """The base of every message and part of one. It converts no types, and passes over unknown fields."""
+
+    model_config = ConfigDict(strict=True, allow_inf_nan=False, frozen=True)
+
+
+class Message(Payload):
     """`run` is new each time that a table's program starts, which tells two tables of one name apart."""
 
     name: Annotated[Name, Field(min_length=1)]
@@ -53,7 +69,7 @@ class TableStanding(Message):
     phase: Text
     paused: bool
     needs: list[Text]
-    state: State
+    state: CheckedState
 
 
 class EquipmentCondition(Message):
@@ -63,7 +79,7 @@ class EquipmentCondition(Message):
     warnings: list[Text]
 
 
-class MatchEvent(Shape):
+class MatchEvent(Payload):
     """An event of the match log, without the camera's evidence."""
 
     id: Id
@@ -103,15 +119,15 @@ class ViewMessage(Message):
     time: Time
     up_s: Time
     needs: Annotated[list[Text], Field(max_length=10)]
-    state: State
-    scoreboard: Scoreboard
+    state: CheckedState
+    scoreboard: ScoreboardJson
 
 
 class PiecesMessage(Message):
     bed: Bed | None
 
 
-class LogEntry(Shape):
+class LogEntry(Payload):
     position: Count
     id: Id
     follows: Id | None
@@ -139,7 +155,7 @@ class LogMessage(Message):
     store_version: Count = 0
 
 
-class Practised(Shape):
+class Practised(Payload):
     """`id` is of this finish of a round, which has another if it is undone and cleared again."""
 
     id: Id
@@ -155,17 +171,17 @@ class Practised(Shape):
 
 class RoundsMessage(Message):
     rounds: Annotated[list[Practised], Field(max_length=MAX_ROUNDS)]
-    taken_back: Annotated[list[Text], Field(max_length=MAX_ROUNDS)] = []  # noqa: RUF012 (pydantic copies it)
+    taken_back: Annotated[list[Text], Field(max_length=MAX_ROUNDS)] = []
 
 
-class LogRequest(Shape):
+class LogRequest(Payload):
     """From a hall to one run of a table: send your log from `after` this position, or with None all that you show."""
 
     run: Id
     after: Count | None
 
 
-MODELS: dict[str, type[Shape]] = {
+MODELS: dict[str, type[Payload]] = {
     "status": StatusMessage,
     "state": TableStanding,
     "health": EquipmentCondition,
@@ -176,10 +192,10 @@ MODELS: dict[str, type[Shape]] = {
     "rounds": RoundsMessage,
     "ask": LogRequest,
 }
-Model = TypeVar("Model", bound=Shape)
+Model = TypeVar("Model", bound=Payload)
 
 
-def encode(fields: dict[str, Any]) -> bytes:
+def encode(fields: Mapping[str, Any]) -> bytes:
     """A file's name in a warning may not be valid Unicode."""
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 

@@ -165,7 +165,7 @@ class LogWriter:
         if not (isinstance(want.play, Stroke) and want.play.doubtful):
             return False
         row = next(row for row in reversed(self.match.sheet.rows) if row.id == row_id)
-        return bool(evidence_of(row.entry).get("score_is_sure")) != want.score_is_sure
+        return evidence_of(row.entry).score_is_sure != want.score_is_sure
 
     def _add(self, key: _Key, want: _Wanted, later: list[_Key | str]) -> str | None:
         ids = (

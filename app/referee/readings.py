@@ -1,10 +1,11 @@
 """A decided stroke in the log's words, with the evidence that is kept beside it."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from carromcam.referee.decoder import Decision
 from carromcam.referee.priors import DOUBTFUL_BELOW
+from carromcam.scoring.log.evidence import Evidence, PocketName, RestingCoin, SeenDrop, SeenPath
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.vision.detection.detections import KINDS, STRIKER
 from carromcam.vision.evidence.episode import Episode
@@ -22,30 +23,30 @@ def score_is_sure(decision: Decision, episode: Episode) -> bool:
 
 
 def as_evidence(stroke: Stroke, decision: Decision, episode: Episode) -> dict[str, Any]:
-    """Places are in board mm; a path is rows of seconds, x and y."""
+    """The `Evidence` to store with a stroke, as JSON, rounded to keep it small."""
     flick = next(flick for flick in episode.flicks if flick.seat is stroke.seat)
     before, line, outcome = episode.before, flick.base_line, decision.account.outcome
     coins = zip(before.chances[:, :STRIKER], before.at_mm.round().astype(int).tolist(), strict=True)
-    return {
-        "confidence": round(decision.confidence, 4),
-        "doubts": _doubts(stroke, decision, episode) if stroke.doubtful else [],
-        "score_is_sure": score_is_sure(decision, episode),
-        "rest": round(episode.rest_s, 3),
-        "from": [round(mm, 1) for mm in flick.from_mm],
-        "drops": [
-            {"kind": drop.kind.value, "time": round(drop.time_s, 3), "pocket": drop.pocket}
+    return Evidence(
+        confidence=round(decision.confidence, 4),
+        doubts=_doubts(stroke, decision, episode) if stroke.doubtful else [],
+        score_is_sure=score_is_sure(decision, episode),
+        rest_s=round(episode.rest_s, 3),
+        from_mm=[round(mm, 1) for mm in flick.from_mm],
+        drops=[
+            SeenDrop(drop.kind, round(drop.time_s, 3), cast(PocketName, drop.pocket))
             for drop in (outcome.drops if outcome else ())
         ],
-        "speed": episode.speed_mm_per_s and round(episode.speed_mm_per_s),
-        "oversize_striker": episode.oversize_striker,
-        "paths": [
-            {"kind": path.kind.value, "points": [[round(t, 3), round(x), round(y)] for t, x, y in path.points]}
+        speed_mm_per_s=episode.speed_mm_per_s and round(episode.speed_mm_per_s),
+        oversize_striker=episode.oversize_striker,
+        paths=[
+            SeenPath(path.kind, [[round(t, 3), round(x), round(y)] for t, x, y in path.points])
             for path in episode.paths
         ],
-        "pieces": [[KINDS[chances.argmax()].value, *at_mm] for chances, at_mm in coins if chances.sum() > 0.5],
-        "pose": [[float(f"{value:.6g}") for value in row] for row in episode.pose],
-        "base_line": [round(mm) for mm in (line.middle_mm, line.half_gap_mm, line.end_mm)],
-    }
+        coins=[RestingCoin(KINDS[chances.argmax()], *at_mm) for chances, at_mm in coins if chances.sum() > 0.5],
+        pose=[[float(f"{value:.6g}") for value in row] for row in episode.pose],
+        base_line_mm=[round(mm) for mm in (line.middle_mm, line.half_gap_mm, line.end_mm)],
+    ).to_json()
 
 
 def _doubts(stroke: Stroke, decision: Decision, episode: Episode) -> list[str]:

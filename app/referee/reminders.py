@@ -1,9 +1,10 @@
-"""The board against the book: what the players have yet to put right. These only warn; the score does not change."""
+"""Compares the bed with the score, and says what the players have yet to put right. The score does not change."""
 
 from collections import Counter
 from math import hypot
 
 from carromcam.referee.counts import CoinCount
+from carromcam.scoring.log.evidence import Evidence
 from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.reminder import Concern, Reminder
 from carromcam.scoring.rules.resync import on_the_bed
@@ -14,7 +15,7 @@ from carromcam.vision.evidence.handwork import HandChanges
 from carromcam.vision.results import DetectedBoard, Piece
 
 BIG_CIRCLE_MM = 85.0
-BENEFIT_MM = 10.0
+TOLERANCE_MM = 10.0
 _PLACES = {
     Place.CENTRE_SPOT: "on the centre spot",
     Place.CIRCLE: "inside the centre circle",
@@ -23,20 +24,20 @@ _PLACES = {
 
 
 def reminders(row: Row, handwork: HandChanges, board: DetectedBoard) -> tuple[Reminder, ...]:
-    """For the time between this stroke and the next."""
+    """What is still due back after the stroke in `row`, and what has been done wrongly by hand since."""
     if row.ruling is None or row.ruling.board_result:
         return ()
     faint = [piece for piece in handwork.faint if hypot(*piece.at_mm) < BIG_CIRCLE_MM]
-    said, added = [], sorted([*handwork.added, *faint], key=lambda piece: hypot(*piece.at_mm))
+    found, added = [], sorted([*handwork.added, *faint], key=lambda piece: hypot(*piece.at_mm))
     for due in row.ruling.put_back:
         placed = [piece for piece in added if piece.kind is due.kind][: due.number]
         added = [piece for piece in added if piece not in placed]
         if len(placed) < due.number:
             missing = _some(due.kind, due.number - len(placed))
-            said.append(Reminder(Concern.PUT_BACK, f"Still to go back {_PLACES[due.place]}: {missing}."))
+            found.append(Reminder(Concern.PUT_BACK, f"Still to go back {_PLACES[due.place]}: {missing}."))
         if misplaced := sum(not _in_place(piece, due.place, board) for piece in placed):
             text = f"Misplaced: {_some(due.kind, misplaced)} should be {_PLACES[due.place]}."
-            said.append(Reminder(Concern.FAULT, text))
+            found.append(Reminder(Concern.FAULT, text))
     for what, kinds in (
         ("Put on the board, but not due", [piece.kind for piece in added if piece not in faint]),
         ("Moved by hand", [piece.kind for piece in handwork.moved]),
@@ -44,22 +45,25 @@ def reminders(row: Row, handwork: HandChanges, board: DetectedBoard) -> tuple[Re
     ):
         if kinds:
             pieces = " and ".join(_some(kind, number) for kind, number in Counter(kinds).items())
-            said.append(Reminder(Concern.FAULT, f"{what}: {pieces}."))
-    if (row.entry.reading.evidence or {}).get("oversize_striker"):
-        said.append(Reminder(Concern.FAULT, "The striker looks oversize."))
-    return tuple(said)
+            found.append(Reminder(Concern.FAULT, f"{what}: {pieces}."))
+    if Evidence.from_json(row.entry.reading.evidence).oversize_striker:
+        found.append(Reminder(Concern.FAULT, "The striker looks oversize."))
+    return tuple(found)
 
 
 def after_a_gap(state: MatchState, now: CoinCount) -> tuple[Reminder, ...]:
-    """A question, if the board is not as the log left it. Nothing changes until a person answers or play goes on."""
-    book = on_the_bed(state.board)
+    """A question for the players, if the picture was lost and the bed no longer matches the score.
+
+    Nothing changes until a person answers or play goes on.
+    """
+    scored = on_the_bed(state.board)
     if (
         state.winner
         or not state.board.begun
-        or (book.white, book.black, book.queen) == (now.white, now.black, now.queen)
+        or (scored.white, scored.black, scored.queen) == (now.white, now.black, now.queen)
     ):
         return ()
-    seen, kept = _coins(now.white, now.black, now.queen > 0), _coins(book.white, book.black, book.queen)
+    seen, kept = _coins(now.white, now.black, now.queen > 0), _coins(scored.white, scored.black, scored.queen)
     text = (
         f"The board shows {seen}, but the score has {kept}. Was there play while the camera was away? "
         "Enter what was missed, or play on and the score will follow the board."
@@ -76,11 +80,12 @@ def _some(kind: Kind, number: int) -> str:
 
 
 def _in_place(piece: Piece, place: Place, board: DetectedBoard) -> bool:
+    """Whether a piece that was put back lies where the rules want it."""
     out_mm = hypot(*(piece.at_mm - board.layout.centre_mm))
     if place is Place.CENTRE_SPOT:
         # Where other pieces cover the spot, beside them is right.
-        taken = any(p.id != piece.id and hypot(*p.at_mm) < 2 * p.radius_mm + BENEFIT_MM for p in board.pieces)
-        return out_mm < BENEFIT_MM + (5 * piece.radius_mm if taken else 5)
+        taken = any(p.id != piece.id and hypot(*p.at_mm) < 2 * p.radius_mm + TOLERANCE_MM for p in board.pieces)
+        return out_mm < TOLERANCE_MM + (5 * piece.radius_mm if taken else 5)
     scale = max(piece.radius_mm / 15.5, 1)  # A small board's circle is larger for its size.
-    inside = out_mm < BIG_CIRCLE_MM * scale - piece.radius_mm + BENEFIT_MM
-    return inside and (place is Place.CIRCLE or out_mm > 2 * piece.radius_mm - BENEFIT_MM)
+    inside = out_mm < BIG_CIRCLE_MM * scale - piece.radius_mm + TOLERANCE_MM
+    return inside and (place is Place.CIRCLE or out_mm > 2 * piece.radius_mm - TOLERANCE_MM)

@@ -3,21 +3,25 @@
 import re
 from typing import Any, NamedTuple
 
-from carromcam.dashboard.hall.shapes import Scoreboard, State
 from carromcam.dashboard.server.streams import Streams, event_text
 from carromcam.dashboard.table import Bed, CameraStatus
 from carromcam.dashboard.views.club import lobby_json
 from carromcam.dashboard.views.scoreboard import bed_json
+from carromcam.dashboard.views.scoreboard_types import CameraJson, ScoreboardJson
 from carromcam.scoring.club.club import ClubView
+from carromcam.scoring.rules.state import StateJson
 from carromcam.scoring.storage.hall_store import WRONG_CLOCK_S
+
+_ON_A_TILE = {"phase", "paused", "heading", "sides", "practice"}
+_OFFLINE = "This table is offline."
 
 
 class HeardTable(NamedTuple):
     """A table as it was last heard. `behind_s` is how far its clock is behind the hall's."""
 
     name: str
-    state: State
-    scoreboard: Scoreboard
+    state: StateJson
+    scoreboard: ScoreboardJson
     needs: list[str]
     online: bool = False
     duplicate: bool = False
@@ -71,31 +75,38 @@ class Wall(Streams):
 
 def table_json(table: HeardTable) -> dict[str, Any]:
     """As other programs read it."""
-    state = table.state.model_dump(mode="json")
-    return {"name": table.name, "online": table.online, "needs": _needs(table), "state": state}
+    return {"name": table.name, "online": table.online, "needs": _needs(table), "state": table.state}
 
 
 def tile_json(key: str, table: HeardTable) -> dict[str, Any]:
-    shown = table.scoreboard.model_dump(include={"phase", "paused", "heading", "sides", "practice"})
-    last = table.scoreboard.last.model_dump(include={"title", "call", "ruling"})
+    """What the wall shows of one table among the others."""
+    shown = {name: value for name, value in table.scoreboard.items() if name in _ON_A_TILE}
+    last = {name: value for name, value in table.scoreboard["last"].items() if name in {"title", "call", "ruling"}}
     return shown | {"key": key, "name": table.name, "online": table.online, "needs": _needs(table), "last": last}
 
 
-def full_view_json(table: HeardTable) -> dict[str, Any]:
+def full_view_json(table: HeardTable) -> ScoreboardJson:
     """The table's own scoreboard, under its name and by the hall's clock."""
-    shown = table.scoreboard.model_dump()
-    shown["heading"].insert(0, table.name)
-    for clock in ("shot_ends", "game_ends"):
-        shown["clocks"][clock] = (
-            shown["clocks"][clock] + table.behind_s if table.online and shown["clocks"][clock] else None
-        )
-    if shown["moment"]:
-        shown["moment"]["at"] += table.behind_s
+
+    def by_halls_clock(ends_s: float | None) -> float | None:
+        return ends_s + table.behind_s if table.online and ends_s else None
+
+    shown = table.scoreboard.copy()
+    clocks, moment = shown["clocks"], shown["moment"]
+    shown["heading"] = [table.name, *shown["heading"]]
+    shown["clocks"] = clocks | {
+        "shot_ends": by_halls_clock(clocks["shot_ends"]),
+        "game_ends": by_halls_clock(clocks["game_ends"]),
+    }
+    if moment:
+        shown["moment"] = moment | {"at": moment["at"] + table.behind_s}
     if table.online:
         return shown
     if shown["last"]["id"] is None:  # Its advice to the players.
-        shown["last"] |= {"call": "This table is offline.", "sequel": "", "ruling": "This table is offline."}
-    camera = {"status": CameraStatus.LOST, "words": "Table offline", "detail": "This is the last score that was heard."}
+        shown["last"] = shown["last"] | {"call": _OFFLINE, "sequel": "", "ruling": _OFFLINE}
+    camera = CameraJson(
+        status=CameraStatus.LOST, words="Table offline", detail="This is the last score that was heard."
+    )
     return shown | {"camera": camera, "sensors": None, "recording": False, "troubles": [], "moment": None}
 
 

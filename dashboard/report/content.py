@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
+from carromcam.dashboard.report.paths.highlights import highlights_of
+from carromcam.dashboard.report.paths.maps import maps_of
+from carromcam.dashboard.report.paths.trails import Trail, trails_by_id
 from carromcam.dashboard.report.segments import SegmentedMatch, lasts_s
 from carromcam.dashboard.views.titles import player_name, side_name
 from carromcam.scoring.analysis.exports import score_after
-from carromcam.scoring.analysis.highlights import highlights_of
-from carromcam.scoring.analysis.statistics import PlayerStatistics, covers_queen, is_foul, scored, statistics_of
-from carromcam.scoring.analysis.trails import Trail, trails_by_id
+from carromcam.scoring.analysis.statistics import STATISTICS, PlayerStrokes, Statistic, statistics_of
+from carromcam.scoring.analysis.stroke_facts import covers_queen, is_foul, scored
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.results import winner_of
 from carromcam.scoring.log.sheet import Row, Sheet
@@ -18,7 +20,7 @@ from carromcam.scoring.rules.sets.by_name import BOOKS
 from carromcam.scoring.terms import Kind, Queen, Side
 from carromcam.scoring.text.names import Names, shooter
 from carromcam.scoring.text.notation import write_play
-from carromcam.scoring.text.wording import counted, describe, describe_marks
+from carromcam.scoring.text.wording import counted, describe, describe_marks, describe_speed
 
 
 def story_json(showing: SegmentedMatch) -> dict[str, Any]:
@@ -59,9 +61,8 @@ def summary_json(sheet: Sheet, names: Names) -> dict[str, Any]:
         "most_coins": max((max(row.after.board.coin_set) for row in sheet.rows), default=max(state.board.coin_set)),
         "doubts": sum(row.doubtful for row in sheet.rows),
         "players": [
-            {"name": player_name(names, number, state.doubles), "side": player.side}
-            | {"starts": player.starts, "made": player.made, "missed": player.missed}
-            for number, player in enumerate(players)
+            {"name": player_name(names, number, state.doubles), "side": players[number].side} | vars(maps)
+            for number, maps in enumerate(maps_of(sheet, trails_by_id(sheet.rows)))
         ],
         "figures": _figures(players),
     }
@@ -90,11 +91,11 @@ def play_json(row: Row, names: Names, trails: Sequence[Trail] = ()) -> dict[str,
         "foul": is_foul(row),
         "queen": queen,
         "covers": covers_queen(row),
-        "doubt": (" ".join(evidence.get("doubts", [])) or "Check this one.") if row.doubtful else None,
-        "speed": _speed(evidence.get("speed")),
+        "doubt": (" ".join(evidence.doubts) or "Check this one.") if row.doubtful else None,
+        "speed": describe_speed(evidence.speed_mm_per_s) if evidence.speed_mm_per_s else None,
         "lasts_s": round(lasts_s(row), 3),
         "trails": [vars(trail) for trail in trails],
-        "pose": evidence.get("pose"),
+        "pose": evidence.pose,
     }
 
 
@@ -143,36 +144,18 @@ def _coins_down(row: Row) -> list[int]:
     return [board.down_of(side) + pocketed.count(board.colour_of(side)) for side in Side]
 
 
-def _figures(players: list[PlayerStatistics]) -> list[dict[str, Any]]:
-    """Each with what it is, and for every player a size to compare, the words to show, and a note."""
-    every = [player.figures() for player in players]
-
-    def figure(title: str, key: str, out_of: str = "", note: str = "", say: Any = str) -> dict[str, Any]:
-        cells = [
-            {
-                "size": it[key] or 0,
-                "words": "\u2013" if it[key] is None else say(it[key]),
-                "note": note.format(**it) if it.get(out_of) else "",
-            }
-            for it in every
-        ]
-        return {"title": title, "cells": cells}
-
-    return [
-        figure(
-            "Pocketing rate", "pocketing_rate", "strokes", "{scoring_strokes} of {strokes} strokes", "{:.0%}".format
-        ),
-        figure("Coins pocketed", "coins"),
-        figure("Longest run", "longest_run"),
-        figure("Breaks that scored", "scoring_breaks", "breaks", "of {breaks}"),
-        figure("Queens covered", "queens_covered", "queens_pocketed", "of {queens_pocketed} pocketed"),
-        figure("Fouls", "fouls"),
-        figure("White slams", "white_slams"),
-        figure("Black slams", "black_slams"),
-        figure("Usual striker speed", "median_speed_mm_per_s", "speeds_measured", "{speeds_measured} measured", _speed),
-        figure("Top striker speed", "top_speed_mm_per_s", say=_speed),
-    ]
+def _figures(players: list[PlayerStrokes]) -> list[dict[str, Any]]:
+    """The report's table of statistics: a title for each, and a cell for each player."""
+    figures = [player.figures() for player in players]
+    shown = sorted((it for it in STATISTICS if it.label), key=lambda it: not it.headline)
+    return [{"title": it.label, "cells": [_cell(it, each) for each in figures]} for it in shown]
 
 
-def _speed(mm_per_s: float | None) -> str | None:
-    return f"{mm_per_s / 1000:.1f} m/s" if mm_per_s else None
+def _cell(statistic: Statistic, figures: dict[str, Any]) -> dict[str, Any]:
+    """One player's statistic: a size to compare, the words to show, and a note."""
+    value, has_note = figures[statistic.name], not statistic.note_needs or figures[statistic.note_needs]
+    return {
+        "size": value or 0,
+        "words": "\u2013" if value is None else statistic.write(value),
+        "note": statistic.note.format(**figures) if has_note else "",
+    }

@@ -69,11 +69,11 @@ def on_recordings(sheet: Sheet, recorded: Mapping[str, tuple[str, float]]) -> Se
 
 def base_lines_of(rows: Iterable[Row]) -> dict[str, Any]:
     """The log has only the shooter's, so all four are drawn like the first."""
-    seen = next(filter(None, (evidence_of(row.entry).get("base_line") for row in rows)), None)
+    seen = next(filter(None, (evidence_of(row.entry).base_line_mm for row in rows)), None)
     return dict.fromkeys(map(str, Seat), seen)
 
 
 def lasts_s(row: Row) -> float:
     """From the flick until all is still."""
-    flick_s, rest_s = row.entry.event.video_s, evidence_of(row.entry).get("rest")
+    flick_s, rest_s = row.entry.event.video_s, evidence_of(row.entry).rest_s
     return 0.0 if flick_s is None or rest_s is None else min(max(rest_s - flick_s, 0.0), LONGEST_STROKE_S)

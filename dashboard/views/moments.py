@@ -1,7 +1,6 @@
 """The moments that a screen makes much of, and the clocks that it runs. Times are Unix seconds."""
 
-from typing import Any
-
+from carromcam.dashboard.views.scoreboard_types import ClocksJson, MomentJson, MomentKind
 from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.club.desk import DeskView
 from carromcam.scoring.rules.ruling import Reason
@@ -11,7 +10,7 @@ from carromcam.scoring.text.names import Names
 from carromcam.scoring.text.wording import counted
 
 
-def moment_json(desk: DeskView) -> dict[str, Any] | None:
+def moment_json(desk: DeskView) -> MomentJson | None:
     """`at` is when it was entered, so that an undo, or a page that opens later, does not bring it back."""
     if played := desk.practice:
         best = desk.club.best_of(played.player)
@@ -22,18 +21,18 @@ def moment_json(desk: DeskView) -> dict[str, Any] | None:
     if row is None or row.ruling is None:
         return None
     names, state, ruling, at_s = Names.of(desk.sheet.set_up), row.after, row.ruling, row.entry.reading.wall_s
-    tally = state.games if state.rules.games_per_match > 1 and ruling.game_winner else state.score
-    score = f"{max(tally)} \u2013 {min(tally)}"
+    standing = state.games if state.rules.games_per_match > 1 and ruling.game_winner else state.score
+    score = f"{max(standing)} \u2013 {min(standing)}"
     if state.winner == "draw":
         return _moment("match", "Match drawn", " v ".join(side_name(names, side) for side in Side), score, at_s)
     if state.winner:
-        lead = f"{tally.of(state.winner)} \u2013 {tally.of(state.winner.opponent)}"
+        lead = f"{standing.of(state.winner)} \u2013 {standing.of(state.winner.opponent)}"
         return _moment("match", "Match won", side_name(names, state.winner), lead, at_s)
     if isinstance(winner := ruling.game_winner, Side):
-        games = f"Games {tally.of(winner)} \u2013 {tally.of(winner.opponent)}"
+        games = f"Games {standing.of(winner)} \u2013 {standing.of(winner.opponent)}"
         return _moment("game", "Game won", side_name(names, winner), games, at_s)
     if (result := ruling.board_result) and BOOKS[state.rules.name].board_is_a_game:
-        games = f"Games {tally.of(result.winner)} \u2013 {tally.of(result.winner.opponent)}"
+        games = f"Games {standing.of(result.winner)} \u2013 {standing.of(result.winner.opponent)}"
         return _moment("game", "Game won", side_name(names, result.winner), games, at_s)
     if result:
         points = f"+{counted(result.points, 'point')}"
@@ -43,11 +42,11 @@ def moment_json(desk: DeskView) -> dict[str, Any] | None:
     return None
 
 
-def clocks_json(desk: DeskView) -> dict[str, float | None]:
+def clocks_json(desk: DeskView) -> ClocksJson:
     """When each clock runs out; None for one that is not running. Any change at the desk restarts the shot clock."""
     state, rows = desk.sheet.state, desk.sheet.rows
     shot_s = state.rules.shot_clock_seconds
-    clocks: dict[str, float | None] = {"shot_seconds": shot_s, "shot_ends": None, "game_ends": None}
+    clocks = ClocksJson(shot_seconds=shot_s, shot_ends=None, game_ends=None)
     if desk.paused or desk.practice or state.winner or not rows:
         return clocks
     if shot_s and state.board.begun:
@@ -55,5 +54,5 @@ def clocks_json(desk: DeskView) -> dict[str, float | None]:
     return clocks | {"game_ends": desk.game_ends_s}
 
 
-def _moment(kind: str, title: str, name: str, detail: str, at_s: float) -> dict[str, Any]:
-    return {"kind": kind, "title": title, "name": name, "detail": detail, "at": at_s}
+def _moment(kind: MomentKind, title: str, name: str, detail: str, at_s: float) -> MomentJson:
+    return MomentJson(kind=kind, title=title, name=name, detail=detail, at=at_s)

@@ -1,14 +1,13 @@
 """One play, for whoever lists it, shows it or corrects it."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from carromcam.scoring.log.evidence import drops_of, evidence_of
+from carromcam.dashboard.views.scoreboard_types import CorrectablePlayJson, StrokeJson
 from carromcam.scoring.log.sheet import Row, Sheet
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.text.names import Names, shooter
 from carromcam.scoring.text.notation import write_play
-from carromcam.scoring.text.wording import describe, describe_marks, describe_reading, tell
+from carromcam.scoring.text.wording import describe, describe_marks, describe_reading, ruling_text
 
 
 def numbered(sheet: Sheet) -> Iterator[tuple[int, Row]]:
@@ -19,39 +18,30 @@ def numbered(sheet: Sheet) -> Iterator[tuple[int, Row]]:
         yield strokes, row
 
 
-def play_json(number: int, row: Row, names: Names) -> dict[str, Any]:
-    play = row.play
-    shown = {
-        "id": row.id,
-        "board": len(row.before.boards) + 1,
-        "at": row.entry.reading.wall_s,
-        "title": "Call",
-        "by": None,
-        "ruling": describe(row, names),
-        "call": tell(row, names).call,
-        "play": write_play(play),
-        "stroke": None,
-        "doubtful": row.doubtful,
-        "scored": row.ruling is not None,
-    }
-    if not isinstance(play, Stroke):
-        return shown
-    stroke = {
-        "words": describe_reading(play),
-        "pocketed": play.pocketed,
-        "jumped": play.jumped,
-        "flags": sorted(play.flags),
-        "foul": play.foul,
-        "marks": describe_marks(play),
-    }
-    return shown | {"title": f"Stroke {number}", "by": names.player(shooter(row)), "stroke": stroke}
+def play_json(number: int, row: Row, names: Names) -> CorrectablePlayJson:
+    """One play in words. `number` is how many strokes there have been, up to and with it."""
+    stroke = row.play if isinstance(row.play, Stroke) else None
+    return CorrectablePlayJson(
+        id=row.id,
+        board=len(row.before.boards) + 1,
+        at=row.entry.reading.wall_s,
+        title=f"Stroke {number}" if stroke else "Call",
+        by=names.player(shooter(row)) if stroke else None,
+        ruling=describe(row, names),
+        call=ruling_text(row, names).call,
+        play=write_play(row.play),
+        stroke=_stroke_json(stroke) if stroke else None,
+        doubtful=row.doubtful,
+        scored=row.ruling is not None,
+    )
 
 
-def drawing_json(row: Row) -> dict[str, Any]:
-    """Where its pieces went, as rows of seconds, x and y; where they dropped; and what must come back."""
-    put_back = row.ruling.put_back if row.ruling else ()
-    return {
-        "paths": evidence_of(row.entry).get("paths", []),
-        "pockets": [drop["pocket"] for drop in drops_of(row.entry)],
-        "returns": [{"kind": each.kind, "number": each.number, "place": each.place} for each in put_back],
-    }
+def _stroke_json(stroke: Stroke) -> StrokeJson:
+    return StrokeJson(
+        words=describe_reading(stroke),
+        pocketed=list(stroke.pocketed),
+        jumped=list(stroke.jumped),
+        flags=sorted(stroke.flags),
+        foul=stroke.foul,
+        marks=describe_marks(stroke),
+    )

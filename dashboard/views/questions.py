@@ -48,8 +48,12 @@ def doubts_json(view: TableView) -> list[dict[str, Any]]:
             doubts.append((number, row))
     doubts.sort(key=lambda doubt: isinstance(doubt[1].play, Void))  # Whose match it is comes before any stroke of it.
     return [
-        play_json(number, row, names)
-        | {"why": why_doubtful(row), "pictures": row.id in view.pictured, "answers": _settlements(row)}
+        {
+            **play_json(number, row, names),
+            "why": why_doubtful(row),
+            "pictures": row.id in view.pictured,
+            "answers": _settlements(row),
+        }
         for number, row in reversed(doubts[-DOUBTS_SHOWN:])
     ]
 
@@ -71,7 +75,7 @@ def why_doubtful(row: Row) -> str:
         return (
             f"The camera counts {coins.white} white and {coins.black} black coins in this set, pocketed ones included."
         )
-    reasons = list(evidence_of(row.entry).get("doubts", []))
+    reasons = list(evidence_of(row.entry).doubts)
     if row.ruling and row.ruling.empty_seat:
         reasons.append("It came from a seat where nobody sits.")
     if isinstance(row.play, Stroke) and not _own_doubt(row):
@@ -126,7 +130,7 @@ def _own_doubt(row: Row) -> bool:
 def _could_change_the_score(row: Row) -> bool:
     if row.ruling is None or row.ruling.empty_seat:
         return True
-    return _own_doubt(row) and not evidence_of(row.entry).get("score_is_sure")
+    return _own_doubt(row) and not evidence_of(row.entry).score_is_sure
 
 
 def _settlements(row: Row) -> list[dict[str, Any]]:

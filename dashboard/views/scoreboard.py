@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from carromcam.dashboard.table import Bed, CameraStatus, EquipmentHealth, TableView
+from carromcam.dashboard.table import Bed, CameraStatus, TableView
 from carromcam.dashboard.views.moments import clocks_json, moment_json
-from carromcam.dashboard.views.plays import drawing_json, numbered, play_json
+from carromcam.dashboard.views.plays import numbered, play_json
 from carromcam.dashboard.views.questions import (
     awaits_put_back,
     open_question_of_players,
@@ -12,15 +12,33 @@ from carromcam.dashboard.views.questions import (
     warnings_json,
     why_doubtful,
 )
+from carromcam.dashboard.views.scoreboard_types import (
+    BoardColumnJson,
+    CameraJson,
+    CorrectableLastPlayJson,
+    CorrectablePlayJson,
+    LastPlayJson,
+    PathJson,
+    Phase,
+    PlayerJson,
+    PracticeJson,
+    QueenJson,
+    ReturnJson,
+    ScoreboardJson,
+    SeatJson,
+    SensorsJson,
+    SideJson,
+)
 from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.club.desk import DeskView
+from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.practice import FULL_BOARD
 from carromcam.scoring.rules.progress import is_between_boards
 from carromcam.scoring.rules.sets.by_name import BOOKS
 from carromcam.scoring.rules.state import MatchState, side_of
 from carromcam.scoring.terms import Queen, Side
 from carromcam.scoring.text.names import Names
-from carromcam.scoring.text.wording import tell, what_next
+from carromcam.scoring.text.wording import ruling_text, what_next
 
 BOARDS_SHOWN = 8
 PLAYS_SHOWN = 7
@@ -43,28 +61,30 @@ _BEFORE_PLAY = {
 }
 
 
-def scoreboard_json(view: TableView) -> dict[str, Any]:
-    desk, sheet = view.desk, view.sheet
+def scoreboard_json(view: TableView) -> ScoreboardJson:
+    desk, sheet, health = view.desk, view.sheet, view.health
     state, names = sheet.state, Names.of(sheet.set_up)
-    phase = "over" if state.winner else "playing" if sheet.rows else "ready" if desk.match_id else "waiting"
     latest = [play_json(number, row, names) for number, row in list(numbered(sheet))[-PLAYS_SHOWN:]]
-    return {
-        "phase": "practice" if desk.practice else phase,
-        "paused": desk.paused,
-        "heading": ["Solo practice"] if desk.practice else _heading(state),
-        **_health(view.health),
-        "sides": [_side(state, side, names) for side in Side],
-        "seats": [] if desk.practice else _seats(state, names),
-        "boards": _boards(state),
-        "queen": None if state.winner else _queen(state, names),
-        "clocks": clocks_json(desk),
-        "last": _last(view, latest[-1] if latest else None),
-        "latest": latest,
-        "revisions": revisions_of(view),
-        "warnings": [*(warning["text"] for warning in warnings_json(view)), *open_question_of_players(view)],
-        "moment": moment_json(desk),
-        "practice": _practice(desk),
-    }
+    return ScoreboardJson(
+        phase=_phase(desk),
+        paused=desk.paused,
+        heading=["Solo practice"] if desk.practice else _heading(state),
+        camera=CameraJson(status=health.camera, words=_CAMERA[health.camera], detail=health.camera_text),
+        sensors=None if health.sensors is None else _sensors(well=health.sensors),
+        recording=health.recording,
+        troubles=list(health.warnings),
+        sides=(_side(state, Side.A, names), _side(state, Side.B, names)),
+        seats=[] if desk.practice else _seats(state, names),
+        boards=_boards(state),
+        queen=None if state.winner else _queen(state, names),
+        clocks=clocks_json(desk),
+        last=_last_play(view, latest[-1], names) if latest and not desk.practice else _advice(view, names),
+        latest=[*latest],
+        revisions=revisions_of(view),
+        warnings=[*(warning["text"] for warning in warnings_json(view)), *open_question_of_players(view)],
+        moment=moment_json(desk),
+        practice=_practice(desk),
+    )
 
 
 def bed_json(bed: Bed | None) -> dict[str, Any] | None:
@@ -74,14 +94,16 @@ def bed_json(bed: Bed | None) -> dict[str, Any] | None:
     return bed._asdict() | {"base_lines": lines, "pieces": pieces}
 
 
-def _health(health: EquipmentHealth) -> dict[str, Any]:
-    sensors = {"well": health.sensors, "words": "Sensors" if health.sensors else "Check sensors"}
-    return {
-        "camera": {"status": health.camera, "words": _CAMERA[health.camera], "detail": health.camera_text},
-        "sensors": None if health.sensors is None else sensors,
-        "recording": health.recording,
-        "troubles": health.warnings,
-    }
+def _phase(desk: DeskView) -> Phase:
+    if desk.practice:
+        return "practice"
+    return (
+        "over" if desk.sheet.state.winner else "playing" if desk.sheet.rows else "ready" if desk.match_id else "waiting"
+    )
+
+
+def _sensors(*, well: bool) -> SensorsJson:
+    return SensorsJson(well=well, words="Sensors" if well else "Check sensors")
 
 
 def _heading(state: MatchState) -> list[str]:
@@ -98,7 +120,7 @@ def _heading(state: MatchState) -> list[str]:
     return [*parts, f"First to {rules.target_points}"] if rules.target_points else parts
 
 
-def _side(state: MatchState, side: Side, names: Names) -> dict[str, Any]:
+def _side(state: MatchState, side: Side, names: Names) -> SideJson:
     """Once the match is over, the state's board is one that will never be played, so nothing of it is shown."""
     board, playing = state.board, not state.winner
     on_turn, status = playing and board.turn is side, None
@@ -110,22 +132,22 @@ def _side(state: MatchState, side: Side, names: Names) -> dict[str, Any]:
         status = "To play" if board.broken else "To break"
     owed = board.owed.of(side) if playing else 0
     players = [
-        {"name": name, "on_turn": playing and number == board.player}
+        PlayerJson(name=name, on_turn=playing and number == board.player)
         for number, name in enumerate(names.players)
         if name and side_of(number) is side
     ]
-    return {
-        "name": side_name(names, side),
-        "players": players,
-        "score": state.score.of(side),
-        "games": state.games.of(side) if state.rules.games_per_match > 1 else None,
-        "lit": on_turn or state.winner == side,
-        "status": status,
-        "colour": board.colour_of(side) if playing and board.white_side else None,
-        "coins": board.coins_of(side) if playing else None,
-        "of": board.coins_of(side) + board.down_of(side),
-        "dues": f"Owes {owed}" if owed else None,
-    }
+    return SideJson(
+        name=side_name(names, side),
+        players=players,
+        score=state.score.of(side),
+        games=state.games.of(side) if state.rules.games_per_match > 1 else None,
+        lit=on_turn or state.winner == side,
+        status=status,
+        colour=board.colour_of(side) if playing and board.white_side else None,
+        coins=board.coins_of(side) if playing else None,
+        of=board.coins_of(side) + board.down_of(side),
+        dues=f"Owes {owed}" if owed else None,
+    )
 
 
 def _has_just_won_a_game(state: MatchState, side: Side) -> bool:
@@ -134,61 +156,83 @@ def _has_just_won_a_game(state: MatchState, side: Side) -> bool:
     return between and state.boards[-1].winner is side
 
 
-def _seats(state: MatchState, names: Names) -> list[dict[str, Any]]:
+def _seats(state: MatchState, names: Names) -> list[SeatJson]:
     return [
-        {"seat": state.seat_of(player), "name": names.player(player), "on_turn": player == state.board.player}
+        SeatJson(seat=seat, name=names.player(player), on_turn=player == state.board.player)
         for player in range(state.players)
-        if state.first_seat and not state.winner
+        if (seat := state.seat_of(player)) and not state.winner
     ]
 
 
-def _boards(state: MatchState) -> list[dict[str, Any]]:
+def _boards(state: MatchState) -> list[BoardColumnJson]:
     """This game's latest boards, and empty places for those to come."""
     played = state.boards[len(state.boards) - state.boards_in_game :]
-    boards = [{"number": number, **result._asdict()} for number, result in enumerate(played, 1)]
+    boards = [BoardColumnJson(number=n, winner=it.winner, points=it.points) for n, it in enumerate(played, 1)]
     places = len(played) if state.winner else max(len(played) + 1, min(state.rules.board_limit or 0, BOARDS_SHOWN))
-    boards += [{"number": n, "winner": None, "points": None} for n in range(len(played) + 1, places + 1)]
+    boards += [BoardColumnJson(number=n, winner=None, points=None) for n in range(len(played) + 1, places + 1)]
     return boards[-BOARDS_SHOWN:]
 
 
-def _queen(state: MatchState, names: Names) -> dict[str, Any]:
+def _queen(state: MatchState, names: Names) -> QueenJson:
     board = state.board
     words = f"Covered by {names.side(board.covered_by)}" if board.covered_by else _QUEEN[board.queen]
-    return {"status": board.queen, "covered_by": board.covered_by, "words": words}
+    return QueenJson(status=board.queen, covered_by=board.covered_by, words=words)
 
 
-def _last(view: TableView, play: dict[str, Any] | None) -> dict[str, Any]:
-    sheet, names = view.sheet, Names.of(view.sheet.set_up)
-    if play and not view.desk.practice:
-        row = sheet.rows[-1]
-        doubt = why_doubtful(row) if row.doubtful else None
-        return (
-            play | tell(row, names)._asdict() | drawing_json(row) | {"doubt": doubt, "awaited": awaits_put_back(view)}
-        )
+def _last_play(view: TableView, play: CorrectablePlayJson, names: Names) -> CorrectableLastPlayJson:
+    row = view.sheet.rows[-1]
+    text, evidence = ruling_text(row, names), evidence_of(row.entry)
+    put_back = row.ruling.put_back if row.ruling else ()
+    return {
+        **play,
+        "put_back": list(text.put_back),
+        "sequel": text.sequel,
+        "paths": [PathJson(kind=kind, points=[(t, x, y) for t, x, y in points]) for kind, points in evidence.paths],
+        "pockets": [drop.pocket for drop in evidence.drops],
+        "returns": [ReturnJson(kind=each.kind, number=each.number, place=each.place) for each in put_back],
+        "doubt": why_doubtful(row) if row.doubtful else None,
+        "awaited": awaits_put_back(view),
+    }
+
+
+def _advice(view: TableView, names: Names) -> LastPlayJson:
+    """What stands in the last play's place before the first play, and in practice."""
     title, call, sequel = "Before the break", _BEFORE_PLAY[view.health.camera], ""
     if played := view.desk.practice:
         title = f"Stroke {played.strokes}" if played.steps else title
         call, sequel = _practice_words(view.desk) or (call, "Clear all 19 in as few strokes as you can.")
     elif view.desk.match_id:
-        sequel = what_next(sheet.state, names)
+        sequel = what_next(view.sheet.state, names)
     elif view.health.camera is CameraStatus.NONE:
         call = "The board is free."
-    nothing: dict[str, Any] = {"id": None, "by": None, "stroke": None, "doubt": None, "awaited": False}
-    nothing |= {key: [] for key in ("put_back", "paths", "pockets", "returns")}
-    return nothing | {"title": title, "call": call, "sequel": sequel, "ruling": f"{call} {sequel}".strip()}
+    return LastPlayJson(
+        id=None,
+        by=None,
+        stroke=None,
+        doubt=None,
+        awaited=False,
+        put_back=[],
+        paths=[],
+        pockets=[],
+        returns=[],
+        title=title,
+        call=call,
+        sequel=sequel,
+        ruling=f"{call} {sequel}".strip(),
+    )
 
 
-def _practice(desk: DeskView) -> dict[str, Any] | None:
+def _practice(desk: DeskView) -> PracticeJson | None:
     if (played := desk.practice) is None:
         return None
     best = desk.club.best_of(played.player)
-    return {
-        "player": played.player,
-        "strokes": played.strokes,
-        "left": played.left,
-        "of": FULL_BOARD,
-        "best": best and best.strokes,
-    }
+    return PracticeJson(
+        player=played.player,
+        strokes=played.strokes,
+        left=played.left,
+        of=FULL_BOARD,
+        best=best and best.strokes,
+    )
 
 
 def _practice_words(desk: DeskView) -> tuple[str, str] | None:

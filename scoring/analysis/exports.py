@@ -25,7 +25,7 @@ def match_json(sheet: Sheet) -> dict[str, Any]:
     answer, names, rules = sheet.to_json(), Names.of(sheet.set_up, whole=True), sheet.set_up.rules
     for stroke, row in zip(answer["strokes"], sheet.stroke_rows, strict=True):
         stroke["player"] = shooter(row) if row.ruling else None
-        stroke |= {"speed_mm_per_s": evidence_of(row.entry).get("speed"), "ruling": describe(row, names)}
+        stroke |= {"speed_mm_per_s": evidence_of(row.entry).speed_mm_per_s, "ruling": describe(row, names)}
     set_up = {"rules": rules.name, "edition": rules.edition, "house_rules": house_settings(rules)}
     set_up |= {"doubles": sheet.set_up.doubles, "mirrored": sheet.set_up.mirrored}
     return {"version": 1, **set_up, "players": _players(sheet), **answer}

@@ -1,181 +1,152 @@
-"""What a coach would ask of a match, for each player. It all follows from the score sheet, so corrections count."""
+"""Each player's statistics in a match. They follow from the score sheet, so corrections count.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+To add a statistic, add a line to `STATISTICS`. The report, the score card, the CSV and the JSON all follow from it.
+"""
+
+from collections.abc import Callable
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
-from carromcam.scoring.analysis.trails import POCKETS, Point, Trail, trails_by_id
+from carromcam.scoring.analysis.stroke_facts import (
+    coins_made,
+    covers_queen,
+    is_attempt,
+    is_foul,
+    own_colour,
+    scored,
+    slams_of,
+    turns_of,
+)
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.sheet import Row, Sheet
 from carromcam.scoring.rules.plays import Stroke
-from carromcam.scoring.rules.ruling import Reason, Ruling
 from carromcam.scoring.rules.state import side_of
-from carromcam.scoring.terms import Kind, Queen, Seat, Side
+from carromcam.scoring.terms import Kind, Side
 from carromcam.scoring.text.names import Names, shooter
-
-USUAL_LINE_END_MM = 219
-# A stroke that was too short, or a break that touched nothing, is played again: it is no chance missed.
-_NO_STROKE = frozenset({Reason.SHORT, Reason.BREAK_AGAIN, Reason.BREAK_FAILED})
+from carromcam.scoring.text.wording import describe_speed
 
 
-@dataclass
-class PlayerStatistics:
-    """Places are board mm as the player sees them: own cushion at the bottom."""
+class PlayerStrokes(NamedTuple):
+    """One player's share of a score sheet, from which their statistics are worked out."""
 
     name: str
     side: Side
-    strokes: int = 0
-    scoring_strokes: int = 0
-    coins: int = 0
-    opposing_coins: int = 0
-    longest_run: int = 0
-    breaks: int = 0
-    scoring_breaks: int = 0
-    queens_pocketed: int = 0
-    queens_covered: int = 0
-    fouls: int = 0
-    white_slams: int = 0
-    black_slams: int = 0
-    speeds_mm_per_s: list[float] = field(default_factory=list)
-    starts: list[tuple[float, bool]] = field(default_factory=list)  # Along the line from -1 to 1, and if it scored.
-    made: list[tuple[Point, Point]] = field(default_factory=list)  # Where a coin lay, and its pocket.
-    missed: list[Point] = field(default_factory=list)
+    strokes: list[Row]  # All that have a ruling.
+    attempts: list[Row]  # Those for which `is_attempt` holds.
+    turns: list[list[Row]]
+    slams: list[Kind]  # The colour that was cleared in each.
+    speeds_mm_per_s: list[float]  # The striker's, where it was measured.
 
     def figures(self) -> dict[str, Any]:
-        """The numbers, under the names that the exports use."""
-        speeds = self.speeds_mm_per_s
-        return {
-            **{key: value for key, value in vars(self).items() if not isinstance(value, list)},
-            "pocketing_rate": round(self.scoring_strokes / self.strokes, 3) if self.strokes else None,
-            "speeds_measured": len(speeds),
-            "median_speed_mm_per_s": round(median(speeds)) if speeds else None,
-            "top_speed_mm_per_s": round(max(speeds)) if speeds else None,
-        }
+        """The player's name and side, and the value of each statistic by its name."""
+        return {"name": self.name, "side": self.side} | {it.name: it.value_for(self) for it in STATISTICS}
 
 
-def statistics_of(sheet: Sheet) -> list[PlayerStatistics]:
-    """In the order of play."""
-    names = Names.of(sheet.set_up)
-    players = [PlayerStatistics(names.player(number), side_of(number)) for number in range(sheet.state.players)]
-    trails = trails_by_id(sheet.rows)
-    for row in sheet.rows:
-        if row.ruling and isinstance(row.play, Stroke):
-            _count(players[shooter(row)], row, row.play, row.ruling, trails[row.id])
-    for turn in turns_of(sheet.rows):
-        player = players[shooter(turn[0])]
-        player.longest_run = max(player.longest_run, sum(map(coins_made, turn)))
-    for row, colour in slams_of(sheet.rows):
-        players[shooter(row)].white_slams += colour is Kind.WHITE
-        players[shooter(row)].black_slams += colour is Kind.BLACK
-    return players
+class Statistic(NamedTuple):
+    """One figure about a player: how it is worked out, and how the report shows it."""
+
+    name: str  # Its key in the JSON and its column in the CSV, so it never changes.
+    value_for: Callable[[PlayerStrokes], float | None]
+    label: str | None = None  # With none, it is only exported.
+    write: Callable[[float], str] = str
+    note: str = ""  # Shown under the value, with other statistics filled in by name.
+    note_needs: str = ""  # The note is left out while this statistic is 0.
+    headline: bool = False  # The report shows it first.
 
 
-def is_foul(row: Row) -> bool:
-    """The striker was pocketed, or a person declared a foul."""
-    return isinstance(row.play, Stroke) and (row.play.foul or Kind.STRIKER in row.play.pocketed)
+def _total(per_stroke: Callable[[Row], int]) -> Callable[[PlayerStrokes], int]:
+    """A sum over a player's attempts."""
+    return lambda player: sum(map(per_stroke, player.attempts))
 
 
-def own_colour(row: Row) -> Kind | None:
-    """The shooter's colour, if it has one by the end of this stroke."""
-    if row.ruling is None:
-        return None
-    board = row.before.board
-    if board.white_side and not board.begun:  # Whoever really breaks has white, whoever was due to.
-        return Kind.WHITE
-    return board.colour_of(row.ruling.side) if board.white_side else row.ruling.took_colour
+def _speed(pick: Callable[[list[float]], float]) -> Callable[[PlayerStrokes], int | None]:
+    return lambda player: round(pick(player.speeds_mm_per_s)) if player.speeds_mm_per_s else None
 
 
-def coins_made(row: Row) -> int:
-    """Own coins pocketed with no foul."""
-    return row.play.pocketed.count(own_colour(row)) if isinstance(row.play, Stroke) and not is_foul(row) else 0
+def _pocketing_rate(player: PlayerStrokes) -> float | None:
+    return round(sum(map(scored, player.attempts)) / len(player.attempts), 3) if player.attempts else None
 
 
-def scored(row: Row) -> bool:
-    """An own coin or the queen went down, with no foul."""
-    queen = isinstance(row.play, Stroke) and Kind.QUEEN in row.play.pocketed and not is_foul(row)
-    return row.ruling is not None and (queen or coins_made(row) > 0)
+def _longest_run(player: PlayerStrokes) -> int:
+    return max((sum(map(coins_made, turn)) for turn in player.turns), default=0)
 
 
-def covers_queen(row: Row) -> bool:
-    """She may be covered by the very stroke that wins the board, when the state is already the next board's."""
-    if row.ruling is None or not isinstance(row.play, Stroke):
-        return False
-    at_stake = Kind.QUEEN in row.play.pocketed or row.before.board.queen is Queen.PENDING
-    won = row.ruling.board_result is not None and row.ruling.board_result.winner is row.ruling.side
-    return row.ruling.reason is Reason.QUEEN_COVERED or (at_stake and won)
+def _pocketed(row: Row, kind: Kind) -> int:
+    return row.play.pocketed.count(kind) if isinstance(row.play, Stroke) else 0
 
 
-def turns_of(rows: Sequence[Row]) -> Iterator[list[Row]]:
-    """Each unbroken series of one player's strokes within a board."""
-    turn: list[Row] = []
-    for row in rows:
-        if row.ruling is None:
-            continue
-        is_stroke = isinstance(row.play, Stroke)
-        if turn and (not row.before.board.begun or (is_stroke and shooter(row) != shooter(turn[0]))):
-            yield turn
-            turn = []
-        if is_stroke:
-            turn.append(row)
-            if not row.ruling.turn_kept:
-                yield turn
-                turn = []
-    if turn:
-        yield turn
+def _opposing_coins(row: Row) -> int:
+    colour = own_colour(row)
+    return _pocketed(row, Kind.BLACK if colour is Kind.WHITE else Kind.WHITE) if colour else 0
 
 
-def slams_of(rows: Sequence[Row]) -> Iterator[tuple[Row, Kind]]:
-    """The last stroke of each board that a side cleared in its first turn, and the colour that it cleared."""
-    have_played, boards_done = set(Side), -1
-    for turn in turns_of(rows):
-        before, last, side = turn[0].before, turn[-1], side_of(shooter(turn[0]))
-        if not before.board.begun:
-            have_played = set()
-        elif len(before.boards) != boards_done:  # A board that was joined half-way shows nobody's first turn.
-            have_played = set(Side)
-        cleared = last.ruling is not None and last.ruling.reason is Reason.CLEARED
-        if cleared and side not in have_played and (colour := own_colour(last)):
-            yield last, colour
-        have_played.add(side)
-        boards_done = len(before.boards)
+def _is_break(row: Row) -> bool:
+    return not row.before.board.broken
 
 
-def _count(player: PlayerStatistics, row: Row, stroke: Stroke, ruling: Ruling, trails: list[Trail]) -> None:
-    player.fouls += is_foul(row)
-    if ruling.reason in _NO_STROKE:
-        return
-    colour, breaks = own_colour(row), not row.before.board.broken
-    player.strokes += 1
-    player.scoring_strokes += scored(row)
-    player.coins += coins_made(row)
-    player.opposing_coins += stroke.pocketed.count(Kind.BLACK if colour is Kind.WHITE else Kind.WHITE) if colour else 0
-    player.breaks += breaks
-    player.scoring_breaks += breaks and scored(row)
-    player.queens_pocketed += Kind.QUEEN in stroke.pocketed
-    player.queens_covered += covers_queen(row)
-    if speed_mm_per_s := evidence_of(row.entry).get("speed"):
-        player.speeds_mm_per_s.append(speed_mm_per_s)
-    if stroke.seat and trails:
-        _map(player, row, stroke.seat, trails)
+# In the order of the CSV's columns.
+STATISTICS = (
+    Statistic("strokes", lambda player: len(player.attempts)),
+    Statistic("scoring_strokes", _total(scored)),
+    Statistic("coins", _total(coins_made), "Coins pocketed"),
+    Statistic("opposing_coins", _total(_opposing_coins)),
+    Statistic("longest_run", _longest_run, "Longest run"),
+    Statistic("breaks", _total(_is_break)),
+    Statistic(
+        "scoring_breaks",
+        _total(lambda row: _is_break(row) and scored(row)),
+        "Breaks that scored",
+        note="of {breaks}",
+        note_needs="breaks",
+    ),
+    Statistic("queens_pocketed", _total(lambda row: _pocketed(row, Kind.QUEEN))),
+    Statistic(
+        "queens_covered",
+        _total(covers_queen),
+        "Queens covered",
+        note="of {queens_pocketed} pocketed",
+        note_needs="queens_pocketed",
+    ),
+    Statistic("fouls", lambda player: sum(map(is_foul, player.strokes)), "Fouls"),
+    Statistic("white_slams", lambda player: player.slams.count(Kind.WHITE), "White slams"),
+    Statistic("black_slams", lambda player: player.slams.count(Kind.BLACK), "Black slams"),
+    Statistic(
+        "pocketing_rate",
+        _pocketing_rate,
+        "Pocketing rate",
+        "{:.0%}".format,
+        note="{scoring_strokes} of {strokes} strokes",
+        note_needs="strokes",
+        headline=True,
+    ),
+    Statistic("speeds_measured", lambda player: len(player.speeds_mm_per_s)),
+    Statistic(
+        "median_speed_mm_per_s",
+        _speed(median),
+        "Usual striker speed",
+        describe_speed,
+        note="{speeds_measured} measured",
+        note_needs="speeds_measured",
+    ),
+    Statistic("top_speed_mm_per_s", _speed(max), "Top striker speed", describe_speed),
+)
 
 
-def _map(player: PlayerStatistics, row: Row, seat: Seat, trails: list[Trail]) -> None:
-    """The camera cannot know what was meant, so a miss is put down to the first own coin, or the queen, to move."""
-    (striker, *coins), colour = trails, own_colour(row)
-    end_mm = evidence_of(row.entry).get("base_line", [USUAL_LINE_END_MM])[-1]
-    seen = partial(_seen_from, seat, mirrored=row.before.mirrored)
-    player.starts.append((round(seen(striker.start)[0] / end_mm, 2), scored(row)))
-    own = [coin for coin in coins if len(coin.points) > 1 and (colour is None or coin.kind in {colour, Kind.QUEEN})]
-    if scored(row):
-        player.made += [(seen(it.start), seen(POCKETS[it.pocket])) for it in own if it.pocket]
-    elif own and row.before.board.broken:  # Nobody aims at one coin of the rosette.
-        player.missed.append(seen(min(own, key=lambda coin: coin.points[1]).start))
+def statistics_of(sheet: Sheet) -> list[PlayerStrokes]:
+    """Each player's strokes, in the order of play. Their `figures()` are the statistics."""
+    names, turns, slams = Names.of(sheet.set_up), list(turns_of(sheet.rows)), list(slams_of(sheet.rows))
 
+    def player(number: int) -> PlayerStrokes:
+        strokes = [row for row in sheet.stroke_rows if row.ruling and shooter(row) == number]
+        attempts = list(filter(is_attempt, strokes))
+        return PlayerStrokes(
+            names.player(number),
+            side_of(number),
+            strokes,
+            attempts,
+            turns=[turn for turn in turns if shooter(turn[0]) == number],
+            slams=[colour for row, colour in slams if shooter(row) == number],
+            speeds_mm_per_s=[speed for row in attempts if (speed := evidence_of(row.entry).speed_mm_per_s)],
+        )
 
-def _seen_from(seat: Seat, place: Point, *, mirrored: bool) -> Point:
-    x, y = place
-    for _ in range(list(Seat).index(seat)):
-        x, y = -y, x
-    return round(-x if mirrored else x), round(y)
+    return [player(number) for number in range(sheet.state.players)]

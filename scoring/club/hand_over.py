@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.log.events import Delete
-from carromcam.scoring.log.evidence import evidence_of
+from carromcam.scoring.log.evidence import stored_evidence
 from carromcam.scoring.log.history import PART_OF
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Row
@@ -24,7 +24,7 @@ def hand_over(rows: tuple[Row, ...], old: MatchLog, new: MatchLog) -> None:
     ):
         play, source = _counted_from(entry.play, breaker, new.state.players), entry.reading.source
         with suppress(ImpossiblePlayError):  # Such as a demand for the old match's last board.
-            new.record(play, source=source, video_s=entry.event.video_s, evidence=evidence_of(entry) or None)
+            new.record(play, source=source, video_s=entry.event.video_s, evidence=stored_evidence(entry) or None)
     first = old.record(Delete(rows[0].id))
     for row in rows[1:]:
         old.record(Delete(row.id), evidence={PART_OF: first.id})

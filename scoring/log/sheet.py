@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.log.events import SetUp
-from carromcam.scoring.log.evidence import confidence_of, drops_of
+from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.history import Entry, MatchClock
 from carromcam.scoring.rules.plays import Play, Resync, Stroke
 from carromcam.scoring.rules.progress import is_between_boards, opening
@@ -164,18 +164,18 @@ def _misfit(state: MatchState, plays: Sequence[Play]) -> int:
 
 def _stroke_json(row: Row, stroke: Stroke) -> dict[str, Any]:
     flags = stroke.flags | {Flag.OUT_OF_TURN} if row.ruling and row.ruling.out_of_turn else stroke.flags
-    seat = stroke.seat or row.before.seat_on_turn
+    seat, evidence = stroke.seat or row.before.seat_on_turn, evidence_of(row.entry)
     return {
         "id": row.id,
         "time": row.entry.event.video_s if row.entry.reading.video_s is None else row.entry.reading.video_s,
         "seat": seat and seat.value,
         "side": row.ruling and row.ruling.side.value,
         "pocketed": [kind.value for kind in stroke.pocketed],
-        "drops": drops_of(row.entry),
+        "drops": [drop.to_json() for drop in evidence.drops],
         "jumped": [kind.value for kind in stroke.jumped],
         "flags": [flag.value for flag in Flag if flag in flags],
         "foul": stroke.foul,
         "doubtful": row.doubtful,
-        "confidence": confidence_of(row.entry),
+        "confidence": evidence.confidence,
         "problem": row.problem,
     }

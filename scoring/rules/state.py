@@ -1,6 +1,9 @@
 """Where a match stands. Every value is immutable; named tuples, because a re-score copies thousands of them."""
 
-from typing import Any, Literal, NamedTuple
+import json
+from typing import Any, Literal, NamedTuple, NotRequired
+
+from typing_extensions import TypedDict  # pydantic cannot check Python 3.11's own.
 
 from carromcam.scoring.rules.settings import Rules
 from carromcam.scoring.terms import COINS_PER_COLOUR, FULL_SET, Coins, Kind, Queen, Seat, Side
@@ -79,6 +82,43 @@ class OpenDemand(NamedTuple):
     before: "MatchState"
 
 
+class PerSideJson(TypedDict):
+    """A `PerSide` as JSON."""
+
+    A: int
+    B: int
+
+
+class CoinsJson(TypedDict):
+    """`Coins` as JSON."""
+
+    white: int
+    black: int
+
+
+class BoardResultJson(TypedDict):
+    """A `BoardResult` as JSON."""
+
+    winner: Side
+    points: int
+
+
+class StateJson(TypedDict):
+    """Where a match stands, as other programs read it. A hall checks what tables send against this."""
+
+    score: PerSideJson
+    boards: list[BoardResultJson]
+    winner: Literal[Side.A, Side.B, "draw"] | None
+    games: PerSideJson
+    turn: Side
+    white: Side | None
+    on_board: CoinsJson
+    coin_set: NotRequired[CoinsJson]  # A table of the first release sends none.
+    queen: Queen
+    owed: PerSideJson
+    seat: Seat | None
+
+
 class MatchState(NamedTuple):
     """A match. When a board ends, `board` is at once the next one's opening."""
 
@@ -124,21 +164,23 @@ class MatchState(NamedTuple):
         return self.board.player if self.board.turn is side else self.player_after(self.board.player)
 
     def to_json(self) -> dict[str, Any]:
-        """The state as other programs read it."""
+        """The state as other programs read it: a `StateJson`, with plain text in place of each enum."""
         board = self.board
-        return {
-            "score": self.score._asdict(),
-            "boards": [{"winner": result.winner.value, "points": result.points} for result in self.boards],
-            "winner": self.winner and str(self.winner),
-            "games": self.games._asdict(),
-            "turn": board.turn.value,
-            "white": board.white_side and board.white_side.value,
-            "on_board": {"white": board.white, "black": board.black},
-            "coin_set": board.coin_set._asdict(),
-            "queen": board.queen.value,
-            "owed": board.owed._asdict(),
-            "seat": self.seat_on_turn and self.seat_on_turn.value,
-        }
+        state = StateJson(
+            score={"A": self.score.A, "B": self.score.B},
+            boards=[{"winner": winner, "points": points} for winner, points in self.boards],
+            winner=self.winner,
+            games={"A": self.games.A, "B": self.games.B},
+            turn=board.turn,
+            white=board.white_side,
+            on_board={"white": board.white, "black": board.black},
+            coin_set={"white": board.coin_set.white, "black": board.coin_set.black},
+            queen=board.queen,
+            owed={"A": board.owed.A, "B": board.owed.B},
+            seat=self.seat_on_turn,
+        )
+        plain: dict[str, Any] = json.loads(json.dumps(state))
+        return plain
 
     def _round_from(self, seat: Seat, players: int) -> Seat:
         step = 2 if not self.doubles else -1 if self.mirrored else 1

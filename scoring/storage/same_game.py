@@ -66,16 +66,16 @@ def is_same_game(one: Sheet, other: Sheet) -> bool:
 def _flicks(sheet: Sheet) -> Iterator[tuple[object, ...]]:
     """The very same only when one file is scored twice, which tells even a lone break."""
     for row in sheet.stroke_rows:
-        if "from" in (evidence := evidence_of(row.entry)):
-            yield row.entry.event.video_s, evidence.get("rest"), *evidence["from"]
+        if (evidence := evidence_of(row.entry)).from_mm:
+            yield row.entry.event.video_s, evidence.rest_s, *evidence.from_mm
 
 
 def _positions(sheet: Sheet) -> Iterator[_Position]:
     for row in sheet.stroke_rows:
         evidence = evidence_of(row.entry)
-        coins = [complex(x, y) for _, x, y, *_ in evidence.get("pieces", [])]
-        if "from" in evidence and len(_scattered(coins)) > 1:
-            striker = complex(*evidence["from"])
+        coins = [complex(coin.x_mm, coin.y_mm) for coin in evidence.coins]
+        if evidence.from_mm and len(_scattered(coins)) > 1:
+            striker = complex(*evidence.from_mm)
             _, turn = max((((striker * it).imag, it) for it in (1, 1j, -1, -1j)), key=lambda pair: pair[0])
             yield _Position(striker * turn, [coin * turn for coin in coins])
 

@@ -74,11 +74,11 @@ class RulingText(NamedTuple):
 
 def describe(row: Row, names: Names = UNNAMED) -> str:
     """What happened and what to do next, such as "Striker pocketed. B puts one white coin inside..."."""
-    call, put_back, sequel = tell(row, names)
+    call, put_back, sequel = ruling_text(row, names)
     return " ".join([call, *put_back, sequel]).strip()
 
 
-def tell(row: Row, names: Names = UNNAMED) -> RulingText:
+def ruling_text(row: Row, names: Names = UNNAMED) -> RulingText:
     if (ruling := row.ruling) is None:
         return RulingText(f"Not scored. {row.problem}")
     # A stroke is one player's, but a call, like coins and dues, is a side's.
@@ -111,6 +111,10 @@ def describe_put_back(put_back: PutBack, names: Names = UNNAMED) -> str:
     kind, number, place, by = put_back
     pieces = "the queen" if kind is Kind.QUEEN else _some(number, f"{kind} coin")
     return f"{names.side_does(by, 'put') if by else 'Put'} {pieces} {PLACES[place]}."
+
+
+def describe_speed(mm_per_s: float) -> str:
+    return f"{mm_per_s / 1000:.1f} m/s"
 
 
 def describe_state(state: MatchState) -> str:

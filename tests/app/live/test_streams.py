@@ -66,7 +66,7 @@ def kept(data):
 def latest_flick_s(row, scene):
     """In the scene's time: when the stroke was entered, less how long it had rolled."""
     event = row.entry.event
-    return event.wall_s - scene.began_wall_s - (evidence_of(row.entry)["rest"] - event.video_s)
+    return event.wall_s - scene.began_wall_s - (evidence_of(row.entry).rest_s - event.video_s)
 
 
 def overhear(live):

@@ -13,7 +13,7 @@ from carromcam.offline.analysis import Analysis, AnalysisRequest
 from carromcam.offline.progress import watch
 from carromcam.report.worker_process import WorkerProcess
 from carromcam.scoring.log.events import SetUp
-from carromcam.scoring.log.evidence import evidence_of
+from carromcam.scoring.log.evidence import stored_evidence
 from carromcam.scoring.rules.settings import CLUB
 from carromcam.scoring.storage.store import Store
 from carromcam.scoring.terms import Source
@@ -56,7 +56,7 @@ def play_recorded(pub):
     with pub.desk.changing():
         match = pub.desk.match_in_play()
         for row in rows:
-            evidence, flick_s = _later(evidence_of(row.entry)), row.entry.event.video_s
+            evidence, flick_s = _later(stored_evidence(row.entry)), row.entry.event.video_s
             event = match.record(
                 row.entry.play, source=Source.CAMERA, video_s=flick_s + LIVE_CLOCK_S, evidence=evidence
             )

@@ -1,8 +1,9 @@
 import pytest
 
-from carromcam.scoring.analysis.highlights import highlights_of
+from carromcam.dashboard.report.paths.highlights import highlights_of
+from carromcam.dashboard.report.paths.maps import maps_of
+from carromcam.dashboard.report.paths.trails import trails_by_id, trails_of
 from carromcam.scoring.analysis.statistics import statistics_of
-from carromcam.scoring.analysis.trails import trails_of
 from carromcam.scoring.log.events import Amend
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.terms import Source
@@ -69,6 +70,10 @@ def seen(line, paths, drops=()):
     return match
 
 
+def second_players_maps(match):
+    return maps_of(match.sheet, trails_by_id(match.sheet.rows))[1]
+
+
 BROKEN_PATHS = [
     ("striker", [10.1, 60, 30], [10.2, 20, 20]),
     ("black", [10.1, 0, 0], [10.15, -60, -60]),
@@ -84,10 +89,10 @@ def test_paths_that_the_camera_lost_are_joined_from_the_start_to_the_pocket():
 
 def test_the_maps_are_from_the_players_seat_and_follow_a_correction():
     match = seen("black", BROKEN_PATHS, ["top-left"])
-    player = statistics_of(match.sheet)[1]
+    player = second_players_maps(match)
     assert (player.starts, player.made, player.missed) == ([(-0.46, True)], [((0, 0), (346, -346))], [])
     match.record(Amend(match.sheet.rows[-1].id, read_play("- from_right")))
-    player = statistics_of(match.sheet)[1]
+    player = second_players_maps(match)
     assert (player.starts, player.made, player.missed) == ([(-0.46, False)], [], [(0, 0)])
 
 
@@ -101,7 +106,7 @@ def test_a_coin_too_fast_to_follow_is_the_one_that_has_gone_by_the_next_stroke(l
     pieces = [[kind, *place] for kind, place in zip(("black", "white"), left, strict=True)]
     evidence = {"from": [250, 0], "pieces": pieces}
     match.record(read_play("- from_right"), source=Source.CAMERA, video_s=15, evidence=evidence)
-    assert statistics_of(match.sheet)[1].made == made
+    assert second_players_maps(match).made == made
 
 
 def test_highlights_are_the_best_strokes():

@@ -1,15 +1,14 @@
 """A stroke's paths made whole, for drawing and for the maps: one for each piece, from where it lay to where it went.
 
-The camera loses a fast piece for a frame or two, and then tells of it as another.
+The camera loses a fast piece for a frame or two, and then takes it for another piece.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import dist
-from typing import Any
 
-from carromcam.scoring.log.evidence import drops_of, evidence_of
+from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.history import Entry
 from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.rules.plays import Stroke
@@ -54,32 +53,32 @@ def trails_by_id(rows: Sequence[Row]) -> dict[str, list[Trail]]:
     for row in reversed(rows):
         trails[row.id] = trails_of(row.entry, left)
         if isinstance(row.play, Stroke):
-            pieces = evidence_of(row.entry).get("pieces", []) if row.before.board.begun else []
-            left = [(x, y) for _, x, y, *_ in pieces]
+            coins = evidence_of(row.entry).coins if row.before.board.begun else ()
+            left = [(coin.x_mm, coin.y_mm) for coin in coins]
     return trails
 
 
 def trails_of(entry: Entry, left: Sequence[Point] = ()) -> list[Trail]:
     """None for a stroke that a person entered. `left` is where coins are known to have lain afterwards."""
     evidence, flick_s = evidence_of(entry), entry.event.video_s
-    if flick_s is None or "from" not in evidence:
+    if flick_s is None or not evidence.from_mm:
         return []
-    lay: list[Any] = [(Kind.STRIKER, *evidence["from"]), *evidence.get("pieces", [])]
-    trails = [Trail(Kind(kind), [(0.0, x, y)]) for kind, x, y, *_ in lay]
-    paths = [path for path in evidence.get("paths", []) if len(path["points"]) > 1]
-    seen = [Trail(Kind(it["kind"]), [(round(t - flick_s, 3), x, y) for t, x, y in it["points"]]) for it in paths]
+    at_rest = [(Kind.STRIKER, evidence.from_mm[0], evidence.from_mm[1]), *evidence.coins]
+    trails = [Trail(kind, [(0.0, x, y)]) for kind, x, y in at_rest]
+    paths = [path for path in evidence.paths if len(path.points) > 1]
+    seen = [Trail(kind, [(round(t - flick_s, 3), x, y) for t, x, y in points]) for kind, points in paths]
     found_again = [path for path in seen if not _starts_at_rest(path, trails)]
     for path in sorted(found_again, key=lambda path: path.points[0]):
         if lost := _lost_before(path, trails):
             _join(lost, path.points)
         elif path.kind is not Kind.STRIKER:
             trails.append(path)
-    drops = drops_of(entry)
+    drops = evidence.drops
     for index, drop in enumerate(drops):
-        alike = [trail for trail in trails if trail.kind == drop["kind"] and not trail.pocket]
+        alike = [trail for trail in trails if trail.kind == drop.kind and not trail.pocket]
         gone = [trail for trail in alike if all(dist(trail.end, place) >= SAME_PLACE_MM for place in left)] or alike
-        certain = len(gone) <= sum(later["kind"] == drop["kind"] for later in drops[index:])
-        _drop(gone, trails, drop["pocket"], drop["time"] - flick_s, certain=certain)
+        certain = len(gone) <= sum(later.kind == drop.kind for later in drops[index:])
+        _drop(gone, trails, drop.pocket, drop.time_s - flick_s, certain=certain)
     return trails
 
 
