@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Picture = NDArray[np.uint8]
+# Bytes: grey of shape (height, width), or BGR of shape (height, width, 3). OpenCV's results do not say their dtype.
+Picture: TypeAlias = np.ndarray[tuple[int, int, *tuple[Any, ...]], np.dtype[Any]]
 
 
 class Frame:

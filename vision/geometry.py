@@ -4,24 +4,33 @@ Every board is scaled to regulation size, so "mm" means millimetres of a regulat
 x runs right and y down as the picture is displayed. A pose is the 3x3 homography from board mm to picture pixels.
 """
 
+from collections.abc import Sequence
 from math import log2, sqrt
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, overload
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Coordinates, Homography, Point, Points
+
 Array: TypeAlias = NDArray[Any]
+_Shape = TypeVar("_Shape", bound=tuple[int, ...])
+
+ORIGIN: Point = np.array([0.0, 0.0])  # In board mm, the centre of the board.
+IDENTITY: Homography = np.array([[1.0, 0, 0], [0, 1, 0], [0, 0, 1]])
+ORIGIN.flags.writeable = IDENTITY.flags.writeable = False
 
 POCKET_MM = 346.5  # Centre of the board to the centre of a pocket, along either axis.
-POCKETS_MM: Array = POCKET_MM * np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
+POCKETS_MM: Points = POCKET_MM * np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 POCKET_NAMES = ("top-left", "top-right", "bottom-right", "bottom-left")
 
 VIEW_PX = 448  # A coin is 17 px across. Larger costs time and finds no more.
 VIEW_PX_PER_MM = 192 / POCKET_MM
 
 
-def square_view(size_px: int, px_per_mm: float) -> Array:
+def square_view(size_px: int, px_per_mm: float) -> Homography:
     """The pose of a picture taken from straight above the centre."""
     middle = (size_px - 1) / 2
     return np.array([[px_per_mm, 0, middle], [0, px_per_mm, middle], [0, 0, 1]])
@@ -30,28 +39,32 @@ def square_view(size_px: int, px_per_mm: float) -> Array:
 VIEW = square_view(VIEW_PX, VIEW_PX_PER_MM)
 
 
-def project(homography: Array, points: ArrayLike) -> Array:
-    """Map points, shaped (2,) or (n, 2), through a homography."""
+@overload
+def project(homography: Homography, points: np.ndarray[_Shape, Any]) -> np.ndarray[_Shape, np.dtype[Any]]: ...
+@overload
+def project(homography: Homography, points: Sequence[Any]) -> Coordinates: ...
+def project(homography: Homography, points: ArrayLike) -> Coordinates:
+    """Map a point, or any array of points, through a homography. The result has the same shape."""
     mapped = np.asarray(points, float) @ homography[:, :2].T + homography[:, 2]
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
-def shift(x: float, y: float) -> Array:
+def shift(x: float, y: float) -> Homography:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
 
 
-def zoom(factor: float) -> Array:
+def zoom(factor: float) -> Homography:
     """Where pixels go when a picture is resized; pixel centres are whole numbers."""
     edge = (factor - 1) / 2
     return np.array([[factor, 0, edge], [0, factor, edge], [0, 0, 1]])
 
 
-def pose_from_pockets(pockets_px: ArrayLike) -> Array:
+def pose_from_pockets(pockets_px: ArrayLike) -> Homography:
     """The pose that puts the pockets, clockwise from top left, at these pixels."""
     return cv2.getPerspectiveTransform(POCKETS_MM.astype(np.float32), np.asarray(pockets_px, np.float32))
 
 
-def clockwise(pockets_px: ArrayLike) -> Array:
+def clockwise(pockets_px: ArrayLike) -> Points:
     """Four points in the order of POCKET_NAMES: the top side is the one that faces most nearly up."""
     points = np.asarray(pockets_px, float)
     out = points - points.mean(axis=0)
@@ -61,13 +74,15 @@ def clockwise(pockets_px: ArrayLike) -> Array:
     return np.roll(ring, -int(np.argmax(upness)), axis=0)
 
 
-def span_px(pose: Array) -> float:
+def span_px(pose: Homography) -> float:
     """The mean distance between neighbouring pockets in the picture."""
     pockets = project(pose, POCKETS_MM)
     return float(np.hypot(*(pockets - np.roll(pockets, 1, axis=0)).T).mean())
 
 
-def flatten(picture: Array, pose: Array, view: Array = VIEW, size_px: tuple[int, int] = (VIEW_PX, VIEW_PX)) -> Array:
+def flatten(
+    picture: Picture, pose: Homography, view: Homography = VIEW, size_px: tuple[int, int] = (VIEW_PX, VIEW_PX)
+) -> Picture:
     """The board, or the part of it in `view`, as seen from straight above. `size_px` is width and height."""
     return Flattener(pose, view, size_px, picture.shape)(picture)
 
@@ -81,7 +96,7 @@ def _span(places_px: list[float], step: int, limit_px: int) -> slice:
 class Flattener:
     """`flatten` for many pictures with one pose. A large picture is halved first, or fine print would alias."""
 
-    def __init__(self, pose: Array, view: Array, size_px: tuple[int, int], shape: tuple[int, ...]) -> None:
+    def __init__(self, pose: Homography, view: Homography, size_px: tuple[int, int], shape: tuple[int, ...]) -> None:
         warp, (width, height) = pose @ cv2.invert(view)[1], size_px
         corners = cv2.perspectiveTransform(np.array([[(0, 0), (width, 0), size_px, (0, height)]], np.float32), warp)[0]
         shrink = sqrt(cv2.contourArea(corners) / (width * height))
@@ -91,7 +106,7 @@ class Flattener:
         self._box = rows, columns
         self._warp, self._size_px = zoom(1 / step) @ shift(-columns.start, -rows.start) @ warp, size_px
 
-    def __call__(self, picture: Array) -> Array:
+    def __call__(self, picture: Picture) -> Picture:
         part = picture[self._box]
         for _ in range(self._halvings):
             part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

@@ -3,9 +3,11 @@
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Kind
+from carromcam.vision.arrays import Point, Points
 from carromcam.vision.board.layout import FACING
-from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, Array, project, span_px
+from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, project, span_px
 from carromcam.vision.results import DetectedBoard
 
 _BOARD_BGR = (90, 230, 60)
@@ -21,13 +23,13 @@ _ALONG = np.linspace(-1, 1, 7)
 _SUBPIXEL_BITS = 4
 
 
-def marked_up(picture: Array, board: DetectedBoard, line_mm: float = 1.8) -> Array:
+def marked_up(picture: Picture, board: DetectedBoard, line_mm: float = 1.8) -> Picture:
     """A copy of a BGR picture with the pockets, base lines and pieces outlined, and each piece's initial."""
     marked, layout = picture.copy(), board.layout
     px_per_mm = span_px(board.pose) / (2 * POCKET_MM)
     width_px = max(1, round(line_mm * px_per_mm))
 
-    def outline(shapes_mm: list[Array], bgr: tuple[int, int, int]) -> None:
+    def outline(shapes_mm: list[Points], bgr: tuple[int, int, int]) -> None:
         shapes = [np.round(project(board.pose, each) * 2**_SUBPIXEL_BITS).astype(np.int32) for each in shapes_mm]
         # A dark edge keeps the line visible on any bed.
         for colour, thickness in (((0, 0, 0), width_px + 2), (bgr, width_px)):
@@ -46,7 +48,7 @@ def marked_up(picture: Array, board: DetectedBoard, line_mm: float = 1.8) -> Arr
     return marked
 
 
-def _letter(marked: Array, kind: Kind, centre_px: Array, height_px: float) -> None:
+def _letter(marked: Picture, kind: Kind, centre_px: Point, height_px: float) -> None:
     letter, font = kind[0].upper(), cv2.FONT_HERSHEY_SIMPLEX
     scale = cv2.getFontScaleFromHeight(font, max(7, round(height_px)), 1)
     (width, height), _ = cv2.getTextSize(letter, font, scale, 1)

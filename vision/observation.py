@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Grid, Homography, Numbers
 from carromcam.vision.board.layout import Layout
 from carromcam.vision.detection.detections import Detections
-from carromcam.vision.geometry import Array
 
 
 class Patch(NamedTuple):
@@ -13,7 +14,7 @@ class Patch(NamedTuple):
 
     left_px: int
     top_px: int
-    pixels: Array
+    pixels: Picture
 
 
 class Flash(NamedTuple):
@@ -29,11 +30,11 @@ class Flash(NamedTuple):
 class Scene:
     """The board in one frame. Frames in which nothing changed share one."""
 
-    pose: Array
+    pose: Homography
     size_px: tuple[int, int]  # Width and height.
     layout: Layout
     sightings: Detections  # On the bed.
-    clearance_mm: Array  # For each cell, the distance to the nearest hand or thing, up to 255.
+    clearance_mm: Grid  # For each cell, the distance to the nearest hand or thing, up to 255.
     grey: bool  # The picture has no colour.
 
 
@@ -44,7 +45,7 @@ class Observation:
     scene: Scene | None  # None while no board is in view.
     looked: bool = False  # False for a frame that was left out, as a repeat or to save work.
     patches: tuple[Patch, ...] = ()
-    pockets: Array | None = None  # While a piece may drop: a small picture of each pocket, with the bed's level at 128.
+    pockets: Numbers | None = None  # (4, 9, 9, 3), while a piece may drop: each pocket's crop, with the bed at 128.
     flashes: tuple[Flash, ...] = ()  # In a frame or two before this one.
     sliding: bool = False  # Some piece may be.
     changed: bool = False  # Something as large as a coin has.

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Points
 from carromcam.vision.board.finder import BoardFinder, pose_from_given, require_marks
 from carromcam.vision.board.hidden_pockets import covered_pockets, unseen_pockets
 from carromcam.vision.board.layout import marks, measure_layout
@@ -9,7 +11,7 @@ from carromcam.vision.detection.detections import KINDS, read_detections
 from carromcam.vision.detection.nets import PHOTO_NET, PIECE_NET, SET_NET, Net, PieceMap, steady_view_maps
 from carromcam.vision.detection.occlusion import Occlusion
 from carromcam.vision.detection.set_kinds import CANDIDATE_SURENESS, MOST_CANDIDATES, judge_as_a_set
-from carromcam.vision.geometry import Array, flatten
+from carromcam.vision.geometry import flatten
 from carromcam.vision.results import DetectedBoard, Piece
 
 PIECE_SURENESS = 0.6  # Lower finds pieces half under a hand, and glints and logos too.
@@ -21,7 +23,7 @@ class PhotoReader:
         self._net, self._set_net = Net(PHOTO_NET), Net(SET_NET)
         self._finder = BoardFinder(Net(PIECE_NET))  # The photo net places no more boards, in four times as long.
 
-    def read(self, picture: Array, pockets_px: Array | None = None) -> DetectedBoard:
+    def read(self, picture: Picture, pockets_px: Points | None = None) -> DetectedBoard:
         """Raises NoBoardError."""
         pose = self._finder.find(picture) if pockets_px is None else pose_from_given(pockets_px, picture)
         view = flatten(picture, pose)

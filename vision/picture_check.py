@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from carromcam.hardware.frame import Picture
 from carromcam.vision import notices
 from carromcam.vision.board.hidden_pockets import as_displayed, pockets_out_of_view, sight_warnings
 from carromcam.vision.detection.occlusion import cells_of
-from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM, Array
+from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM
 from carromcam.vision.observation import Observation, Scene
 from carromcam.vision.tracking.background import bed_samples
 
@@ -24,7 +25,7 @@ class PictureCheck:
         self._changed_s = self._reviewed_s = -np.inf
         self._covered_s: dict[str, float] = {}  # Since when each pocket has been covered at every review.
 
-    def note(self, seen: Observation, picture: Array, *, stroke_found: bool) -> None:
+    def note(self, seen: Observation, picture: Picture, *, stroke_found: bool) -> None:
         """`picture` is the board's, as `Background` keeps it."""
         now_s, scene = seen.time_s, seen.scene
         if seen.turned:
@@ -40,7 +41,7 @@ class PictureCheck:
             self._covered_s = {name: self._covered_s.get(name, now_s) for name in covered}
             self.notices.give(self._troubles(scene, picture, seen.repeat_s), now_s)
 
-    def _troubles(self, scene: Scene, picture: Array, repeat_s: float | None) -> list[str]:
+    def _troubles(self, scene: Scene, picture: Picture, repeat_s: float | None) -> list[str]:
         level = np.percentile(bed_samples(picture).max(axis=2), 70)  # Arms hide some of the bed.
         holding = {
             notices.TOO_DARK: level < DARK_LEVEL,

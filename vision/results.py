@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from carromcam.scoring.terms import Kind
+from carromcam.vision.arrays import Homography, Points
 from carromcam.vision.board.layout import Layout
-from carromcam.vision.geometry import POCKETS_MM, Array, project
+from carromcam.vision.geometry import POCKETS_MM, project
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,13 @@ class Piece:
 class DetectedBoard:
     """A board in one picture. `project(pose, piece.at_mm)` is a piece's pixel."""
 
-    pose: Array
+    pose: Homography
     layout: Layout
     pieces: tuple[Piece, ...]
     covered: frozenset[str] = frozenset()  # The pockets that something lies over, in a photograph.
 
     @property
-    def pockets_px(self) -> Array:
+    def pockets_px(self) -> Points:
         return project(self.pose, POCKETS_MM)
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array, project
-from simulator.draw.randomness import Rng, noise, tinted
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Homography, Point3D
+from carromcam.vision.geometry import project
+from simulator.draw.randomness import NO_TINT, Rng, noise, tinted
 
 _UNITY = 80  # The gain that leaves a pixel as it is.
 _WHITE = 128  # Lit pictures are kept at half scale, so that the tone curve has highlights to roll off.
@@ -14,20 +16,20 @@ _WHITE = 128  # Lit pictures are kept at half scale, so that the tone curve has 
 
 @dataclass(frozen=True)
 class Light:
-    gain: Array  # Bytes.
-    glare: Array  # Bytes, added after the gain.
-    curve: Array  # (256, 1, 3): what the camera makes of each level.
+    gain: Picture  # Bytes.
+    glare: Picture  # Bytes, added after the gain.
+    curve: Picture  # (256, 1, 3): what the camera makes of each level.
 
-    def on(self, picture: Array, exposure: float = 1.0) -> Array:
+    def on(self, picture: Picture, exposure: float = 1.0) -> Picture:
         lit = cv2.multiply(picture, self.gain, scale=exposure * _WHITE / 255 / _UNITY)
         return cv2.LUT(cv2.add(lit, self.glare), self.curve)
 
-    def filtered(self, tint: Array) -> "Light":
+    def filtered(self, tint: Colour) -> "Light":
         return replace(self, curve=(self.curve * tint).astype(np.uint8))
 
 
 def random_light(
-    rng: Rng, shape: tuple[int, ...], pose: Array, harshness: float, lamp_mm: Array | None, metered: bool = False
+    rng: Rng, shape: tuple[int, ...], pose: Homography, harshness: float, lamp_mm: Point3D | None, metered: bool = False
 ) -> Light:
     """Uneven light with a colour cast, perhaps shadows, a patch of sun, and reflections.
 
@@ -59,15 +61,15 @@ def random_light(
         field /= field.max() ** (0.7 * metered)
         glare += spot * rng.random() ** 2 * 0.5 * harshness
     glare, size = np.clip(glare, 0, 0.92), (shape[1], shape[0])
-    gain = tinted(field * (1 - glare), np.full(3, _UNITY / 255))
+    gain = tinted(field * (1 - glare), NO_TINT * (_UNITY / 255))
     if rng.random() < 0.3 * harshness:  # Daylight on one side, and a bulb on the other.
         mixed = noise(rng, small, 2.5) * rng.uniform(0, 0.07)
         gain = cv2.convertScaleAbs(gain * np.dstack([1 + mixed, np.ones_like(mixed), 1 - mixed]))
-    glare = tinted(glare, np.full(3, rng.uniform(1, 1.2) * _WHITE / 255))
-    return Light(cv2.resize(gain, size), cv2.resize(glare, size), _tone_curve(rng, harshness, metered))
+    shine = tinted(glare, NO_TINT * (rng.uniform(1, 1.2) * _WHITE / 255))
+    return Light(cv2.resize(gain, size), cv2.resize(shine, size), _tone_curve(rng, harshness, metered))
 
 
-def _tone_curve(rng: Rng, harshness: float, metered: bool) -> Array:
+def _tone_curve(rng: Rng, harshness: float, metered: bool) -> Picture:
     """Exposure and white balance, then highlights clipped or rolled off, lifted or crushed shadows, and contrast."""
     warmth, green = rng.normal(0.02, 0.09) * harshness, rng.normal(0, 0.03) * harshness
     if rng.random() < 0.12 * harshness:

@@ -6,8 +6,9 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array
-from simulator.draw.randomness import DARK, Palette, Rng, colour, noise, pick, tinted, turn
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Point3D, Row
+from simulator.draw.randomness import DARK, NO_TINT, Palette, Rng, colour, noise, pick, tinted, turn
 from simulator.draw.solids import TEXTURE_PX, Capsule, Solid
 from simulator.draw.surfaces import any_surface
 
@@ -27,7 +28,7 @@ _UP = np.array([0.0, 0, 1])
 class Grip:
     """How a hand is held. Angles are radians."""
 
-    curls: Array  # How far each finger bends at each joint, index first: 0 is straight, 1.4 a fist.
+    curls: Row  # How far each finger bends at each joint, index first: 0 is straight, 1.4 a fist.
     spread: float
     thumb_out: float
     pitch: float  # Positive lifts the wrist.
@@ -44,7 +45,7 @@ def random_grip(rng: Rng, pointing: bool | None = None, level: bool = False) -> 
 
 
 class Person:
-    def __init__(self, rng: Rng, skin: Array | None = None, plain: bool = False) -> None:
+    def __init__(self, rng: Rng, skin: Colour | None = None, plain: bool = False) -> None:
         """A `plain` one wears a quiet shirt."""
         dims = (TEXTURE_PX, TEXTURE_PX)
         skin = colour(rng, SKINS[1:2] if plain else SKINS) if skin is None else skin
@@ -65,7 +66,7 @@ class Person:
         self._bangle = not plain and rng.random() < 0.3
         self._loose_mm = rng.uniform(3, 16)
 
-    def arm(self, grip: Grip, tip_mm: Array, shoulder_mm: Array, left: bool = False, scale: float = 1) -> Solid:
+    def arm(self, grip: Grip, tip_mm: Point3D, shoulder_mm: Point3D, left: bool = False, scale: float = 1) -> Solid:
         """The hand's front is over `tip_mm`, at the height of its lowest part. On a small board, `scale` it up."""
         back = shoulder_mm[:2] - tip_mm[:2]
         to_room = turn(float(np.arctan2(-back[0], back[1]))) @ np.diag([-1 if left else 1, 1, 1])
@@ -97,11 +98,11 @@ class Person:
             capsules += [Capsule(a, b, self._loose_mm / 2, self._loose_mm / 2, BANGLE) for a, b in pairwise(ring)]
         return Solid(capsules, self._textures, self._gloss)
 
-    def neck_mm(self, head_mm: Array, hips_mm: Array) -> Array:
+    def neck_mm(self, head_mm: Point3D, hips_mm: Point3D) -> Point3D:
         """The point between the shoulders."""
         return np.asarray(head_mm + (hips_mm - head_mm) * 175 * self._size / np.linalg.norm(hips_mm - head_mm))
 
-    def body(self, head_mm: Array, hips_mm: Array) -> Solid:
+    def body(self, head_mm: Point3D, hips_mm: Point3D) -> Solid:
         """Facing the centre of the board, with legs under it."""
         size, neck = self._size, self.neck_mm(head_mm, hips_mm)
         ahead = -np.array([*hips_mm[:2], 0]) / np.hypot(*hips_mm[:2])
@@ -123,12 +124,12 @@ class Person:
         return Solid(capsules, self._textures, 0.03, px_per_mm=0.35)
 
 
-def _cloth(rng: Rng, plain: bool) -> Array:
+def _cloth(rng: Rng, plain: bool) -> Picture:
     dims = (TEXTURE_PX, TEXTURE_PX)
     folds = 0.5 + noise(rng, dims, rng.uniform(2, 8), rng.uniform(4, 14)) * rng.uniform(0.01, 0.04 if plain else 0.1)
     if plain or rng.random() < 0.45:
         return tinted(2 * folds, colour(rng, [(1, (170, 240), (0.2, 0.6), (0.3, 0.7))]) if plain else colour(rng))
-    return cv2.multiply(any_surface(rng, dims), tinted(folds, np.ones(3)), scale=1 / 128)
+    return cv2.multiply(any_surface(rng, dims), tinted(folds, NO_TINT), scale=1 / 128)
 
 
 def _hand(grip: Grip) -> list[Capsule]:

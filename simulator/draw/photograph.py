@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Grid
 from simulator.draw.randomness import Rng
 
 
-def photograph(rng: Rng, picture: Array, scale: float) -> Array:
+def photograph(rng: Rng, picture: Picture, scale: float) -> Picture:
     """The picture at this scale, after bloom, softness, noise, smoothing, sharpening and compression."""
     picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     height, width = picture.shape[:2]
@@ -21,7 +22,7 @@ def photograph(rng: Rng, picture: Array, scale: float) -> Array:
         grey, saturation = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), rng.uniform(0.6, 1.45)
         picture = cv2.addWeighted(picture, saturation, cv2.merge([grey] * 3), 1 - saturation, 0)
     coarse = rng.uniform(1, 2.5)
-    grain: Array = rng.standard_normal((int(height / coarse) + 1, int(width / coarse) + 1), np.float32)
+    grain: Grid = rng.standard_normal((int(height / coarse) + 1, int(width / coarse) + 1), np.float32)
     grain = cv2.convertScaleAbs(cv2.resize(grain, (width, height)), alpha=rng.random() ** 2 * 8, beta=128)
     picture = cv2.addWeighted(picture, 1, cv2.merge([grain] * 3), 1, -128)
     if rng.random() < 0.15:

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from carromcam.scoring.terms import Kind
-from carromcam.vision.geometry import Array
-from simulator.draw.randomness import ANY_COLOUR, BRIGHT, DARK, PALE, Palette, Rng, colour, noise, pick
+from carromcam.vision.arrays import Colour, Grid, Layers, Mask
+from carromcam.vision.geometry import ORIGIN
+from simulator.draw.randomness import ANY_COLOUR, BRIGHT, DARK, NO_TINT, PALE, Palette, Rng, colour, noise, pick
 from simulator.draw.shape import Shape
 from simulator.draw.surfaces import word
 from simulator.draw.view import Viewpoint
@@ -48,8 +49,8 @@ class Look:
     kind: Kind
     radius_mm: float
     height_mm: float
-    face: Array
-    wall: Array
+    face: Layers
+    wall: Colour
     gloss: float = 0.0
     opacity: float = 1.0  # Some strikers are clear plastic.
 
@@ -58,20 +59,20 @@ class Look:
 class _Make:
     """One maker's coins."""
 
-    colours: dict[Kind, Array]
-    turning: Array
+    colours: dict[Kind, Colour]
+    turning: Grid
     size: float
 
 
 class PieceSet:
     """The pieces of one board: each coin a little different, and in some sets a few from another maker."""
 
-    def __init__(self, rng: Rng, shape: Shape, bed_colour: Array, view: Viewpoint, plain: bool = False) -> None:
+    def __init__(self, rng: Rng, shape: Shape, bed_colour: Colour, view: Viewpoint, plain: bool = False) -> None:
         self._rng, self._shape, self._plain = rng, shape, plain
         self._makes = [self._make(bed_colour, 1.0)] * 3
         if not plain and rng.random() < 0.15:
             self._makes.append(self._make(bed_colour, rng.uniform(0.94, 1.06)))
-        self._lamp = float(np.arctan2(*view.shadow_per_mm(np.zeros(2))[::-1]))
+        self._lamp = float(np.arctan2(*view.shadow_per_mm(ORIGIN)[::-1]))
         self._gloss, self._spread, self._wall = rng.random() ** 2 * 0.5, rng.uniform(0.01, 0.11), rng.uniform(0.5, 1)
         # A top reflects the ceiling, most towards a low camera: black looks grey, though its wall stays dark.
         self._sheen = rng.random() ** 2 * (0.1 + 0.25 * np.sin(view.tilt) ** 2) * colour(rng, PALE)
@@ -79,7 +80,7 @@ class PieceSet:
         if plain:
             self._gloss, self._spread, self._wall, self._sheen, self._wear = 0.15, 0.02, 0.7, np.full(3, 0.02), 0.0
 
-    def _make(self, bed_colour: Array, size: float) -> _Make:
+    def _make(self, bed_colour: Colour, size: float) -> _Make:
         rng = self._rng
         if self._plain:
             grooves = sum(np.exp(-(((_RADIUS - ring) / 0.07) ** 2)) for ring in (0.3, 0.62, 1))
@@ -110,14 +111,14 @@ class PieceSet:
             where = _motif(rng)
             face[where] += (colour(rng, pick(rng, [BRIGHT, DARK, PALE])) - face[where]) * rng.uniform(0.3, 1)
         if self._plain:
-            body, opacity, rings = np.full(3, 0.95), 1.0, (np.abs(_RADIUS - 0.6) < 0.13) | (_RADIUS < 0.2)
+            body, opacity, rings = NO_TINT * 0.95, 1.0, (np.abs(_RADIUS - 0.6) < 0.13) | (_RADIUS < 0.2)
             face = np.where(rings[..., None], colour(rng, [(1, (150, 225), (0.75, 0.9), (0.55, 0.7))]), body)
         face = self._lit(face, _turning(rng) * rng.random() ** 2)
         radius_mm = self._shape.striker_radius_mm * rng.uniform(0.98, 1.02)
         height_mm = min(self._shape.coin_height_mm, 12) * rng.uniform(0.65, 1.15)
         return Look(Kind.STRIKER, radius_mm, height_mm, face, body * max(self._wall, 0.7), self._gloss + 0.1, opacity)
 
-    def _lit(self, albedo: Array, relief: Array) -> Array:
+    def _lit(self, albedo: Layers, relief: Grid) -> Layers:
         rng = self._rng
         down, across = np.gradient(relief)
         slope = across * np.cos(self._lamp) + down * np.sin(self._lamp)
@@ -128,7 +129,7 @@ class PieceSet:
         return np.asarray(np.clip(lit + (1 - lit) * self._sheen * rng.uniform(0.6, 1.3), 0, 1.1), np.float32)
 
 
-def _motif(rng: Rng) -> Array:
+def _motif(rng: Rng) -> Mask:
     """Where a striker is printed: a ring, spokes, a stripe, speckles, dots or a maker's name."""
     outer, lobes = rng.uniform(0.2, 0.95), int(rng.integers(3, 14))
     if rng.random() < 0.15:
@@ -141,7 +142,7 @@ def _motif(rng: Rng) -> Array:
     return np.asarray(band & pick(rng, [True, True, spokes, spokes, speckles, np.abs(_X) < outer / 2]))
 
 
-def _turning(rng: Rng) -> Array:
+def _turning(rng: Rng) -> Grid:
     """The height of a turned face: grooves, perhaps a dished middle, a rounded edge."""
     relief = -np.clip((_RADIUS - rng.uniform(0.75, 0.95)) * 4, 0, 1) * rng.uniform(0, 0.8)
     depth = rng.uniform(0.1, 1.2)

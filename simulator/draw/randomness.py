@@ -7,12 +7,15 @@ from typing import TypeAlias, TypeVar
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Grid, Homography, Point, Points, SoftMask
 
 Rng: TypeAlias = np.random.Generator
 Range: TypeAlias = tuple[float, float]
 Palette: TypeAlias = Sequence[tuple[float, Range, Range, Range]]  # Weight, hue in degrees, saturation, value.
 T = TypeVar("T")
+
+NO_TINT: Colour = np.array([1.0, 1.0, 1.0])
 
 ANY_COLOUR: Palette = [(1, (0, 360), (0, 1), (0.05, 1))]
 BRIGHT: Palette = [(1, (0, 360), (0.5, 1), (0.5, 1))]
@@ -24,50 +27,50 @@ def pick(rng: Rng, options: Sequence[T]) -> T:
     return options[int(rng.integers(len(options)))]
 
 
-def colour(rng: Rng, palette: Palette = ANY_COLOUR) -> Array:
+def colour(rng: Rng, palette: Palette = ANY_COLOUR) -> Colour:
     weights = np.cumsum([row[0] for row in palette])
     _, hue, saturation, value = palette[int(np.searchsorted(weights, rng.random() * weights[-1]))]
     rgb = colorsys.hsv_to_rgb(rng.uniform(*hue) / 360 % 1, rng.uniform(*saturation), rng.uniform(*value))
     return np.array(rgb[::-1], np.float32)
 
 
-def ink(tint: Array, alpha: float = 1.0) -> tuple[float, ...]:
+def ink(tint: Colour, alpha: float = 1.0) -> tuple[float, ...]:
     """A colour as OpenCV's drawing calls want it, premultiplied."""
     return (*(float(255 * alpha * c) for c in tint), 255 * alpha)
 
 
-def noise(rng: Rng, shape: tuple[int, ...], cells: float, cells_down: float | None = None) -> Array:
+def noise(rng: Rng, shape: tuple[int, ...], cells: float, cells_down: float | None = None) -> Grid:
     """Smooth noise with a spread near 1 and about `cells` bumps across."""
     grid = rng.standard_normal((max(2, round(cells_down or cells)), max(2, round(cells))), np.float32)
     return cv2.resize(grid, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
 
 
-def direction(angle: float) -> Array:
+def direction(angle: float) -> Point:
     return np.array([np.cos(angle), np.sin(angle)])
 
 
-def turn(angle: float) -> Array:
+def turn(angle: float) -> Homography:
     """A rotation about the origin, as a homography."""
     c, s = np.cos(angle), np.sin(angle)
     return np.array([[c, -s, 0], [s, c, 0], [0, 0, 1]])
 
 
-def tinted(shade: Array, tint: Array) -> Array:
+def tinted(shade: Grid, tint: Colour) -> Picture:
     """A one-channel shade times a colour, as bytes."""
     shade = np.maximum(shade, 0)
     return cv2.merge([cv2.convertScaleAbs(shade, alpha=255 * float(c)) for c in tint])
 
 
-def blend(under: Array, over: Array, alpha: Array) -> Array:
+def blend(under: Picture, over: Picture, alpha: SoftMask) -> Picture:
     alpha = np.ascontiguousarray(alpha, np.float32)
     return cv2.blendLinear(over, under, alpha, 1 - alpha)
 
 
-def flat(shape: tuple[int, ...], tint: Array) -> Array:
+def flat(shape: tuple[int, ...], tint: Colour) -> Picture:
     return cv2.add(np.zeros((*shape[:2], 3), np.uint8), np.array(ink(tint)))
 
 
-def fill(shape: tuple[int, ...], polygon_px: Array) -> Array:
+def fill(shape: tuple[int, ...], polygon_px: Points) -> SoftMask:
     """A mask with smooth edges: 1 inside the polygon."""
     mask = np.zeros(shape[:2], np.uint8)
     cv2.fillPoly(mask, [np.round(polygon_px * 16).astype(np.int32)], (255,), cv2.LINE_AA, shift=4)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from carromcam.vision.geometry import POCKET_MM, Array
+from carromcam.vision.arrays import Points
+from carromcam.vision.geometry import POCKET_MM
 from simulator.draw.randomness import Rng
 
 
@@ -30,7 +31,7 @@ class Shape:
         """From the centre to midway between the two base lines."""
         return self.outer_line_mm - self.base_radius_mm
 
-    def base_circles_mm(self) -> Array:
+    def base_circles_mm(self) -> Points:
         a, b = self.base_end_mm, self.base_mm
         return np.array([(sx * x, sy * y) for x, y in ((a, b), (b, a)) for sx in (-1, 1) for sy in (-1, 1)])
 

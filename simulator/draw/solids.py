@@ -7,7 +7,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array, project, shift, square_view, zoom
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Grid, Homography, Layers, Numbers, Point, Point3D, Points, Row, SoftMask, Table
+from carromcam.vision.geometry import project, shift, square_view, zoom
 from simulator.draw.view import Viewpoint
 
 Box = tuple[slice, slice]
@@ -20,8 +22,8 @@ _SHADOWS = square_view(_SHADOWS_PX, 0.2)
 class Capsule(NamedTuple):
     """All that lies within a radius of a line. Points are x, y and height in mm."""
 
-    start_mm: Array
-    end_mm: Array
+    start_mm: Point3D
+    end_mm: Point3D
     start_radius_mm: float
     end_radius_mm: float
     material: int
@@ -30,7 +32,7 @@ class Capsule(NamedTuple):
 @dataclass(frozen=True)
 class Solid:
     capsules: Sequence[Capsule]
-    textures: Array  # A square of TEXTURE_PX for each material, one below another.
+    textures: Picture  # A square of TEXTURE_PX for each material, one below another.
     gloss: float = 0.1
     px_per_mm: float = 0.8  # It is drawn no finer than this.
 
@@ -39,10 +41,10 @@ class Solid:
 class Drawn:
     """A solid as one camera sees it, to lay on any number of pictures. Either part may be out of view."""
 
-    shadow: tuple[Box, Array] | None = None
-    body: tuple[Box, Array, Array] | None = None  # Bytes: how much shows through, and its own colour.
+    shadow: tuple[Box, Picture] | None = None
+    body: tuple[Box, Picture, Picture] | None = None  # Bytes: how much shows through, and its own colour.
 
-    def lay_on(self, picture: Array, cover: Array | None) -> None:
+    def lay_on(self, picture: Picture, cover: SoftMask | None) -> None:
         """Also adds to `cover` how much of each pixel it hides."""
         if self.shadow:
             box, light = self.shadow
@@ -54,7 +56,9 @@ class Drawn:
                 cover[box] = np.maximum(cover[box], 1 - clear[..., 0] / np.float32(255))
 
 
-def warp_box(warp: Array, source: tuple[int, ...], target: tuple[int, ...]) -> tuple[Box, Array, list[int]] | None:
+def warp_box(
+    warp: Homography, source: tuple[int, ...], target: tuple[int, ...]
+) -> tuple[Box, Homography, list[int]] | None:
     """The part of the target that a warped source touches, and the warp and size for that part alone."""
     corners = project(warp, [(0, 0), (source[1], 0), (source[1], source[0]), (0, source[0])])
     left, top = np.maximum(np.floor(corners.min(axis=0)), 0).astype(int)
@@ -65,7 +69,7 @@ def warp_box(warp: Array, source: tuple[int, ...], target: tuple[int, ...]) -> t
 
 
 def draw_solid(
-    solid: Solid, view: Viewpoint, pose: Array, outline: Array, smear_mm: tuple[float, float] = (0, 0)
+    solid: Solid, view: Viewpoint, pose: Homography, outline: SoftMask, smear_mm: tuple[float, float] = (0, 0)
 ) -> Drawn:
     """`outline` is 1 where the picture shows the board, which hides whatever is lower than its bed."""
     ends = np.array([(capsule.start_mm, capsule.end_mm) for capsule in solid.capsules])
@@ -112,12 +116,12 @@ def draw_solid(
 class _Surface:
     """For each pixel, the nearest capsule's depth, slope and place in its texture."""
 
-    def __init__(self, size_px: Array) -> None:
+    def __init__(self, size_px: Point) -> None:
         dims = (int(size_px[1]), int(size_px[0]))
         self.depth_mm = np.full(dims, 1e5, np.float32)
         self._alpha, self._slope_x, self._slope_y, self._u, self._v, self._material = np.zeros((6, *dims), np.float32)
 
-    def add(self, box: Box, ends_px: Array, radii_px: Array, depths_mm: Array, capsule: Capsule) -> None:
+    def add(self, box: Box, ends_px: Points, radii_px: Row, depths_mm: Row, capsule: Capsule) -> None:
         (x0, y0), (x1, y1), (r0, r1), (d0, d1) = np.vstack([ends_px, radii_px, depths_mm]).tolist()
         x = np.arange(box[1].start, box[1].stop, dtype=np.float32) - x0
         y = np.arange(box[0].start, box[0].stop, dtype=np.float32)[:, None] - y0
@@ -144,7 +148,7 @@ class _Surface:
         ):
             np.copyto(layer[box], values, where=nearest, casting="unsafe")
 
-    def lit(self, solid: Solid, lamp: Array, contrast: float) -> Array:
+    def lit(self, solid: Solid, lamp: Point3D, contrast: float) -> Layers:
         """Premultiplied BGRA bytes. `lamp` is the way to the light: right, down and towards the camera."""
         last = TEXTURE_PX - 1
         u, v = (np.abs(at / (2 * last) - np.rint(at / (2 * last))) * (2 * last) for at in (self._u + 48, self._v))
@@ -165,7 +169,7 @@ class _Surface:
         return cv2.merge([*colours, cv2.convertScaleAbs(self._alpha, alpha=255)])
 
 
-def _behind_board(pixels: Array, depth: Array, to_picture: Array, pose: Array, outline: Array) -> Array:
+def _behind_board(pixels: Layers, depth: Grid, to_picture: Homography, pose: Homography, outline: SoftMask) -> Layers:
     """The pixels without those that the board hides. `depth` is a share of the centre's."""
     rows, columns = depth.shape
     a, b, c = (np.linalg.inv(pose / pose[2, 2]) @ to_picture)[2].tolist()
@@ -176,12 +180,12 @@ def _behind_board(pixels: Array, depth: Array, to_picture: Array, pose: Array, o
 
 
 def _shadow(
-    ends: Array, radii_mm: Array, view: Viewpoint, pose: Array, shape: tuple[int, ...]
-) -> tuple[Box, Array] | None:
+    ends: Numbers, radii_mm: Table, view: Viewpoint, pose: Homography, shape: tuple[int, ...]
+) -> tuple[Box, Picture] | None:
     heights = np.clip(ends[..., 2], 0, 0.7 * view.lamp_mm[2])
     grow = view.lamp_mm[2] / (view.lamp_mm[2] - heights)
     cast = project(_SHADOWS, view.lamp_mm[:2] + (ends[..., :2] - view.lamp_mm[:2]) * grow[..., None])
-    dark: Array = np.zeros((_SHADOWS_PX, _SHADOWS_PX), np.uint8)
+    dark: Picture = np.zeros((_SHADOWS_PX, _SHADOWS_PX), np.uint8)
     for (start, end), width, height in zip(cast, (radii_mm * grow).sum(axis=1), heights.mean(axis=1), strict=True):
         if height > 0 and np.abs([start, end]).max() < 2000:
             strength = 255 / (1 + view.shadow_softness * height / width)  # A thin thing high up casts little.

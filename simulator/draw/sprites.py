@@ -3,17 +3,20 @@
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array, project
+from carromcam.vision.arrays import Grid, Layers, Point, SoftMask
+from carromcam.vision.geometry import ORIGIN, project
 from simulator.draw.pieces import FACE_PX, Look
 from simulator.draw.view import Viewpoint
 
 
-def seen_at(look: Look, at_mm: Array, view: Viewpoint, lift_mm: float = 0) -> Array:
+def seen_at(look: Look, at_mm: Point, view: Viewpoint, lift_mm: float = 0) -> Point:
     """The middle of the piece's outline in the plane of the bed, which is what a label marks."""
     return project(view.raised(lift_mm + 0.6 * look.height_mm), at_mm)
 
 
-def sprite(look: Look, at_mm: Array, view: Viewpoint, px_per_mm: float, on_edge: bool = False) -> tuple[Array, Array]:
+def sprite(
+    look: Look, at_mm: Point, view: Viewpoint, px_per_mm: float, on_edge: bool = False
+) -> tuple[Layers, SoftMask]:
     """A square, premultiplied BGRA picture centred on the piece's foot, and its shadow."""
     lean = project(view.raised(look.height_mm), at_mm) - at_mm
     cast, radius = view.shadow_per_mm(at_mm) * look.height_mm, look.radius_mm
@@ -21,7 +24,7 @@ def sprite(look: Look, at_mm: Array, view: Viewpoint, px_per_mm: float, on_edge:
     y, x = (np.indices((2 * half + 1,) * 2, np.float32) - half) / np.float32(px_per_mm)
     squash = 2 * radius / look.height_mm * 0.8 if on_edge else 1.0
 
-    def outside_mm(to_mm: Array) -> Array:
+    def outside_mm(to_mm: Point) -> Grid:
         """Distance from the disc swept from the foot to here."""
         dx, dy = float(to_mm[0]), float(to_mm[1])
         along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy + 1e-6), 0, 1)
@@ -36,12 +39,12 @@ def sprite(look: Look, at_mm: Array, view: Viewpoint, px_per_mm: float, on_edge:
     body = face * top[..., None] + _wall(look, x, y, lean, cast) * (1 - top[..., None])
     blur_mm = 1.2 + 2 * view.shadow_softness * look.height_mm
     shadow = np.clip(0.55 - outside_mm(cast) / blur_mm, 0, 1) * view.shadow_depth
-    contact = np.clip(0.7 - outside_mm(np.zeros(2)) / 4, 0, 1) * (0.08 + 0.4 * view.shadow_softness)
+    contact = np.clip(0.7 - outside_mm(ORIGIN) / 4, 0, 1) * (0.08 + 0.4 * view.shadow_softness)
     layers = np.dstack([body * alpha[..., None], alpha]) * look.opacity
     return layers.astype(np.float32), (np.maximum(shadow, contact) * look.opacity**3).astype(np.float32)
 
 
-def _wall(look: Look, x: Array, y: Array, lean_mm: Array, cast_mm: Array) -> Array:
+def _wall(look: Look, x: Grid, y: Grid, lean_mm: Point, cast_mm: Point) -> Layers:
     """The side that faces the camera: darker at its foot and away from the lamp, with a glint along its bulge."""
     length = float(np.hypot(*lean_mm)) + 1e-6
     (ax, ay), (lx, ly) = (lean_mm / length).tolist(), (-cast_mm / (np.hypot(*cast_mm) + look.height_mm / 2)).tolist()

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array, project, shift
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Homography, Layers, Numbers, Point, Points, SoftMask
+from carromcam.vision.geometry import project, shift
 from simulator.draw.board.board import BoardPicture
 from simulator.draw.pieces import Look
 from simulator.draw.randomness import blend, fill
@@ -20,28 +22,28 @@ class Placed:
     """A piece during one exposure."""
 
     look: Look
-    path_mm: Array  # (n, 2): where its foot was while the shutter was open.
+    path_mm: Points  # (n, 2): where its foot was while the shutter was open.
     lift_mm: float = 0.0  # Negative in a pocket.
     on_edge: bool = False
     brightness: float = 1.0
 
     @property
-    def at_mm(self) -> Array:
+    def at_mm(self) -> Point:
         return np.asarray(self.path_mm[len(self.path_mm) // 2])
 
 
 @dataclass(frozen=True, eq=False)
 class _Patch:
     box: Box
-    body: Array
-    shadow: Array
+    body: Layers
+    shadow: SoftMask
     area_px: float  # Of the whole piece, hidden parts included.
 
 
 class Stage:
     """`outline`, `bed` and `frame` are masks of the picture: the whole board, its bed in view, and its frame's top."""
 
-    def __init__(self, board: BoardPicture, view: Viewpoint, pose: Array, floor: Array) -> None:
+    def __init__(self, board: BoardPicture, view: Viewpoint, pose: Homography, floor: Picture) -> None:
         self._view, self._pose, self._px_per_mm = view, pose, float(board.pose[0, 0])
         frame, size, picture = board.frame, floor.shape[1::-1], floor.copy()
         self.outline, self.frame = frame.draw_walls(picture, view, pose), frame.top_mask(floor.shape, view, pose)
@@ -53,7 +55,7 @@ class Stage:
         self._picture = self.empty.copy()
         self._resting: dict[tuple[int, bytes, float, bool], _Patch | None] = {}
 
-    def draw(self, pieces: Sequence[Placed]) -> Array:
+    def draw(self, pieces: Sequence[Placed]) -> Picture:
         """Only what has moved since the last call is drawn again."""
         picture, before = self._picture, self._resting
         furthest_first = sorted(pieces, key=lambda p: (p.lift_mm, -np.hypot(*(p.at_mm - self._view.foot_mm))))
@@ -71,7 +73,7 @@ class Stage:
             _lay(picture, patch.box, patch.body)
         return picture.copy()
 
-    def shares_in_view(self, pieces: Sequence[Placed], cover: Array) -> list[float]:
+    def shares_in_view(self, pieces: Sequence[Placed], cover: SoftMask) -> list[float]:
         """How much of each piece last drawn shows, past the frame, nearer pieces, the cover and the picture's edge."""
         clear, shares = 1 - cover, {}
         for key, patch in reversed(self._resting.items()):
@@ -106,7 +108,7 @@ def _key(piece: Placed) -> tuple[int, bytes, float, bool]:
     return id(piece.look), piece.path_mm.tobytes(), piece.lift_mm, piece.on_edge
 
 
-def _seen(drawing: Array, own_pose: Array, pose: Array, size_px: tuple[int, ...]) -> Array:
+def _seen(drawing: Picture, own_pose: Homography, pose: Homography, size_px: tuple[int, ...]) -> Picture:
     """A flat drawing in the picture. It is blurred along the way that it is squashed, or thin lines would break up."""
     warp, middle = pose @ np.linalg.inv(own_pose), own_pose[:2, 2]
     _, stretches, ways = np.linalg.svd((project(warp, middle + np.eye(2)) - project(warp, middle)).T)
@@ -122,7 +124,7 @@ def _overlap(a: Box, b: Box) -> bool:
     return all(one.start < other.stop and other.start < one.stop for one, other in zip(a, b, strict=True))
 
 
-def _smeared(layer: Array, steps_px: Array) -> Array:
+def _smeared(layer: Numbers, steps_px: Points) -> Numbers:
     """The mean of a layer moved by each step, on a sheet just large enough."""
     if len(steps_px) == 1:
         return layer
@@ -134,7 +136,7 @@ def _smeared(layer: Array, steps_px: Array) -> Array:
     return total / np.float32(len(steps_px))
 
 
-def _lay(picture: Array, box: Box, body: Array) -> None:
+def _lay(picture: Picture, box: Box, body: Layers) -> None:
     clear = cv2.cvtColor(1 - body[..., 3], cv2.COLOR_GRAY2BGR)
     under = cv2.multiply(picture[box], clear, dtype=cv2.CV_32F)
     picture[box] = cv2.convertScaleAbs(cv2.scaleAdd(cv2.cvtColor(body, cv2.COLOR_BGRA2BGR), 255, under))

@@ -5,8 +5,23 @@ import string
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array
-from simulator.draw.randomness import DARK, PALE, Palette, Rng, blend, colour, flat, ink, noise, pick, tinted, turn
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Grid, Homography
+from simulator.draw.randomness import (
+    DARK,
+    NO_TINT,
+    PALE,
+    Palette,
+    Rng,
+    blend,
+    colour,
+    flat,
+    ink,
+    noise,
+    pick,
+    tinted,
+    turn,
+)
 
 WOOD: Palette = [(3, (10, 35), (0.4, 0.85), (0.15, 0.8)), (1, (25, 45), (0.2, 0.5), (0.6, 0.95))]
 BEDS: Palette = [
@@ -19,12 +34,12 @@ BEDS: Palette = [
 ]
 
 
-def wood(rng: Rng, shape: tuple[int, ...], tint: Array, contrast: float) -> Array:
+def wood(rng: Rng, shape: tuple[int, ...], tint: Colour, contrast: float) -> Picture:
     """Planed wood or plywood, with the grain along either axis."""
     across = rng.random() < 0.5
     height, width = shape[1::-1] if across else shape[:2]
     half = (height // 2 + 1, width // 2 + 1)
-    rings: Array = np.linspace(0, rng.uniform(20, 200), half[0], dtype=np.float32)[:, None]
+    rings: Grid = np.linspace(0, rng.uniform(20, 200), half[0], dtype=np.float32)[:, None]
     rings = rings + noise(rng, half, rng.uniform(2, 7), rng.uniform(4, 14)) * rng.uniform(1, 10)
     grain = np.sin(rings) * rng.random() + noise(rng, half, rng.uniform(3, 25), rng.uniform(30, 260)) * rng.random()
     grain += noise(rng, half, rng.uniform(2, 9), rng.uniform(3, 20)) * rng.random()
@@ -38,7 +53,7 @@ def word(rng: Rng) -> str:
     return "".join(pick(rng, letters) for _ in range(rng.integers(3, 13)))
 
 
-def pattern(rng: Rng, shape: tuple[int, ...], cell_px: float) -> Array:
+def pattern(rng: Rng, shape: tuple[int, ...], cell_px: float) -> Picture:
     """A repeating print: tiles, spots, stripes or netting."""
     tile = flat((48, 48), colour(rng))
     for _ in range(rng.integers(1, 5)):
@@ -59,7 +74,7 @@ def pattern(rng: Rng, shape: tuple[int, ...], cell_px: float) -> Array:
     return cv2.warpAffine(tile, spin, (shape[1], shape[0]), borderMode=cv2.BORDER_WRAP)
 
 
-def any_surface(rng: Rng, shape: tuple[int, ...]) -> Array:
+def any_surface(rng: Rng, shape: tuple[int, ...]) -> Picture:
     roll = rng.random()
     if roll < 0.2:
         return wood(rng, shape, colour(rng, WOOD), rng.uniform(0.03, 0.2))
@@ -71,7 +86,7 @@ def any_surface(rng: Rng, shape: tuple[int, ...]) -> Array:
     return tinted(1 + rough * rng.uniform(0, 0.2), colour(rng))
 
 
-def floor(rng: Rng, shape: tuple[int, ...], things: int) -> Array:
+def floor(rng: Rng, shape: tuple[int, ...], things: int) -> Picture:
     """A floor with things on it. Many are round or square, so that neither shape alone passes for a board."""
     picture = any_surface(rng, shape)
     height, width = shape[:2]
@@ -100,9 +115,9 @@ def floor(rng: Rng, shape: tuple[int, ...], things: int) -> Array:
     return picture
 
 
-def club_floor(rng: Rng, shape: tuple[int, ...], pose: Array) -> Array:
+def club_floor(rng: Rng, shape: tuple[int, ...], pose: Homography) -> Picture:
     """Grey tiles, half a metre wide. `pose` is that of the floor's plane."""
     tile = cv2.rectangle(flat((100, 100), np.array([0.47, 0.49, 0.5])), (0, 0), (100, 100), (88, 92, 95), 1)
     tiles = cv2.warpPerspective(tile, pose @ np.diag([5, 5, 1]), (shape[1], shape[0]), borderMode=cv2.BORDER_WRAP)
     shade = 0.5 + 0.012 * noise(rng, shape, 12) + 0.006 * noise(rng, shape, 120)
-    return cv2.multiply(cv2.GaussianBlur(tiles, (0, 0), 1.2), tinted(shade, np.ones(3)), scale=1 / 128)
+    return cv2.multiply(cv2.GaussianBlur(tiles, (0, 0), 1.2), tinted(shade, NO_TINT), scale=1 / 128)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from carromcam.vision.geometry import Array
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Point3D
 from simulator.draw.randomness import DARK, Rng, colour, direction, flat, pick
 from simulator.draw.solids import TEXTURE_PX, Capsule, Solid
 from simulator.draw.surfaces import any_surface
@@ -10,12 +11,12 @@ from simulator.draw.surfaces import any_surface
 _UP = np.array([0.0, 0, 1])
 
 
-def _textures(rng: Rng) -> Array:
+def _textures(rng: Rng) -> Picture:
     dims = (TEXTURE_PX, TEXTURE_PX)
     return np.concatenate([any_surface(rng, dims), flat(dims, colour(rng)), flat(dims, colour(rng, DARK))])
 
 
-def small_thing(rng: Rng, at_mm: Array) -> Solid:
+def small_thing(rng: Rng, at_mm: Point3D) -> Solid:
     """A bottle or tin that stands here, or a phone, a cloth or a pen that lies here."""
     roll, along = rng.random(), np.array([*direction(rng.uniform(0, 7)), 0])
     if roll < 0.35:
@@ -32,12 +33,12 @@ def small_thing(rng: Rng, at_mm: Array) -> Solid:
     return Solid(capsules, _textures(rng), rng.uniform(0, 0.3))
 
 
-def phone(rng: Rng, at_mm: Array) -> Solid:
+def phone(rng: Rng, at_mm: Point3D) -> Solid:
     along = np.array([*direction(rng.uniform(0, 7)), 0])
     return Solid(_slab(at_mm, along, 65, pick(rng, [1, 2, 2])), _textures(rng), rng.uniform(0, 0.3))
 
 
-def _slab(at_mm: Array, along: Array, half_length_mm: float, material: int) -> list[Capsule]:
+def _slab(at_mm: Point3D, along: Point3D, half_length_mm: float, material: int) -> list[Capsule]:
     middles = (at_mm + np.cross(along, _UP) * mm + _UP * 6 for mm in np.arange(-30, 31, 6))
     return [Capsule(at - along * half_length_mm, at + along * half_length_mm, 7, 7, material) for at in middles]
 
@@ -50,7 +51,7 @@ def chessmen(rng: Rng) -> Solid:
     return Solid(capsules, np.concatenate([flat(dims, colour(rng) / 2 + 0.5), flat(dims, colour(rng, DARK))]), 0.3, 0.4)
 
 
-def lamp_shade(rng: Rng, lamp_mm: Array) -> Solid:
+def lamp_shade(rng: Rng, lamp_mm: Point3D) -> Solid:
     capsules = [
         Capsule(lamp_mm + _UP * 60, lamp_mm + _UP * 160, rng.uniform(70, 120), 30, int(rng.integers(3))),
         Capsule(lamp_mm + _UP * 160, lamp_mm + _UP * 260, 5, 5, 2),

@@ -4,20 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from carromcam.vision.geometry import POCKETS_MM, Array, project, shift, span_px
+from carromcam.vision.arrays import Coordinates, Homography, Point, Point3D, Table
+from carromcam.vision.geometry import POCKETS_MM, project, shift, span_px
 from simulator.draw.randomness import Rng, direction, turn
 
 
 @dataclass(frozen=True)
 class Viewpoint:
-    foot_mm: Array  # The point of the board's plane under the camera.
+    foot_mm: Point  # The point of the board's plane under the camera.
     height_mm: float
-    lamp_mm: Array  # x, y and height of the light that casts the shadows.
+    lamp_mm: Point3D  # x, y and height of the light that casts the shadows.
     shadow_depth: float
     shadow_softness: float  # Millimetres of blur for each mm of height.
 
     @property
-    def eye_mm(self) -> Array:
+    def eye_mm(self) -> Point3D:
         return np.array([*self.foot_mm, self.height_mm])
 
     @property
@@ -25,21 +26,21 @@ class Viewpoint:
         """From straight above, in radians."""
         return float(np.arctan2(np.hypot(*self.foot_mm), self.height_mm))
 
-    def shadow_per_mm(self, at_mm: Array) -> Array:
+    def shadow_per_mm(self, at_mm: Coordinates) -> Coordinates:
         """How far, and which way, a shadow falls here for each mm of height."""
         return np.asarray((at_mm - self.lamp_mm[:2]) / self.lamp_mm[2])
 
-    def raised(self, height_mm: float) -> Array:
+    def raised(self, height_mm: float) -> Homography:
         """Where things at this height appear in the plane of the bed."""
         grow = self.height_mm / (self.height_mm - height_mm)
         return np.asarray(shift(*self.foot_mm) @ np.diag([grow, grow, 1]) @ shift(*-self.foot_mm))
 
-    def projection(self, pose: Array) -> Array:
+    def projection(self, pose: Homography) -> Table:
         """The 3x4 matrix from x, y and height to pixels. Its last row gives depth, as a share of the centre's."""
         (x, y), height = self.foot_mm, self.height_mm
         return np.asarray(pose / pose[2, 2] @ [[1, 0, -x / height, 0], [0, 1, -y / height, 0], [0, 0, -1 / height, 1]])
 
-    def pose(self, roll: float, across_px: float, centre_px: Array, upright: bool = False) -> Array:
+    def pose(self, roll: float, across_px: float, centre_px: Point, upright: bool = False) -> Homography:
         """The pose of a pinhole camera here, aimed at the centre, with about this much between pockets.
 
         With no roll, the bottom seat is at the bottom of the picture; or, if `upright`, the camera's own side is.

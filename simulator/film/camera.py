@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array, project, shift
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Coordinates, Homography, Point3D, Row
+from carromcam.vision.geometry import project, shift
 from simulator.draw.light import Light, random_light
-from simulator.draw.randomness import Rng, turn
+from simulator.draw.randomness import NO_TINT, Rng, turn
 from simulator.play.script import Script
 
 ROOM_HARDSHIPS = ("dim", "warm", "flicker", "harsh light", "hunting", "hand-held", "wide lens", "frames dropped")
@@ -17,11 +19,11 @@ CAMERA_HARDSHIPS = ("rolling shutter", "MJPEG")
 @dataclass(frozen=True)
 class Bump:
     time_s: float
-    move: Array  # Pixels right and down, and radians.
+    move: Row  # Pixels right and down, and radians.
 
 
 class SimulatedCamera:
-    def __init__(self, rng: Rng, script: Script, pose: Array, lamp_mm: Array | None) -> None:
+    def __init__(self, rng: Rng, script: Script, pose: Homography, lamp_mm: Point3D | None) -> None:
         size_px, fps, hardships = script.size_px, script.fps, script.set_up
         self._pose, self._lamp_mm, self._harshness = pose, lamp_mm, 0.15 if script.plain else 0.4
         self._rng, self._size, self._fps, self._hardships = rng, size_px, fps, hardships
@@ -41,11 +43,11 @@ class SimulatedCamera:
     def _light(self) -> Light:
         harshness = 1.0 if "harsh light" in self._hardships else self._harshness
         light = random_light(self._rng, self._shape, self._pose, harshness, self._lamp_mm, metered=True)
-        tint = np.array([0.6, 0.85, 1.0]) if "warm" in self._hardships else np.ones(3)
+        tint = np.array([0.6, 0.85, 1.0]) if "warm" in self._hardships else NO_TINT
         return light.filtered(tint * (0.42 if "dim" in self._hardships else 1))
 
     def switch_lights(self, time_s: float) -> None:
-        self._lights.append((time_s, self._light().filtered(np.full(3, 0.6 if len(self._lights) % 2 else 1.0))))
+        self._lights.append((time_s, self._light().filtered(NO_TINT * (0.6 if len(self._lights) % 2 else 1.0))))
 
     def bump(self, time_s: float) -> None:
         """Every other bump undoes the last, so that the board stays in view."""
@@ -58,7 +60,7 @@ class SimulatedCamera:
             times = (times + self._rng.uniform(0, 0.3 / self._fps, len(times)))[self._rng.random(len(times)) > 0.12]
         return [round(float(time_s - times[0]), 3) for time_s in times]
 
-    def _shake(self, time_s: float) -> Array | None:
+    def _shake(self, time_s: float) -> Homography | None:
         move = sum((bump.move * np.clip((time_s - bump.time_s) / 0.12, 0, 1) for bump in self._bumps), np.zeros(3))
         if "hand-held" in self._hardships:
             sway = np.sin(time_s * np.array([0.7, 2.3, 9.0]) + self._phases) @ np.array([1, 0.4, 0.06])
@@ -66,12 +68,12 @@ class SimulatedCamera:
         middle = np.array(self._size) / 2
         return shift(*(middle + move[:2])) @ turn(move[2]) @ shift(*-middle) if move.any() else None
 
-    def _unbent(self, points_px: Array) -> Array:
+    def _unbent(self, points_px: Coordinates) -> Coordinates:
         middle = np.array(self._size) / 2
         out = (points_px - middle) / middle.min()
         return np.asarray(middle + (points_px - middle) * (1 + self._barrel * ((out**2).sum(-1, keepdims=True) - 1)))
 
-    def shown_px(self, points_px: Array, time_s: float) -> Array:
+    def shown_px(self, points_px: Coordinates, time_s: float) -> Coordinates:
         """Where points of the steady picture end up."""
         shake = self._shake(time_s)
         target = shown = points_px if shake is None else project(shake, points_px)
@@ -79,7 +81,7 @@ class SimulatedCamera:
             shown = shown + target - self._unbent(shown)
         return shown
 
-    def record(self, picture: Array, time_s: float) -> Array:
+    def record(self, picture: Picture, time_s: float) -> Picture:
         exposure = 1 + 0.09 * np.sin(time_s * 61) * ("flicker" in self._hardships)
         if "hunting" in self._hardships:
             exposure *= 1 + 0.18 * np.sin(time_s * 1.3)

@@ -9,8 +9,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Flag, Kind, Seat
-from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, Array, pose_from_pockets, project, span_px
+from carromcam.vision.arrays import SoftMask
+from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, pose_from_pockets, project, span_px
 from simulator.draw.board.board import draw_board
 from simulator.draw.people import Person
 from simulator.draw.pieces import PieceSet
@@ -84,12 +86,12 @@ class Film:
                 self._camera.bump(game.played[-1].time_s + table.rng.uniform(0.05, 0.6))
         table.wait(1.6, 2)
 
-    def frame(self, time_s: float, labelled: bool = False) -> tuple[Array, list[dict[str, Any]]]:
+    def frame(self, time_s: float, labelled: bool = False) -> tuple[Picture, list[dict[str, Any]]]:
         """The picture, and if asked the truth of each piece on the bed."""
         table, shutter_s = self.game.table, self._camera.shutter_s
         shown = [(piece, key) for piece in table.pieces if (key := piece.at(time_s)).lift_mm != OUT_OF_SIGHT]
         picture = self._stage.draw([self._placed(piece, time_s + self._row_delay_s(key)) for piece, key in shown])
-        cover = np.zeros(picture.shape[:2], np.float32) if labelled else None
+        cover = np.zeros_like(picture[..., 0], np.float32) if labelled else None
         self._things.lay_on(picture, cover, time_s)
         arms = [(arm, arm.at(time_s).at) for arm in table.arms if len(arm.keys) > 1]  # Nobody sits where none moves.
         for arm, at in sorted(
@@ -117,10 +119,11 @@ class Film:
         half_s, key = self._camera.shutter_s / 2, piece.at(time_s)
         travel_mm = abs(piece.at(time_s + half_s).at - key.at) + abs(piece.at(time_s - half_s).at - key.at)
         moments = np.linspace(-half_s, half_s, min(int(travel_mm / 5), 20) * 2 + 3) if travel_mm > 1 else np.empty(0)
-        path = np.array([piece.at(time_s + moment).at for moment in moments] or [key.at]).view(float).reshape(-1, 2)
+        places = [piece.at(time_s + moment).at for moment in moments] or [key.at]
+        path = np.array([(at.real, at.imag) for at in places])
         return Placed(piece.look, path, key.lift_mm, key.on_edge, 1 + min(key.lift_mm, 0) / 70)
 
-    def _truth_of(self, piece: MovingPiece, key: Key, time_s: float, cover: Array) -> dict[str, Any]:
+    def _truth_of(self, piece: MovingPiece, key: Key, time_s: float, cover: SoftMask) -> dict[str, Any]:
         at_px = project(self._pose, seen_at(piece.look, np.array([key.at.real, key.at.imag]), self._view))
         radius_px = piece.look.radius_mm * span_px(self._pose) / (2 * POCKET_MM)
         hidden = cv2.getRectSubPix(cover, (int(2 * radius_px),) * 2, tuple(at_px)).mean()
@@ -167,7 +170,7 @@ class Film:
         """The video, its truth beside it as JSON, and if asked the truth of every frame as JSON lines."""
         lines = []
 
-        def pictures() -> Iterator[tuple[float, Array]]:
+        def pictures() -> Iterator[tuple[float, Picture]]:
             for time_s in self._camera.times_s(self.game.table.now_s):
                 picture, pieces = self.frame(time_s, labelled=tracks is not None)
                 lines.append(json.dumps({"time": time_s, "pieces": pieces}) + "\n")

@@ -3,7 +3,8 @@
 import numpy as np
 
 from carromcam.scoring.terms import Seat
-from carromcam.vision.geometry import POCKETS_MM, Array, clockwise, project
+from carromcam.vision.arrays import Homography
+from carromcam.vision.geometry import POCKETS_MM, clockwise, project
 from simulator.draw.randomness import Rng, pick
 from simulator.draw.view import Viewpoint, random_viewpoint
 from simulator.play.script import Script
@@ -11,7 +12,7 @@ from simulator.play.script import Script
 TRIPOD_DEGREES = (45, 60)
 
 
-def mount_camera(rng: Rng, script: Script) -> tuple[Viewpoint, Array, list[Seat]]:
+def mount_camera(rng: Rng, script: Script) -> tuple[Viewpoint, Homography, list[Seat]]:
     """Its viewpoint, its pose, and the seats that it leaves free. A tripod is at a corner, or at an empty side."""
     tripod, lamp, size = "tripod" in script.set_up, "lamp" in script.set_up, np.array(script.size_px)
     at_side = tripod and not script.doubles and rng.random() < 0.5

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from carromcam.vision.geometry import Array
+from carromcam.vision.arrays import Point3D
 from simulator.draw.shape import Shape
 from simulator.draw.solids import Solid
 from simulator.play.timeline import Arm
@@ -12,7 +12,7 @@ from simulator.play.timeline import Arm
 SHOULDER_MM, HIPS_MM = 250, -180  # Heights above the bed.
 
 
-def point_mm(arm: Arm, at: complex, shape: Shape) -> Array:
+def point_mm(arm: Arm, at: complex, shape: Shape) -> Point3D:
     """A fingertip clears the frame and comes down to the bed. A head comes down as it leans in."""
     out_mm = max(abs(at.real), abs(at.imag))
     if arm.grip is None:

@@ -5,7 +5,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array, shift, square_view
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Homography, SoftMask
+from carromcam.vision.geometry import shift, square_view
 from simulator.draw.randomness import Rng, noise
 from simulator.draw.solids import Drawn, draw_solid, warp_box
 from simulator.draw.things import phone
@@ -17,13 +19,13 @@ POWDER_PX, POWDER_PX_PER_MM = 100, 0.5
 
 
 class Things:
-    def __init__(self, rng: Rng, table: SimulatedTable, view: Viewpoint, pose: Array, outline: Array) -> None:
+    def __init__(self, rng: Rng, table: SimulatedTable, view: Viewpoint, pose: Homography, outline: SoftMask) -> None:
         self._rng, self._table, self._view, self._pose, self._outline = rng, table, view, pose, outline
-        self._phone = phone(rng, np.zeros(3))
+        self._phone = phone(rng, np.array([0.0, 0, 0]))
         self._phone_drawn: tuple[tuple[complex, float], Drawn] | None = None
         self._powder: dict[complex, Drawn] = {}
 
-    def lay_on(self, picture: Array, cover: Array | None, time_s: float) -> None:
+    def lay_on(self, picture: Picture, cover: SoftMask | None, time_s: float) -> None:
         for shaken_s, at in self._table.powder[-8:]:
             if shaken_s < time_s:
                 self._powder[at] = self._powder.get(at) or self._draw_powder(at)

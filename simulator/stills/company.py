@@ -3,7 +3,7 @@
 import numpy as np
 
 from carromcam.scoring.terms import Kind
-from carromcam.vision.geometry import Array
+from carromcam.vision.arrays import Colour, Point, Point3D
 from simulator.draw.people import SKINS, Person, random_grip
 from simulator.draw.randomness import Rng, colour, direction, pick
 from simulator.draw.shape import Shape
@@ -14,7 +14,7 @@ from simulator.draw.view import Viewpoint
 from simulator.stills.scatter import on_frame
 
 
-def company(rng: Rng, shape: Shape, view: Viewpoint, pieces: list[Placed], bed_colour: Array) -> list[Solid]:
+def company(rng: Rng, shape: Shape, view: Viewpoint, pieces: list[Placed], bed_colour: Colour) -> list[Solid]:
     """Players with their hands on the frame or over the bed, and things left about; furthest from the camera first."""
     solids = []
     for seat in rng.permutation(4)[: pick(rng, [0, 1, 2, 2, 3, 4])]:
@@ -47,7 +47,7 @@ def company(rng: Rng, shape: Shape, view: Viewpoint, pieces: list[Placed], bed_c
     return sorted(solids, key=lambda solid: -np.linalg.norm(solid.capsules[0].start_mm - view.eye_mm))
 
 
-def _fingertip(rng: Rng, shape: Shape, pieces: list[Placed], out: Array, side: Array) -> Array:
+def _fingertip(rng: Rng, shape: Shape, pieces: list[Placed], out: Point, side: Point) -> Point3D:
     roll = rng.random()
     if roll < 0.35:
         return np.array([*(out * rng.uniform(0.9, 1.2) * shape.cushion_mm + side * rng.uniform(0, 380)), 22])

@@ -5,7 +5,8 @@ from math import dist
 import numpy as np
 
 from carromcam.scoring.terms import Kind
-from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, Array
+from carromcam.vision.arrays import Point
+from carromcam.vision.geometry import POCKET_MM, POCKETS_MM
 from simulator.draw.pieces import Look, PieceSet
 from simulator.draw.randomness import Rng, direction, pick
 from simulator.draw.shape import Shape
@@ -100,6 +101,6 @@ def _off_the_bed(rng: Rng, shape: Shape, coins: PieceSet) -> list[Placed]:
     return pieces
 
 
-def on_frame(rng: Rng, shape: Shape) -> Array:
+def on_frame(rng: Rng, shape: Shape) -> Point:
     across = shape.cushion_mm + max(rng.uniform(0.25, 0.7) * shape.frame_width_mm, 0.8 * shape.coin_radius_mm)
     return np.asarray(rng.permutation([rng.uniform(-1, 1) * across, pick(rng, [-1, 1]) * across]))

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import POCKETS_MM, Array, project, shift, zoom
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Homography, SoftMask
+from carromcam.vision.geometry import ORIGIN, POCKETS_MM, project, shift, zoom
 from simulator.draw.board.board import BoardPicture, draw_board, draw_other_board
 from simulator.draw.light import random_light
 from simulator.draw.photograph import photograph
@@ -26,8 +28,8 @@ FAINTEST = 5  # Levels of 255. A piece that changes its place by less cannot be 
 
 @dataclass(frozen=True)
 class Still:
-    picture: Array
-    pose: Array  # Of whatever board there is, to the picture's pixels.
+    picture: Picture
+    pose: Homography  # Of whatever board there is, to the picture's pixels.
     shape: Shape
     view: Viewpoint
     board: BoardPicture
@@ -35,8 +37,8 @@ class Still:
     in_view: list[float]  # The share of each piece that shows.
     uncovered: list[float]  # The share of that which would show with nobody there, that does.
     faint: list[bool]
-    cover: Array  # Masks of the picture, from 0 to 1: people and things,
-    bed: Array  # and the bed where it shows.
+    cover: SoftMask  # Masks of the picture, from 0 to 1: people and things,
+    bed: SoftMask  # and the bed where it shows.
 
 
 def draw_still(rng: Rng, tilt_degrees: float, lamp: bool, crowded: bool = False, carrom: bool = True) -> Still:
@@ -79,11 +81,11 @@ def draw_still(rng: Rng, tilt_degrees: float, lamp: bool, crowded: bool = False,
     return Still(picture, pose, shape, view, board, pieces, in_view, uncovered, faint, hidden, bed)
 
 
-def _framing(rng: Rng, view: Viewpoint) -> tuple[Array, tuple[int, int]]:
+def _framing(rng: Rng, view: Viewpoint) -> tuple[Homography, tuple[int, int]]:
     """A pose and the picture's height and width. Now and then its edge cuts off a pocket or two."""
     upright = view.tilt > 0.5 and rng.random() < 0.9
     roll = rng.normal(0, 0.06) if upright or rng.random() < 0.45 else rng.uniform(0, 7)
-    pose = view.pose(roll, 500, np.zeros(2), upright)
+    pose = view.pose(roll, 500, ORIGIN, upright)
     pose = zoom(DRAWN_PX_PER_MM / np.linalg.norm(project(pose, np.eye(2)) - project(pose, (0, 0)), 2)) @ pose
     pockets = project(pose, POCKETS_MM)
     low, high = pockets.min(axis=0), pockets.max(axis=0)
@@ -95,7 +97,7 @@ def _framing(rng: Rng, view: Viewpoint) -> tuple[Array, tuple[int, int]]:
     return shift(*-low) @ pose, (int(height), int(width))
 
 
-def _overlay(rng: Rng, picture: Array, cover: Array) -> None:
+def _overlay(rng: Rng, picture: Picture, cover: SoftMask) -> None:
     """A caption, or a box such as a broadcast or a privacy mask puts at the picture's edge."""
     size = np.array(picture.shape[1::-1])
     for _ in range(rng.poisson(0.3)):
@@ -110,7 +112,7 @@ def _overlay(rng: Rng, picture: Array, cover: Array) -> None:
         cv2.putText(picture, word(rng), corner, cv2.FONT_HERSHEY_SIMPLEX, rng.uniform(0.4, 1), (255, 255, 255), 1)
 
 
-def _contrast(shows: Array, piece: Placed, view: Viewpoint, pose: Array) -> float:
+def _contrast(shows: Picture, piece: Placed, view: Viewpoint, pose: Homography) -> float:
     """The mean change that a piece makes to its part of the picture."""
     radius_mm = piece.look.radius_mm
     points = piece.at_mm + radius_mm * np.mgrid[-1:1:7j, -1:1:7j].reshape(2, -1).T

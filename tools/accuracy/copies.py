@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 
 import carromcam
+from carromcam.hardware.frame import Picture
 from carromcam.hardware.video.reader import Video
 from carromcam.scoring.terms import Seat
 from carromcam.system.process import use_one_thread
-from carromcam.vision.geometry import Array
 from simulator.film.writing import write_video
 from simulator.grading import grade_strokes
 from simulator.trials import truth_of
@@ -21,12 +21,12 @@ from simulator.trials import truth_of
 _RECOLOUR = np.array([[0.85, 0.2, 0.0], [0.05, 0.8, 0.08], [0.05, 0.1, 0.62]])  # Colder, dimmer and washed out.
 
 
-def _to_480p(picture: Array) -> Array:
+def _to_480p(picture: Picture) -> Picture:
     height, width = (round(side * 240 / min(picture.shape[:2])) * 2 for side in picture.shape[:2])
     return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
 
 
-COPIES: dict[str, Callable[[Array], Array]] = {
+COPIES: dict[str, Callable[[Picture], Picture]] = {
     "turned": lambda picture: cv2.rotate(picture, cv2.ROTATE_90_COUNTERCLOCKWISE),
     "recoloured": lambda picture: cv2.transform(picture, _RECOLOUR),
     "480p": _to_480p,
@@ -34,7 +34,7 @@ COPIES: dict[str, Callable[[Array], Array]] = {
 }
 
 
-def _copied(video: Video, name: str) -> Iterator[tuple[float, Array]]:
+def _copied(video: Video, name: str) -> Iterator[tuple[float, Picture]]:
     due_s = 0.0
     for frame in video:
         if frame.time_s >= due_s:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from carromcam.vision.arrays import Numbers
 from carromcam.vision.evidence.trees import Features, table
-from carromcam.vision.geometry import Array
 
 DEPTH = 4
 TREES = {"piece": 220, "kind": 80, "unseen": 160, "flick": 160, "stroke": 260, "contact": 120, "drop": 220, "jump": 160}
@@ -45,7 +45,7 @@ FALLING = {
 }
 
 
-def fit(name: str, examples: Sequence[tuple[Features, bool]], seed: int) -> dict[str, Array]:
+def fit(name: str, examples: Sequence[tuple[Features, bool]], seed: int) -> dict[str, Numbers]:
     rows, answers = zip(*examples, strict=True)
     names = sorted({key for row in rows for key in row})
     model = HistGradientBoostingClassifier(

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import interpolate
 
+from carromcam.vision.arrays import Numbers
 from carromcam.vision.detection.nets import BED_LEVEL, CELL_PX, PLACES
-from carromcam.vision.geometry import Array
 from training.nets.examples import CELLS, NetExamples, PieceTruth
 
 Batch = tuple[Tensor, Tensor]  # A net's input, and the truth.
@@ -15,14 +15,14 @@ ANYWHERE = 0.0015  # The weight of an empty cell when a crop is chosen. A piece'
 class PictureStore:
     """Pictures with their maps."""
 
-    def __init__(self, pictures: Array, maps: Array, room: int, device: str) -> None:
+    def __init__(self, pictures: Numbers, maps: Numbers, room: int, device: str) -> None:
         self.pictures, self.maps = (
             torch.empty((room, *like.shape[1:]), dtype=torch.from_numpy(like).dtype, device=device)
             for like in (pictures, maps)
         )
         self.added, self._added = 0, torch.zeros((), device=device)
 
-    def add(self, pictures: Array, maps: Array) -> None:
+    def add(self, pictures: Numbers, maps: Numbers) -> None:
         rows = slice(self.added, self.added + len(maps))
         self.pictures[rows].copy_(torch.from_numpy(pictures))
         self.maps[rows].copy_(torch.from_numpy(maps))

@@ -6,14 +6,16 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Homography, Mask, NetMaps, Numbers, Point
 from carromcam.vision.detection.nets import BOARD_CELL_PX, CELL_PX, LOOK, LOOK_PX
 from carromcam.vision.geometry import (
+    IDENTITY,
     POCKET_MM,
     POCKETS_MM,
     VIEW,
     VIEW_PX,
     VIEW_PX_PER_MM,
-    Array,
     flatten,
     pose_from_pockets,
     project,
@@ -60,10 +62,10 @@ class BoardTruth(IntEnum):
 class NetExamples(NamedTuple):
     """Each holds any number of pictures, or of their maps."""
 
-    flat: Array
-    piece_maps: Array
-    wide: Array
-    board_maps: Array
+    flat: Numbers
+    piece_maps: Numbers
+    wide: Numbers
+    board_maps: Numbers
 
 
 def draw_lessons(seed: int, number: int) -> NetExamples:
@@ -76,11 +78,11 @@ def draw_lessons(seed: int, number: int) -> NetExamples:
     return NetExamples(flat[None][: int(carrom)], piece_maps[None][: int(carrom)], wide, board_maps)
 
 
-def _rough_pose(rng: Rng, still: Still, slack_mm: float) -> Array:
+def _rough_pose(rng: Rng, still: Still, slack_mm: float) -> Homography:
     return pose_from_pockets(project(still.pose, POCKETS_MM + rng.normal(0, slack_mm, (4, 2))))
 
 
-def piece_lesson(rng: Rng, still: Still) -> tuple[Array, Array]:
+def piece_lesson(rng: Rng, still: Still) -> tuple[Picture, NetMaps]:
     """The flat view, and its maps in the order of PieceTruth."""
     rough = _rough_pose(rng, still, pick(rng, [1.5, 2, 4, 10]))  # The view is also used to refine a rough pose.
     to_view, shape = VIEW @ np.linalg.inv(rough) @ still.pose, still.shape
@@ -109,8 +111,8 @@ def piece_lesson(rng: Rng, still: Still) -> tuple[Array, Array]:
 
 
 def _stamp(
-    maps: Array, heat: int, first: int, at_px: Array, radius_mm: float, spread: float = 0.8
-) -> tuple[tuple[slice, slice], Array]:
+    maps: NetMaps, heat: int, first: int, at_px: Point, radius_mm: float, spread: float = 0.8
+) -> tuple[tuple[slice, slice], Mask]:
     """Adds a bump, and from channel `first` on its offsets, radius and weight. Returns the cells that point to it."""
     x, y = project(zoom(1 / CELL_PX), at_px).tolist()
     rows, columns = (slice(*np.clip([round(at) - 4, round(at) + 5], 0, CELLS)) for at in (y, x))
@@ -124,7 +126,7 @@ def _stamp(
     return (rows, columns), own
 
 
-def _anywhere(rng: Rng, still: Still) -> Array:
+def _anywhere(rng: Rng, still: Still) -> Homography:
     """From the still's pixels to a picture that has the board at any size and place."""
     pockets = project(still.pose, POCKETS_MM)
     share = rng.uniform(0.25, 1.05) if rng.random() < 0.9 else rng.uniform(1, 1.5)
@@ -134,13 +136,13 @@ def _anywhere(rng: Rng, still: Still) -> Array:
     return np.asarray(shift(*middle) @ turn(spin) @ zoom(factor) @ shift(*-pockets.mean(axis=0)))
 
 
-def _roughly_flattened(rng: Rng, still: Still) -> Array:
+def _roughly_flattened(rng: Rng, still: Still) -> Homography:
     return np.asarray(LOOK @ np.linalg.inv(_rough_pose(rng, still, pick(rng, [4, 10, 20, 45]))))
 
 
-def _board_lesson(rng: Rng, still: Still, to_wide: Array, carrom: bool) -> tuple[Array, Array]:
+def _board_lesson(rng: Rng, still: Still, to_wide: Homography, carrom: bool) -> tuple[Picture, NetMaps]:
     wide, bed, inside = (
-        flatten(layer, np.eye(3), to_wide, (LOOK_PX, LOOK_PX))
+        flatten(layer, IDENTITY, to_wide, (LOOK_PX, LOOK_PX))
         for layer in (still.picture, still.bed, np.ones_like(still.bed))
     )
     if rng.random() < 0.45:  # The room goes on. Otherwise the picture ends, and is black beyond.

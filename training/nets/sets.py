@@ -14,6 +14,8 @@ from scipy.optimize import linear_sum_assignment
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, relu
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Indices, NetMaps, Table
 from carromcam.vision.detection.detections import BLACK, WHITE, read_detections
 from carromcam.vision.detection.nets import PHOTO_NET, Net, PieceMap, peak_px, view_maps
 from carromcam.vision.detection.occlusion import Occlusion, cell_of
@@ -25,7 +27,7 @@ from carromcam.vision.detection.set_kinds import (
     measures,
     pairs_of,
 )
-from carromcam.vision.geometry import VIEW, VIEW_PX, Array, project
+from carromcam.vision.geometry import VIEW, VIEW_PX, project
 from simulator.draw.randomness import Rng
 from training.nets.examples import PieceTruth, draw_lessons
 
@@ -36,8 +38,8 @@ _KIND_LOGS, _COUNT = slice(6, 10), -1  # Among the measures.
 
 
 class SetLesson(NamedTuple):
-    measured: Array
-    answers: Array  # A kind, NO_PIECE or UNKNOWN for each sighting.
+    measured: Table
+    answers: Indices  # A kind, NO_PIECE or UNKNOWN for each sighting.
 
 
 class SetNet(nn.Module):
@@ -74,7 +76,7 @@ def draw_set_lessons(seed: int, number: int) -> list[SetLesson]:
     return [set_lesson(rng, view, true.astype(np.float32)) for view, true in zip(*drawn[:2], strict=True)]
 
 
-def set_lesson(rng: Rng, view: Array, true: Array) -> SetLesson:
+def set_lesson(rng: Rng, view: Picture, true: NetMaps) -> SetLesson:
     """From a flat view and its maps, as `lessons.piece_lesson` gives them."""
     view = _relit(rng, view) if rng.random() < 0.6 else view
     maps = view_maps(_photo_net(), view)
@@ -91,7 +93,7 @@ def set_lesson(rng: Rng, view: Array, true: Array) -> SetLesson:
     return SetLesson(measures(found, view, Occlusion(maps[PieceMap.COVER])), answers)
 
 
-def _relit(rng: Rng, view: Array) -> Array:
+def _relit(rng: Rng, view: Picture) -> Picture:
     """Harsher light than the photo net has met, so that it errs about as it does on real photographs."""
     y, x = np.indices((VIEW_PX, VIEW_PX), np.float32) / VIEW_PX - 0.5 - rng.normal(0, 0.04, (2, 1, 1))
     spot = np.exp(-(x * x + y * y) / rng.uniform(0.1, 0.3) ** 2) * max(rng.uniform(-2.5, 2.5), 0)

@@ -4,18 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from carromcam.vision.geometry import Array, project
+from carromcam.vision.arrays import Coordinates, Homography, Point
+from carromcam.vision.geometry import project
 
 DISTANCE_MM = (800.0, 2500.0)  # Perspective gives the distance only roughly, so it is kept to what rooms allow.
 
 
 @dataclass(frozen=True)
 class CameraPosition:
-    foot_mm: Array  # The point of the board's plane under it.
+    foot_mm: Point  # The point of the board's plane under it.
     height_mm: float
 
     @classmethod
-    def of(cls, pose: Array) -> "CameraPosition":
+    def of(cls, pose: Homography) -> "CameraPosition":
         """A circle at the centre is squashed along the way to the camera, and the nearer side is the larger."""
         ways, stretches, _ = np.linalg.svd(project(pose, np.eye(2)) - project(pose, (0, 0)))
         cos = stretches[1] / stretches[0]
@@ -28,6 +29,6 @@ class CameraPosition:
         """From straight above."""
         return float(np.degrees(np.arctan2(np.hypot(*self.foot_mm), self.height_mm)))
 
-    def under_mm(self, seen_mm: Array, height_mm: float) -> Array:
+    def under_mm(self, seen_mm: Coordinates, height_mm: float) -> Coordinates:
         """The points of the bed under things at this height, that are seen at these places in the flat view."""
         return np.asarray(seen_mm + (self.foot_mm - seen_mm) * (height_mm / self.height_mm))

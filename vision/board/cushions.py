@@ -7,8 +7,10 @@ ends, which tells the board's size.
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Coordinates, Homography
 from carromcam.vision.board.layout import FACING
-from carromcam.vision.geometry import Array, flatten, square_view
+from carromcam.vision.geometry import flatten, square_view
 
 ALONG_MM = np.linspace(-290, 290, 48)  # Clear of the pockets and of rounded corners.
 DEPTHS_MM = np.arange(310, 440, 2.0)
@@ -22,7 +24,7 @@ _LINES_MM = np.stack(np.broadcast_arrays(ALONG_MM, DEPTHS_MM[:, None] + SLOPES[:
 _LINES_PX = (_LINES_MM.reshape(-1, len(ALONG_MM), 2) * PX_PER_MM + _VIEW[0, 2]).astype(np.float32)
 
 
-def cushion_edges_mm(picture: Array, pose: Array) -> Array:
+def cushion_edges_mm(picture: Picture, pose: Homography) -> Coordinates:
     """The two ends, (n, 2, 2), of the innermost plain edge on each side that has one, in a rough pose's mm."""
     view = cv2.GaussianBlur(flatten(picture, pose, _VIEW, (_SIZE_PX, _SIZE_PX)), (0, 0), 0.7)
     # Where the picture ends is a straight edge too.

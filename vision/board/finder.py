@@ -10,6 +10,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Homography, Mask, NetMaps, Points
 from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.board.cushions import cushion_edges_mm
 from carromcam.vision.board.layout import corner_sureness, marks
@@ -32,10 +34,10 @@ from carromcam.vision.detection.nets import (
     view_maps,
 )
 from carromcam.vision.geometry import (
+    IDENTITY,
     POCKET_MM,
     POCKETS_MM,
     VIEW,
-    Array,
     clockwise,
     flatten,
     pose_from_pockets,
@@ -58,7 +60,7 @@ class NoBoardError(Exception):
     """The picture shows no carrom board, or the pockets that were given cannot be one's."""
 
 
-def pose_from_given(pockets_px: Array, picture: Array) -> Array:
+def pose_from_given(pockets_px: Points, picture: Picture) -> Homography:
     """The pose for four pockets that a person gave, in any order."""
     height, width = picture.shape[:2]
     ring = clockwise(pockets_px)
@@ -69,18 +71,18 @@ def pose_from_given(pockets_px: Array, picture: Array) -> Array:
     return pose_from_pockets(ring)
 
 
-def require_marks(maps: Array) -> None:
+def require_marks(maps: NetMaps) -> None:
     """To the board net, any framed square with coins on it can be a bed. A carrom board has pockets or base circles."""
     circles = np.sort(marks(maps, PieceMap.CIRCLE_HEAT, 0.1).sureness)[-8:]
     if _pockets_seen(maps) + (circles**2).sum() < FEWEST_MARKS:
         raise NoBoardError(NOT_FOUND)
 
 
-def _pockets_seen(maps: Array) -> float:
+def _pockets_seen(maps: NetMaps) -> float:
     return float((corner_sureness(marks(maps, PieceMap.POCKET_HEAT, 0.1)) ** 2).sum())
 
 
-def _is_square_in_perspective(ring: Array) -> bool:
+def _is_square_in_perspective(ring: Points) -> bool:
     sides = np.hypot(*(ring - np.roll(ring, 1, axis=0)).T)
     if not np.isfinite(sides).all() or sides.min() < max(8, sides.max() / 5):
         return False
@@ -92,7 +94,7 @@ class BoardFinder:
     def __init__(self, piece_net: Net) -> None:
         self._net, self._piece_net = Net(BOARD_NET), piece_net
 
-    def find(self, picture: Array) -> Array:
+    def find(self, picture: Picture) -> Homography:
         """The pose of the most convincing board in a BGR picture."""
         best, best_score = None, ENOUGH
         for proposal in self._proposals(picture):
@@ -111,13 +113,13 @@ class BoardFinder:
         require_marks(steady_view_maps(self._piece_net, flatten(picture, best)))
         return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
 
-    def _proposals(self, picture: Array) -> Iterator[Array]:
+    def _proposals(self, picture: Picture) -> Iterator[Homography]:
         """Rough poses, large boards first."""
         height, width = picture.shape[:2]
         factor = min(0.85 * LOOK_PX / min(height, width), 1.8 * LOOK_PX / max(height, width))
         while min(height, width) * min(factor, 1) > 32 and max(height, width) * factor < LARGEST_SEARCH_PX:
             wide, tall = (int(side * factor + 31) // 32 * 32 for side in (width, height))
-            maps = board_maps(self._net, flatten(picture, np.eye(3), zoom(factor), (wide, tall)))
+            maps = board_maps(self._net, flatten(picture, IDENTITY, zoom(factor), (wide, tall)))
             for cells in _beds(maps):
                 places = _places(maps, cells)
                 fits = [fitted_pose(places, start) for start in starting_poses(places)]
@@ -127,7 +129,7 @@ class BoardFinder:
                 return
             factor *= 2
 
-    def _settle(self, picture: Array, pose: Array) -> tuple[Array, float]:
+    def _settle(self, picture: Picture, pose: Homography) -> tuple[Homography, float]:
         """The pose after a few looks at the flattened board, and the share of a whole bed that speaks for it."""
         score = 0.0
         for _ in range(3):
@@ -148,10 +150,10 @@ class BoardFinder:
                 break
         return pose, score
 
-    def _resized(self, picture: Array, pose: Array) -> Array:
+    def _resized(self, picture: Picture, pose: Homography) -> Homography:
         """A pale frame can pass for more bed. The piece net knows a pocket only near a corner, so try other sizes."""
 
-        def pockets_seen(pose: Array) -> float:
+        def pockets_seen(pose: Homography) -> float:
             return _pockets_seen(view_maps(self._piece_net, flatten(picture, pose)))
 
         best, most = pose, pockets_seen(pose) + 0.15
@@ -160,7 +162,7 @@ class BoardFinder:
                 best, most = other, seen
         return best
 
-    def _sharpen(self, picture: Array, pose: Array) -> Array:
+    def _sharpen(self, picture: Picture, pose: Homography) -> Homography:
         view = flatten(picture, pose)
         maps = steady_view_maps(self._piece_net, view)
         in_look = chance(board_maps(self._net, flatten(picture, pose, LOOK, (LOOK_PX, LOOK_PX)))[BoardMap.BED])
@@ -174,7 +176,7 @@ class BoardFinder:
         return pose_from_pockets(project(pose, found_mm))
 
 
-def _beds(maps: Array) -> Iterator[Array]:
+def _beds(maps: NetMaps) -> Iterator[Mask]:
     """The cells of each of the largest patches of bed. An arm across a bed does not make it two."""
     bed = maps[BoardMap.BED] > -1
     labels = cv2.connectedComponents(cv2.dilate(bed.view(np.uint8), np.ones((3, 3), np.uint8)))[1] * bed
@@ -182,7 +184,7 @@ def _beds(maps: Array) -> Iterator[Array]:
     return (labels == label + 1 for label in np.argsort(-sizes)[:3] if sizes[label] >= 12)
 
 
-def _places(maps: Array, cells: Array) -> PlacedPixels:
+def _places(maps: NetMaps, cells: Mask) -> PlacedPixels:
     rows, columns = np.nonzero(cells)
     said = maps[:, rows, columns].astype(float)
     return PlacedPixels(

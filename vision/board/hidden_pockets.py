@@ -5,10 +5,11 @@ from enum import StrEnum
 
 import numpy as np
 
+from carromcam.vision.arrays import Homography
 from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.board.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Marks, corner_sureness
 from carromcam.vision.detection.occlusion import Occlusion
-from carromcam.vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, Array, clockwise, project
+from carromcam.vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, clockwise, project
 
 MOSTLY_HIDDEN = 0.75
 _POCKET_POINTS_MM = (
@@ -32,7 +33,7 @@ ADVICE = {
 
 
 def pockets_out_of_view(
-    pose: Array, picture_shape: tuple[int, ...], covered: Collection[str] = ()
+    pose: Homography, picture_shape: tuple[int, ...], covered: Collection[str] = ()
 ) -> dict[str, HiddenReason]:
     """By the pose's own names for them, in the order of POCKET_NAMES."""
     reasons = dict.fromkeys(covered, HiddenReason.COVERED) | dict.fromkeys(
@@ -53,21 +54,21 @@ def unseen_pockets(seen: Marks) -> frozenset[str]:
     return frozenset(name for name, sureness in zip(POCKET_NAMES, corners, strict=True) if not sureness)
 
 
-def _behind_frame(pose: Array) -> list[str]:
+def _behind_frame(pose: Homography) -> list[str]:
     """With a frame and pockets of regulation size. A tripod nearly always sees a part of each, which is enough."""
     on_frame_mm = CameraPosition.of(pose).under_mm(POCKETS_MM[:, None] + _POCKET_POINTS_MM, FRAME_HEIGHT_MM)
     hidden = (np.abs(on_frame_mm).max(axis=2) > POCKET_MM + POCKET_RADIUS_MM).mean(axis=1)
     return [name for name, share in zip(POCKET_NAMES, hidden, strict=True) if share > MOSTLY_HIDDEN]
 
 
-def pockets_outside(pose: Array, picture_shape: tuple[int, ...], beyond_mm: float = 0.0) -> list[str]:
+def pockets_outside(pose: Homography, picture_shape: tuple[int, ...], beyond_mm: float = 0.0) -> list[str]:
     """Those whose centres, or the points this much further out along both axes, are not in the picture."""
     corners_px = project(pose, POCKETS_MM * (1 + beyond_mm / POCKET_MM))
     outside = (corners_px < 0) | (corners_px > picture_shape[1::-1])
     return [name for name, out in zip(POCKET_NAMES, outside, strict=True) if out.any()]
 
 
-def as_displayed(hidden: Mapping[str, HiddenReason], pose: Array) -> dict[str, HiddenReason]:
+def as_displayed(hidden: Mapping[str, HiddenReason], pose: Homography) -> dict[str, HiddenReason]:
     """Under the names that a person would give them, which differ from the pose's once the picture has turned."""
     pockets_px = project(pose, POCKETS_MM)
     own = (POCKET_NAMES[int(np.hypot(*(pockets_px - at_px).T).argmin())] for at_px in clockwise(pockets_px))

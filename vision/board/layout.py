@@ -9,11 +9,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Seat
+from carromcam.vision.arrays import Coordinates, Grid, Homography, Mask, NetMaps, Numbers, Point, Points, Row, Table
 from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.detection.nets import PieceMap, chance, peak_px, peaks
 from carromcam.vision.detection.occlusion import CELLS_MM
-from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, VIEW, VIEW_PX_PER_MM, Array, project
+from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, VIEW, VIEW_PX_PER_MM, project
 
 # For each seat, the rotation that shows the board as that player sees it: own cushion at +y, right hand at +x.
 FACING = {
@@ -27,9 +29,9 @@ _ALONG = np.linspace(-0.85, 0.85, 35)  # Where a line is sampled, as shares of i
 class Marks(NamedTuple):
     """Pockets, or base circles, as the net sees them."""
 
-    at_mm: Array
-    radius_mm: Array
-    sureness: Array
+    at_mm: Points
+    radius_mm: Row
+    sureness: Row
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class BaseLine:
     bow_mm: float = 0.0  # How much further out a wide lens shows their middle.
     printed: bool = True  # False when too worn to see; regulation sizes are then assumed.
 
-    def outward_mm(self, at: Array) -> float:
+    def outward_mm(self, at: Point) -> float:
         """How far a point, in this seat's FACING, lies from midway between the lines; positive towards the player."""
         return float(at[1] - self.middle_mm - self.bow_mm * (1 - (at[0] / self.end_mm) ** 2))
 
@@ -51,7 +53,7 @@ class BaseLine:
 class Layout:
     pocket_radius_mm: float
     base_lines: dict[Seat, BaseLine]
-    centre_mm: Array
+    centre_mm: Point
     bow_mm: float  # How much further out a wide lens shows the middle of a cushion.
     camera: CameraPosition
 
@@ -60,39 +62,39 @@ class Layout:
         return POCKET_MM + self.pocket_radius_mm
 
     @cached_property
-    def open_bed(self) -> Array:
+    def open_bed(self) -> Mask:
         """The cells that are clear of the cushions and the pockets."""
         off_pockets = np.linalg.norm(np.abs(CELLS_MM) - POCKET_MM, axis=2) > self.pocket_radius_mm + 8
         return np.asarray(off_pockets & (self.past_cushion_mm(CELLS_MM) < -8))
 
-    def past_cushion_mm(self, at_mm: Array) -> Array:
+    def past_cushion_mm(self, at_mm: Coordinates) -> Numbers:
         """How far beyond the nearest cushion points, (2,) or (n, 2), lie; negative on the bed."""
         x, y = np.abs(at_mm[..., 0]), np.abs(at_mm[..., 1])
         along, out = np.minimum(x, y), np.maximum(x, y)
         return np.asarray(out - self.cushion_mm - self.bow_mm * (1 - (along / POCKET_MM) ** 2))
 
-    def foot_mm(self, at_mm: Array) -> Array:
+    def foot_mm(self, at_mm: Coordinates) -> Coordinates:
         """Where pieces stand that are seen here. From a low camera the two are a centimetre apart."""
         return self.camera.under_mm(at_mm, SEEN_HEIGHT_MM)
 
-    def in_pocket(self, at_mm: Array) -> Array:
+    def in_pocket(self, at_mm: Coordinates) -> Numbers:
         """A coin can hang with its centre on the lip."""
         from_pocket = np.abs(self.foot_mm(at_mm)) - POCKET_MM
         return np.asarray(
             (np.linalg.norm(from_pocket, axis=-1) < 0.8 * self.pocket_radius_mm) | (from_pocket > 0).all(-1)
         )
 
-    def on_bed(self, at_mm: Array) -> Array:
+    def on_bed(self, at_mm: Coordinates) -> Numbers:
         return np.asarray((self.past_cushion_mm(self.foot_mm(at_mm)) < 0) & ~self.in_pocket(at_mm))
 
 
-def nearest_pocket(at_mm: Array) -> tuple[int, float]:
+def nearest_pocket(at_mm: Point) -> tuple[int, float]:
     """Its index in POCKETS_MM, and the distance to its centre."""
     x, y = at_mm.tolist()
     return ((0, 1), (3, 2))[y > 0][x > 0], hypot(abs(x) - POCKET_MM, abs(y) - POCKET_MM)
 
 
-def measure_layout(view: Array, maps: Array, pose: Array) -> Layout:
+def measure_layout(view: Picture, maps: NetMaps, pose: Homography) -> Layout:
     """From a flat view and the piece net's maps of it. Pieces and hands may be on the board."""
     pockets, pocket_radii, _ = marks(maps, PieceMap.POCKET_HEAT, 0.1)
     real = np.hypot(*(np.abs(pockets) - POCKET_MM).T) < 20
@@ -130,20 +132,20 @@ def pooled_layout(layouts: Sequence[Layout]) -> Layout:
     return Layout(float(radius), lines, np.array(centre), float(bow), layouts[-1].camera)
 
 
-def marks(maps: Array, heat: PieceMap, least: float) -> Marks:
+def marks(maps: NetMaps, heat: PieceMap, least: float) -> Marks:
     rows, columns = peaks(maps[heat], least)
     centres = project(np.linalg.inv(VIEW), peak_px(maps[PieceMap.MARK_DX :], rows, columns))
     radii = np.exp(maps[PieceMap.MARK_RADIUS, rows, columns]) * 8 / VIEW_PX_PER_MM
     return Marks(centres, radii, chance(maps[heat, rows, columns]))
 
 
-def corner_sureness(pockets: Marks) -> Array:
+def corner_sureness(pockets: Marks) -> Row:
     """Of the surest of these near each corner, in the order of POCKETS_MM; 0 where there is none."""
     near = np.linalg.norm(pockets.at_mm[:, None] - POCKETS_MM, axis=2) < 40
     return np.asarray((near * pockets.sureness[:, None]).max(axis=0, initial=0))
 
 
-def _base_line(ink: Array, facing: Array, guess: BaseLine) -> BaseLine:
+def _base_line(ink: Grid, facing: Table, guess: BaseLine) -> BaseLine:
     """The pair of lines near the guess with the most ink along them; a median ignores whatever lies across."""
     slack_mm = 8 if guess.printed else 34
     depths = guess.middle_mm + np.arange(-64.0, 65)

@@ -6,7 +6,9 @@ It needs no pocket, and no knowledge of how this board is printed. It cannot tel
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import POCKETS_MM, VIEW, VIEW_PX, VIEW_PX_PER_MM, Array, project, square_view
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Grid, Homography, Layers, Mask, Points, SoftMask
+from carromcam.vision.geometry import IDENTITY, POCKETS_MM, VIEW, VIEW_PX, VIEW_PX_PER_MM, project, square_view
 
 REACH_MM = 320.0  # Further out are the frame and its shadow, which a low camera does not see evenly.
 SIZES_PX = (26, 44, 80, 144)  # The coarse ones reach far, and the fine ones are exact.
@@ -14,7 +16,7 @@ ALIGNED = 0.6  # With less agreement than this, a line may have settled on its n
 FURTHEST_MM = 90.0
 
 
-def pockets_by_lines(view: Array, bare: Array) -> Array | None:
+def pockets_by_lines(view: Picture, bare: Mask) -> Points | None:
     """Where the pockets must be, in this flat view's mm, for the print to be symmetrical. None if it will not align.
 
     `bare` is a mask of the view, at any size: 1 where it shows the bed with nothing on it.
@@ -28,9 +30,9 @@ def pockets_by_lines(view: Array, bare: Array) -> Array | None:
     return pockets_mm if agreement > ALIGNED else None
 
 
-def _aligned(levels: list[tuple[int, Array]]) -> tuple[Array, float]:
+def _aligned(levels: list[tuple[int, Layers]]) -> tuple[Points, float]:
     """The pockets, and how well the print then agrees with itself, up to 1."""
-    move, agreement = np.eye(3), 0.0
+    move, agreement = IDENTITY, 0.0
     for size_px, layers in levels:
         view = square_view(size_px, size_px / 2 / REACH_MM)
         for _ in range(7 if size_px < 90 else 3):
@@ -40,7 +42,7 @@ def _aligned(levels: list[tuple[int, Array]]) -> tuple[Array, float]:
     return project(move, POCKETS_MM), agreement
 
 
-def _ink(view: Array, shown: Array) -> Array:
+def _ink(view: Picture, shown: SoftMask) -> Grid:
     """Thin lines of any colour. Faint print, as on the far side, counts nearly as much as bold."""
     smooth = cv2.GaussianBlur(view, (0, 0), 0.8)
     around = cv2.medianBlur(smooth, 11)
@@ -49,14 +51,14 @@ def _ink(view: Array, shown: Array) -> Array:
     return np.asarray(np.tanh((change / (4 * usual + np.float32(0.006))) ** 2))
 
 
-def _eight_ways(layer: Array) -> Array:
+def _eight_ways(layer: Grid) -> Grid:
     """The sum of a square's eight turns and flips."""
     layer = layer + layer.T
     layer = layer + layer[::-1]
     return np.asarray(layer + layer[:, ::-1])
 
 
-def _step(ink: Array, weight: Array) -> tuple[Array, float]:
+def _step(ink: Grid, weight: Grid) -> tuple[Homography, float]:
     """One Gauss-Newton step towards the mean of the eight ways to see the ink, in board mm; and the agreement now."""
     others = _eight_ways(weight) - weight
     expected = (_eight_ways(ink * weight) - ink * weight) / (others + 0.05)

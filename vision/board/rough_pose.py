@@ -4,29 +4,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from carromcam.vision.geometry import POCKET_MM, Array, project, shift
+from carromcam.vision.arrays import Homography, Points, Row
+from carromcam.vision.geometry import POCKET_MM, project, shift
 
 
 @dataclass(frozen=True)
 class PlacedPixels:
-    at_px: Array  # (n, 2)
-    folded_mm: Array  # (n, 2): the larger and the smaller of |x| and |y|.
-    spread_mm: Array  # How far off each is likely to be.
+    at_px: Points  # (n, 2)
+    folded_mm: Points  # (n, 2): the larger and the smaller of |x| and |y|.
+    spread_mm: Row  # How far off each is likely to be.
 
-    def unfolded_mm(self, pose: Array) -> tuple[Array, Array]:
+    def unfolded_mm(self, pose: Homography) -> tuple[Points, Points]:
         """Where a pose puts each pixel, and the nearest of the eight places that it could have."""
         at_mm = project(np.linalg.pinv(pose), self.at_px)
         sideways = np.abs(at_mm[:, :1]) > np.abs(at_mm[:, 1:])
         return at_mm, np.sign(at_mm) * np.where(sideways, self.folded_mm, self.folded_mm[:, ::-1])
 
-    def errors_mm(self, pose: Array) -> Array:
+    def errors_mm(self, pose: Homography) -> Row:
         return np.asarray(np.hypot(*np.subtract(*self.unfolded_mm(pose)).T))
 
-    def misfit_mm(self, pose: Array) -> float:
+    def misfit_mm(self, pose: Homography) -> float:
         return float(np.average(np.minimum(self.errors_mm(pose), 80), weights=1 / self.spread_mm))
 
 
-def starting_poses(places: PlacedPixels) -> list[Array]:
+def starting_poses(places: PlacedPixels) -> list[Homography]:
     """Distances from the centre give the ellipse that a circle makes, but not how the board is turned in it."""
     middle = places.at_px.mean(axis=0)
     x, y = (places.at_px - middle).T
@@ -40,7 +41,7 @@ def starting_poses(places: PlacedPixels) -> list[Array]:
     return [start @ [[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]] for cos, sin in turns]
 
 
-def fitted_pose(places: PlacedPixels, pose: Array) -> Array:
+def fitted_pose(places: PlacedPixels, pose: Homography) -> Homography:
     """Least squares from this start, again and again, with less weight on the cells that disagree."""
     centring = np.diag([1 / places.at_px.std(axis=0).mean()] * 2 + [1]) @ shift(*-places.at_px.mean(axis=0))
     pixels = np.column_stack([project(centring, places.at_px), np.ones(len(places.at_px))])

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from carromcam.vision.arrays import Chosen, Coordinates, Points, Row
 from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.board.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Marks
-from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, Array, pose_from_pockets, project
+from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, pose_from_pockets, project
 
 # How far off each is likely to be, if the net is sure of it. Print can be askew, so a plain pocket has the last word.
 CIRCLE_ERROR_MM, POCKET_ERROR_MM = 2.5, 0.8
@@ -16,8 +17,8 @@ POCKET_REACH_MM = 60.0  # Further than this from where the rough pose has a pock
 
 
 def pockets_by_symmetry(
-    circles: Marks, pockets: Marks, by_lines_mm: Array | None, edges_mm: Array, camera: CameraPosition
-) -> Array:
+    circles: Marks, pockets: Marks, by_lines_mm: Points | None, edges_mm: Coordinates, camera: CameraPosition
+) -> Points:
     """Where the four pockets must be, in the coordinates of a rough pose, given the marks seen in it.
 
     `by_lines_mm` is where the printed lines put them, but for the board's size. `edges_mm` are the cushions' ends.
@@ -36,7 +37,7 @@ def pockets_by_symmetry(
     # The frame on the camera's side hides a strip of the bed.
     hidden_mm = np.maximum(outward * camera.foot_mm[across[1]] - cushion_mm, 0) * FRAME_HEIGHT_MM / camera.height_mm
 
-    def misfits(guess: Array) -> Array:
+    def misfits(guess: Row) -> Row:
         """In likely errors. The guess is the four pockets, the circles' place in every eighth, and the board's size."""
         corners_mm = guess[:8].reshape(4, 2)
         to_board = np.linalg.inv(pose_from_pockets(corners_mm))
@@ -60,7 +61,7 @@ def pockets_by_symmetry(
     return np.asarray(guess[:8].reshape(4, 2))
 
 
-def _surest(marks: Marks, groups: Array, possible: Array) -> Marks:
+def _surest(marks: Marks, groups: Row, possible: Chosen) -> Marks:
     """Of those that are possible, the surest in each group."""
     ranked = np.flatnonzero(possible)[np.argsort(-marks.sureness[possible])]
     chosen = ranked[np.unique(groups[ranked], return_index=True)[1]]

@@ -4,10 +4,12 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Kind
+from carromcam.vision.arrays import Chosen, Grid, Indices, NetMaps, Numbers, Point, Points, Row, Table
 from carromcam.vision.detection.nets import PieceMap, chance, peak_px, peaks
 from carromcam.vision.detection.occlusion import CELLS_MM
-from carromcam.vision.geometry import VIEW, VIEW_PX, VIEW_PX_PER_MM, Array, project
+from carromcam.vision.geometry import VIEW, VIEW_PX, VIEW_PX_PER_MM, project
 
 KINDS = tuple(Kind)
 WHITE, BLACK, QUEEN, STRIKER = range(4)
@@ -19,37 +21,37 @@ _FACE = np.array([(r * np.cos(a), r * np.sin(a)) for r in (0.25, 0.45, 0.65) for
 class Detections:
     """What one picture shows, a row for each piece, surest first."""
 
-    at_mm: Array  # (n, 2)
-    radius_mm: Array
-    sureness: Array  # That it is a piece at all, from 0 to 1.
-    kind_logs: Array  # (n, 4): the log of each kind's chance, in the order of KINDS.
+    at_mm: Points  # (n, 2)
+    radius_mm: Row
+    sureness: Row  # That it is a piece at all, from 0 to 1.
+    kind_logs: Table  # (n, 4): the log of each kind's chance, in the order of KINDS.
 
     def __len__(self) -> int:
         return len(self.at_mm)
 
     @classmethod
-    def of_blob(cls, at_mm: Array, radius_mm: float, sureness: float) -> "Detections":
+    def of_blob(cls, at_mm: Point, radius_mm: float, sureness: float) -> "Detections":
         """Something that the pixels show and the net does not: it may be of any kind."""
         return cls(at_mm[None], np.array([radius_mm]), np.array([sureness]), np.log([[0.3] * 3 + [0.1]]))
 
     def __add__(self, other: "Detections") -> "Detections":
         return Detections(*map(np.concatenate, zip(astuple(self), astuple(other), strict=True)))
 
-    def clearance_map_mm(self, radii: float) -> Array:
+    def clearance_map_mm(self, radii: float) -> Grid:
         """For each cell, how far it is beyond this many radii of the nearest piece."""
         apart_mm = np.linalg.norm(CELLS_MM[:, :, None] - self.at_mm, axis=3) - radii * self.radius_mm
         return np.asarray(apart_mm.min(axis=2, initial=np.inf))
 
-    def where(self, chosen: Array) -> "Detections":
+    def where(self, chosen: Chosen | Indices) -> "Detections":
         return Detections(self.at_mm[chosen], self.radius_mm[chosen], self.sureness[chosen], self.kind_logs[chosen])
 
 
-def normalised(logs: Array) -> Array:
+def normalised(logs: Numbers) -> Numbers:
     logs = logs - logs.max(axis=-1, keepdims=True)
     return np.asarray(logs - np.log(np.exp(logs).sum(axis=-1, keepdims=True)))
 
 
-def read_detections(maps: Array, least: float) -> Detections:
+def read_detections(maps: NetMaps, least: float) -> Detections:
     rows, columns = peaks(maps[PieceMap.HEAT], least)
     order = np.argsort(-maps[PieceMap.HEAT, rows, columns])
     rows, columns = rows[order], columns[order]
@@ -66,13 +68,13 @@ def read_detections(maps: Array, least: float) -> Detections:
     return found.where(~np.tril(apart < room, -1).any(axis=1))
 
 
-def face_colours(view: Array, at_mm: Array, radius_mm: Array) -> Array:
+def face_colours(view: Picture, at_mm: Points, radius_mm: Row) -> Table:
     """The mean BGR of each piece's face, (n, 3)."""
     points = project(VIEW, at_mm[:, None] + _FACE * radius_mm[:, None, None])
     x, y = np.clip(np.round(points), 0, VIEW_PX - 1).astype(int).transpose(2, 0, 1)
     return np.asarray(view[y, x].mean(axis=1))
 
 
-def striker_by_size(radius_mm: Array, coin_radius_mm: float) -> Array:
+def striker_by_size(radius_mm: Row, coin_radius_mm: float) -> Row:
     """The log odds that size alone gives for a striker, which is at least a fifth wider than a coin."""
     return np.asarray(np.clip((radius_mm / coin_radius_mm - 1.12) * 40, -6, 6))

@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
-from carromcam.hardware.frame import Frame
+from carromcam.hardware.frame import Frame, Picture
+from carromcam.vision.arrays import Grid, Homography, Mask, Numbers, SoftMask
 from carromcam.vision.detection.nets import CELL_PX
-from carromcam.vision.geometry import VIEW, VIEW_PX, Array, zoom
+from carromcam.vision.geometry import VIEW, VIEW_PX, zoom
 
 CELLS = VIEW_PX // CELL_PX
 TILE_PX = 16  # The net's coarsest step: patches on this grid get the answers that the whole view would.
@@ -17,14 +18,14 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class MotionGate:
-    def __init__(self, glance: Array) -> None:
+    def __init__(self, glance: Picture) -> None:
         self._now = _cells(glance)
         self._known = self._now.copy()
         self._slack = np.zeros_like(self._now)
         self._noise = 0.0
         self.looked(np.s_[:, :])
 
-    def compare(self, glance: Array, shaken: bool = False) -> tuple[Array, Array]:
+    def compare(self, glance: Picture, shaken: bool = False) -> tuple[Mask, Mask]:
         """Two maps of cells: those that differ at all, and those that differ by more than a shaken edge would."""
         now = _cells(glance)
         # Flicker and a hunting exposure change everything by one factor.
@@ -41,16 +42,16 @@ class MotionGate:
         self._level = _middle(self._known[16:-16:8, 16:-16:8])
 
 
-def _cells(glance: Array) -> Array:
+def _cells(glance: Picture) -> Grid:
     return cv2.resize(glance, (CELLS, CELLS), interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
-def _middle(values: Array) -> float:
+def _middle(values: Numbers) -> float:
     """The median, without NumPy's checks."""
     return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])
 
 
-def changed_boxes(changed: Array) -> list[tuple[int, int, int, int]]:
+def changed_boxes(changed: Mask) -> list[tuple[int, int, int, int]]:
     """Boxes of tiles, as left, top, right, bottom, that hold the changed cells and the pieces they are part of."""
     grown = cv2.dilate(changed.view(np.uint8) * np.uint8(255), _NEIGHBOURS)
     tiles = (cv2.resize(grown, (TILES, TILES), interpolation=cv2.INTER_AREA) > 0).view(np.uint8)
@@ -64,7 +65,7 @@ def _cost(box: tuple[int, int, int, int]) -> int:
     return (box[2] - box[0] + 2) * (box[3] - box[1] + 2) + 6
 
 
-def _cheapest(tiles: Array, box: tuple[int, int, int, int]) -> list[tuple[int, int, int, int]]:
+def _cheapest(tiles: SoftMask, box: tuple[int, int, int, int]) -> list[tuple[int, int, int, int]]:
     """A slanting arm fills little of its box, and costs less in halves."""
     x, y, width, height = cv2.boundingRect(tiles[box[1] : box[3], box[0] : box[2]])
     left, top = box[0] + x, box[1] + y
@@ -83,9 +84,9 @@ class ColourGate:
     """An orange striker can be just as bright as a tan bed. Colour is dear, so it is watched only during play."""
 
     def __init__(self) -> None:
-        self._last: tuple[float, Array] | None = None
+        self._last: tuple[float, Picture] | None = None
 
-    def compare(self, frame: Frame, pose: Array) -> Array:
+    def compare(self, frame: Frame, pose: Homography) -> Mask:
         """The cells whose colour differs from that of the frame before, if that was compared too."""
         # A video's colour is coarse already, so one sample for each cell will do.
         picture = cv2.warpPerspective(frame.bgr, pose @ _TO_MM, (CELLS, CELLS), flags=cv2.WARP_INVERSE_MAP)

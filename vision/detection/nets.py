@@ -11,7 +11,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import POCKET_MM, VIEW_PX, Array, square_view
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Grid, Indices, NetMaps, Numbers, Points
+from carromcam.vision.geometry import POCKET_MM, VIEW_PX, square_view
 
 WEIGHTS = Path(__file__).resolve().parents[1] / "weights"
 BOARD_NET, PIECE_NET, PHOTO_NET, SET_NET = "board", "pieces", "photo", "set"
@@ -47,7 +49,7 @@ class BoardMap(IntEnum):
     ERROR = 3  # The log of how far those two are likely to be off.
 
 
-def _places() -> Array:
+def _places() -> NetMaps:
     """Where on the board each pixel is, the same from every seat: it tells a printed disc from the queen."""
     y, x = np.abs(np.mgrid[:VIEW_PX, :VIEW_PX].astype(np.float32) / (VIEW_PX - 1) * 2 - 1)
     return np.stack([np.maximum(x, y) * 4 - 2, np.minimum(x, y) * 4 - 2])
@@ -56,34 +58,34 @@ def _places() -> Array:
 PLACES = _places()
 
 
-def bed_colour(view: Array) -> Array:
+def bed_colour(view: Picture) -> Colour:
     """The median BGR of a flat view's bed."""
     samples = np.sort(view[52:-48:22, 52:-48:22].reshape(-1, 3), axis=0, kind="stable")
     return np.asarray(samples[len(samples) // 2], float)
 
 
-def bed_gain(view: Array) -> float:
+def bed_gain(view: Picture) -> float:
     """The factor that brings this flat view to the brightness that the piece net knows."""
     return BED_LEVEL / max(float(bed_colour(view).max()), 12.0)
 
 
-def planes(picture: Array, gain: float = 1.0) -> Array:
+def planes(picture: Picture, gain: float = 1.0) -> NetMaps:
     """BGR bytes as a net's input, (3, height, width)."""
     return picture.transpose(2, 0, 1) * np.float32(gain / 64) - np.float32(2)
 
 
-def chance(logits: Array) -> Array:
+def chance(logits: Numbers) -> Numbers:
     return np.asarray(1 / (1 + np.exp(-np.maximum(logits, -30))))
 
 
-def peaks(heat: Array, least: float) -> tuple[Array, Array]:
+def peaks(heat: Grid, least: float) -> tuple[Indices, Indices]:
     """Rows and columns of the local maxima of a logit map whose chance is at least `least`."""
     tops = (heat >= np.log(least / (1 - least))) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
     rows, columns = np.nonzero(tops)
     return rows, columns
 
 
-def peak_px(offsets: Array, rows: Array, columns: Array) -> Array:
+def peak_px(offsets: NetMaps, rows: Indices, columns: Indices) -> Points:
     """The pixels, (n, 2), that these cells point to, given the maps of x and y offset."""
     cells = np.stack([columns, rows], axis=1) + offsets[:2, rows, columns].T
     return np.asarray(cells * CELL_PX + (CELL_PX - 1) / 2)
@@ -102,23 +104,23 @@ class Net:
     def _net(self) -> cv2.dnn.Net:
         return cv2.dnn.readNetFromONNX(np.frombuffer((WEIGHTS / f"{self._name}.onnx").read_bytes(), np.uint8))
 
-    def __call__(self, channels: Array) -> Array:
+    def __call__(self, channels: NetMaps) -> NetMaps:
         self._net.setInput(np.ascontiguousarray(channels[None]))
         return np.array(self._net.forward()[0])
 
 
-def board_maps(board_net: Net, picture: Array) -> Array:
+def board_maps(board_net: Net, picture: Picture) -> NetMaps:
     """The board net's maps for a picture whose sides are multiples of 32. A dim one is brightened first."""
     level = float(np.percentile(picture[::4, ::4].max(axis=2), 92))
     return board_net(planes(picture, float(np.clip(185 / max(level, 1), 1, 4))))
 
 
-def view_maps(piece_net: Net, view: Array) -> Array:
+def view_maps(piece_net: Net, view: Picture) -> NetMaps:
     """The piece net's maps for a whole flat view."""
     return piece_net(np.concatenate([planes(view, bed_gain(view)), PLACES]))
 
 
-def steady_view_maps(piece_net: Net, view: Array) -> Array:
+def steady_view_maps(piece_net: Net, view: Picture) -> NetMaps:
     """The mean of the net's answers for the view and its mirror images, for when there is time for four looks."""
     answers = []
     for axes in ((), (0,), (1,), (0, 1)):

@@ -5,9 +5,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from carromcam.vision.arrays import Chosen, Grid, Indices, Point, Points
 from carromcam.vision.detection.motion_gate import CELLS
 from carromcam.vision.detection.nets import CELL_PX
-from carromcam.vision.geometry import VIEW_PX_PER_MM, Array
+from carromcam.vision.geometry import VIEW_PX_PER_MM
 
 SPECK_CELLS = 10
 HAND_CELLS = 90
@@ -17,7 +18,7 @@ CELLS_MM = (
 ) * CELL_MM  # Each one's middle.
 
 
-def cell_of(at_mm: Array) -> tuple[int, int]:
+def cell_of(at_mm: Point) -> tuple[int, int]:
     """The row and column of the cell nearest a point."""
     x, y = at_mm.tolist()
     row, column = int(y / CELL_MM + CELLS / 2), int(x / CELL_MM + CELLS / 2)
@@ -26,23 +27,23 @@ def cell_of(at_mm: Array) -> tuple[int, int]:
     return min(max(row, 0), CELLS - 1), min(max(column, 0), CELLS - 1)
 
 
-def cells_of(at_mm: Array) -> tuple[Array, Array]:
+def cells_of(at_mm: Points) -> tuple[Indices, Indices]:
     """`cell_of` for points, (n, 2)."""
     columns, rows = (at_mm / CELL_MM + CELLS / 2).astype(int).clip(0, CELLS - 1).T
     return rows, columns
 
 
 class Occlusion:
-    def __init__(self, logits: Array) -> None:
+    def __init__(self, logits: Grid) -> None:
         self._hidden = (logits > -0.7).view(np.uint8)
 
-    def updated(self, logits: Array) -> "Occlusion":
+    def updated(self, logits: Grid) -> "Occlusion":
         """Itself if the same cells are hidden, as its distances are dear."""
         cover = Occlusion(logits)
         return self if np.array_equal(cover._hidden, self._hidden) else cover
 
     @cached_property
-    def clearance_map_mm(self) -> Array:
+    def clearance_map_mm(self) -> Grid:
         """For each cell, the distance to the nearest hidden one.
 
         A patch in mid-board, far from any arm, is a smeared piece or print in the colour of skin.
@@ -57,11 +58,11 @@ class Occlusion:
         clear[fingers] = False
         return _distance_mm(clear, labels) if len(fingers) else distance_mm
 
-    def clearance_mm(self, at_mm: Array) -> float:
+    def clearance_mm(self, at_mm: Point) -> float:
         return float(self.clearance_map_mm[cell_of(at_mm)])
 
 
-def _distance_mm(clear: Array, labels: Array) -> Array:
+def _distance_mm(clear: Chosen, labels: Grid) -> Grid:
     """To the nearest cell whose label is not clear."""
     distance = cv2.distanceTransform(clear.view(np.uint8).take(np.asarray(labels, np.int32)), cv2.DIST_L2, 3)
     return np.asarray(np.minimum(distance, CELLS) * np.float32(CELL_MM))

@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 from scipy.special import logit
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import NetMaps, Row, Table
 from carromcam.vision.detection.detections import KINDS, Detections, face_colours, normalised
 from carromcam.vision.detection.nets import Net, bed_colour, chance
 from carromcam.vision.detection.occlusion import CELLS_MM, Occlusion
-from carromcam.vision.geometry import POCKET_MM, Array
+from carromcam.vision.geometry import POCKET_MM
 
 CANDIDATE_SURENESS = 0.3
 MOST_CANDIDATES = 96  # Five sets. The work grows with the square.
@@ -20,7 +22,7 @@ OWN_MEASURES, PAIR_MEASURES = 19, 7
 _BED = np.abs(CELLS_MM).max(axis=2) < POCKET_MM - 15
 
 
-def judge_as_a_set(set_net: Net, found: Detections, view: Array, cover: Occlusion) -> Detections:
+def judge_as_a_set(set_net: Net, found: Detections, view: Picture, cover: Occlusion) -> Detections:
     """The same sightings, with their sureness and kinds as the whole set has them."""
     if not len(found):
         return found
@@ -30,11 +32,11 @@ def judge_as_a_set(set_net: Net, found: Detections, view: Array, cover: Occlusio
     return Detections(found.at_mm, found.radius_mm, chance(odds), normalised(logs[:, :NO_PIECE]))
 
 
-def _odds(found: Detections) -> Array:
+def _odds(found: Detections) -> Row:
     return np.asarray(logit(found.sureness.clip(0.01, 0.99)))
 
 
-def measures(found: Detections, view: Array, cover: Occlusion) -> Array:
+def measures(found: Detections, view: Picture, cover: Occlusion) -> Table:
     """(n, 2 + OWN_MEASURES): each one's place; its colour over the bed's, and radius; the rest. All are about 1."""
     face, bed = np.log(face_colours(view, found.at_mm, found.radius_mm) + 15), _bed_beside(found, view, cover)
     parts = (
@@ -52,7 +54,7 @@ def measures(found: Detections, view: Array, cover: Occlusion) -> Array:
     return np.column_stack(parts).astype(np.float32)
 
 
-def pairs_of(measured: Array) -> Array:
+def pairs_of(measured: Table) -> NetMaps:
     """The set net's input, (channels, n, n): the row's own measures, then how it differs from the column."""
     count, change = len(measured), measured[:, None] - measured
     apart, colour, size = np.linalg.norm(change[..., :2], axis=2), change[..., 2:5], change[..., 5]
@@ -62,7 +64,7 @@ def pairs_of(measured: Array) -> Array:
     return np.dstack([own, *pair]).transpose(2, 0, 1).astype(np.float32)
 
 
-def _bed_beside(found: Detections, view: Array, cover: Occlusion) -> Array:
+def _bed_beside(found: Detections, view: Picture, cover: Occlusion) -> Table:
     """The log BGR of the nearest bed that shows. A lamp's hot spot is only a few coins wide."""
     bare = _BED & (cover.clearance_map_mm > 10) & (found.clearance_map_mm(1.3) > 0)
     bare = bare if bare.any() else _BED

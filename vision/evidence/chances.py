@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from carromcam.vision.arrays import Numbers
 from carromcam.vision.evidence.episode import Episode, Flick, RestState
 from carromcam.vision.evidence.measuring import MeasuredBed, MeasuredFlicks, MeasuredOutcome
 from carromcam.vision.evidence.rest_states import kind_features
 from carromcam.vision.evidence.trees import Models
-from carromcam.vision.geometry import Array
 from carromcam.vision.tracking.rack import racked_chance
 
 LEAST_FLICK = 0.001  # An episode less likely than this to be a stroke is not passed on.
@@ -69,6 +69,6 @@ def weigh_episode(
     )
 
 
-def _of_any_kind(chances: Array, misnamed: float) -> Array:
+def _of_any_kind(chances: Numbers, misnamed: float) -> Numbers:
     """A sign of one kind of piece is a weak sign of the others."""
     return np.asarray(np.maximum(chances, misnamed * chances.max(axis=-1, keepdims=True)).clip(LEAST_EXIT, SUREST))

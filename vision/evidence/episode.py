@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from carromcam.scoring.terms import Seat
+from carromcam.vision.arrays import Chosen, Points, Row, Table
 from carromcam.vision.board.layout import BaseLine
-from carromcam.vision.geometry import Array
 from carromcam.vision.results import PiecePath
 
 
@@ -14,10 +14,10 @@ class RestState:
 
     time_s: float
     keys: tuple[tuple[int, float], ...]  # The same in another rest state for a thing that has not moved.
-    at_mm: Array
-    chances: Array  # (n, 4): that it is a piece of each Kind, and lies there then. A row sums to at most 1.
-    unconfirmed: Array  # It has been hidden since before the movement, so it may have been knocked away.
-    unseen: Array  # (4,): the chance that a piece of each Kind lies on the bed and has no row.
+    at_mm: Points
+    chances: Table  # (n, 4): that it is a piece of each Kind, and lies there then. A row sums to at most 1.
+    unconfirmed: Chosen  # It has been hidden since before the movement, so it may have been knocked away.
+    unseen: Row  # (4,): the chance that a piece of each Kind lies on the bed and has no row.
     racked: float = 0.0  # The chance that the coins lie as a board opens.
     coin_radius_mm: float = 15.5
 
@@ -45,9 +45,9 @@ class Episode:
     contact: float  # The chance that a coin was touched.
     before: RestState
     after: RestState
-    drops: Array  # (4, 4): the chance that a piece dropped into each pocket, by the movement alone.
-    drop_times_s: Array
-    jumps: Array  # (4,): that one left over the frame.
+    drops: Table  # (4, 4): the chance that a piece dropped into each pocket, by the movement alone.
+    drop_times_s: Table
+    jumps: Row  # (4,): that one left over the frame.
     felt: tuple[int | None, ...] = (None,) * 4  # How many drops each pocket's beam felt; None if none is trusted.
     lost_s: float = -float("inf")  # When the picture last came back after a gap.
     troubles: tuple[str, ...] = ()  # What the camera could not see, in words.

@@ -7,13 +7,14 @@ from math import exp, hypot
 import cv2
 import numpy as np
 
+from carromcam.vision.arrays import Colour, Point, Row, Table
 from carromcam.vision.board.hidden_pockets import pockets_outside
 from carromcam.vision.board.layout import Layout
 from carromcam.vision.detection.detections import STRIKER
 from carromcam.vision.detection.occlusion import cell_of
 from carromcam.vision.evidence.movements import Movement
 from carromcam.vision.evidence.trees import Features
-from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM, Array
+from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM
 from carromcam.vision.observation import Flash
 from carromcam.vision.observing.pockets_and_frame import BED_LEVEL
 from carromcam.vision.tracking.background import crop, difference
@@ -148,7 +149,7 @@ class Exits:
         scenes, cell = (self._movement.scene, self._movement.end_scene), cell_of(POCKETS_MM[pocket])
         return all(scene and scene.clearance_mm[cell] > self._layout.pocket_radius_mm for scene in scenes)
 
-    def _fill_colour(self, pocket: int) -> Array | None:
+    def _fill_colour(self, pocket: int) -> Colour | None:
         """Of the pocket's middle when it stirred most."""
         stir, time_s = self._stir(pocket, 0, np.inf)
         if stir < 0.02:
@@ -159,7 +160,7 @@ class Exits:
         return np.asarray(np.log((face + 15) / np.add(bed, 15)))
 
     @cached_property
-    def _stirs(self) -> tuple[Array, Array]:
+    def _stirs(self) -> tuple[Row, Table]:
         """When, and how much each pocket changed from the frame before, beyond its noise. 1 is the bed's brightness."""
         if len(self._movement.pockets) < 2:
             return np.zeros(0), np.zeros((0, 4))
@@ -177,7 +178,7 @@ class Exits:
         most = within[changes[within, pocket].argmax()]
         return float(changes[most, pocket]), float(times_s[most])
 
-    def _pocket_fit(self, end: Flight, pocket_mm: Array, layout: Layout) -> float:
+    def _pocket_fit(self, end: Flight, pocket_mm: Point, layout: Layout) -> float:
         """How well its last step leads to a pocket: straight, off one cushion, or after a knock that nobody saw."""
         at_mm, speed = layout.foot_mm(end.steps[-1].at_mm), end.speed
         distance = hypot(*(pocket_mm - at_mm))
@@ -209,7 +210,7 @@ class Exits:
         return min(speed / 700, 1) ** 4 * exp(-max(float(runs_mm.min()) - reach_mm, 0) / (15 + 0.6 * reach_mm))
 
     @cached_property
-    def _flashed(self) -> Array:
+    def _flashed(self) -> Row:
         """For each end, how much flashed beyond the cushions on its course: the best fit in each frame."""
         totals = []
         for end in self._ends:
@@ -222,7 +223,7 @@ class Exits:
         return np.array(totals)
 
 
-def _kind_chances(end: Flight) -> Array:
+def _kind_chances(end: Flight) -> Row:
     """A smear says little of its kind."""
     doubt = 0.25 / (1 + 3 * end.looks.weight)
     return end.looks.chances * (1 - doubt) + doubt / 4

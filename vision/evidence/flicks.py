@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from carromcam.scoring.terms import Seat
+from carromcam.vision.arrays import Point
 from carromcam.vision.board.layout import FACING, Layout, nearest_pocket
 from carromcam.vision.detection.detections import STRIKER
 from carromcam.vision.detection.occlusion import cell_of, cells_of
 from carromcam.vision.evidence.movements import Movement
 from carromcam.vision.evidence.trees import Features
-from carromcam.vision.geometry import Array
 from carromcam.vision.tracking.tracks import TOUCH_MM, Flight, FlightStep, Rest
 
 NEAR_LINE_MM = 70.0  # A flick from further than this off a base line is no stroke at all.
@@ -30,7 +30,7 @@ class Launch(NamedTuple):
     """What a flick from one seat would have been."""
 
     features: Features
-    from_mm: Array
+    from_mm: Point
     set_down: Rest | None  # The striker lying there; without it the place is worked out from the flight.
     steps: list[FlightStep]  # The striker's.
 
@@ -172,7 +172,7 @@ def _first_flight(flights: Sequence[Flight], movement: Movement) -> Flight | Non
     return min(starts, key=starts.__getitem__, default=None)
 
 
-def _flight_features(steps: list[FlightStep], from_mm: Array, seat: Seat, movement: Movement) -> Features:
+def _flight_features(steps: list[FlightStep], from_mm: Point, seat: Seat, movement: Movement) -> Features:
     facing, speeds = FACING[seat], [_speed(a, b) for a, b in pairwise(steps)]
     moves = np.array([facing @ (step.at_mm - from_mm) for step in steps])
     heading = facing @ (steps[min(2, len(steps) - 1)].at_mm - steps[0].at_mm)
@@ -202,7 +202,7 @@ def _speed(a: FlightStep, b: FlightStep) -> float:
     return hypot(*(b.at_mm - a.at_mm)) / max(b.time_s - a.time_s, 1e-3)
 
 
-def _traced_back(steps: list[FlightStep], seat: Seat, layout: Layout) -> Array | None:
+def _traced_back(steps: list[FlightStep], seat: Seat, layout: Layout) -> Point | None:
     """Where the line of a flight crosses this seat's base line, if that is behind it."""
     if len(steps) < 2:
         return None
@@ -212,7 +212,7 @@ def _traced_back(steps: list[FlightStep], seat: Seat, layout: Layout) -> Array |
     back_mm = -outward / closing if abs(closing) > 0.1 else np.inf
     if not -25 < back_mm < 200 + 0.1 * _speed(first, second):
         return None
-    at_mm: Array = first.at_mm - heading * back_mm
+    at_mm: Point = first.at_mm - heading * back_mm
     return at_mm if np.abs(at_mm).max() < layout.cushion_mm else None
 
 
@@ -228,7 +228,7 @@ def off_baseline(launched: Launch, seat: Seat, radius_mm: float, layout: Layout)
     return abs(line.outward_mm(local)) > play_mm or bool(abs(local[0]) > line.end_mm + play_mm + BENEFIT_MM)
 
 
-def lines_left(places_mm: Sequence[Array], seat: Seat, radius_mm: float, layout: Layout) -> int:
+def lines_left(places_mm: Sequence[Point], seat: Seat, radius_mm: float, layout: Layout) -> int:
     """How many of its two base lines a striker that was seen at these places was clear of, at its furthest."""
     line, facing = layout.base_lines[seat], FACING[seat]
     furthest = max((abs(line.outward_mm(facing @ layout.foot_mm(at_mm))) for at_mm in places_mm), default=np.inf)

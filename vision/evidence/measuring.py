@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Seat
+from carromcam.vision.arrays import Chosen, Numbers, Point, Points, as_points
 from carromcam.vision.board.layout import nearest_pocket
 from carromcam.vision.detection.detections import STRIKER
 from carromcam.vision.evidence.episode import Flick
@@ -22,7 +24,6 @@ from carromcam.vision.evidence.rest_states import (
     unseen_features,
 )
 from carromcam.vision.evidence.trees import Features
-from carromcam.vision.geometry import Array
 from carromcam.vision.tracking.tracker import Tracker
 from carromcam.vision.tracking.tracks import Flight, Rest
 
@@ -32,8 +33,8 @@ LIP_MM = 20.0  # A piece this near a pocket's edge may yet fall.
 class MeasuredBed(NamedTuple):
     time_s: float
     keys: tuple[tuple[int, float], ...]
-    at_mm: Array
-    unconfirmed: Array
+    at_mm: Points
+    unconfirmed: Chosen
     pieces: list[Features]
     unseen: list[Features]
     coin_radius_mm: float
@@ -54,7 +55,7 @@ class MeasuredOutcome:
     before: MeasuredBed
     after: MeasuredBed
     drops: list[Features]  # For each pocket, each kind.
-    drop_times_s: Array
+    drop_times_s: Numbers
     jumps: list[Features]
 
 
@@ -95,7 +96,7 @@ def _striker_radius_mm(launched: Launch, tracker: Tracker) -> float:
     return max(rest.looks.radius_mm if rest else 0, 1.3 * tracker.set_look.coin_radius_mm)
 
 
-def _striker_places_mm(launched: Launch, movement: Movement, rests: list[Rest]) -> list[Array]:
+def _striker_places_mm(launched: Launch, movement: Movement, rests: list[Rest]) -> list[Point]:
     """Its way, if it was seen to stop."""
     came = (rest for rest in rests if rest.born_s >= movement.start_s and rest.looks.chances[STRIKER] > 0.3)
     stopped = next((rest for rest in came if rest.belief > 0.3), None)
@@ -104,7 +105,7 @@ def _striker_places_mm(launched: Launch, movement: Movement, rests: list[Rest]) 
     return [stopped.at_mm, *(step.at_mm for step in launched.steps if step.time_s <= stopped.born_s)]
 
 
-def measure_outcome(movement: Movement, tracker: Tracker, earlier: Array | None) -> MeasuredOutcome:
+def measure_outcome(movement: Movement, tracker: Tracker, earlier: Picture | None) -> MeasuredOutcome:
     """`earlier` is the board's picture some seconds before."""
     flights = flights_in(movement, tracker)
     late = [flight for flight in _late_drops(movement, tracker) if flight not in flights]
@@ -138,19 +139,19 @@ def _late_drops(movement: Movement, tracker: Tracker) -> Iterator[Flight]:
                 yield fall
 
 
-def measure_bed_before(movement: Movement, tracker: Tracker, earlier: Array | None) -> MeasuredBed:
+def measure_bed_before(movement: Movement, tracker: Tracker, earlier: Picture | None) -> MeasuredBed:
     return _measure_bed(movement, tracker, rests_before(movement.flick_s, tracker), None, earlier)
 
 
 def _measure_bed(
-    movement: Movement, tracker: Tracker, rests: list[Rest], ends: list[Flight] | None, earlier: Array | None
+    movement: Movement, tracker: Tracker, rests: list[Rest], ends: list[Flight] | None, earlier: Picture | None
 ) -> MeasuredBed:
     after, others_mm = ends is not None, np.array([complex(*rest.at_mm) for rest in rests if rest.belief > 0.3])
     ways_mm = np.array([complex(*step.at_mm) for it in flights_in(movement, tracker) for step in it.steps if after])
     return MeasuredBed(
         movement.sliding_s if after else movement.flick_s,
         tuple((rest.piece_id, rest.born_s) for rest in rests),
-        np.reshape([rest.at_mm for rest in rests], (-1, 2)),
+        as_points([rest.at_mm for rest in rests]),
         np.array([after and is_unconfirmed(rest, movement.sliding_s) for rest in rests], bool),
         [piece_features(rest, movement, tracker, others_mm, ways_mm, after=after) for rest in rests],
         unseen_features(movement, tracker, rests, ends, earlier),

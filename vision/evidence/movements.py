@@ -6,8 +6,9 @@ from math import hypot
 
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Indices, Numbers, Row
 from carromcam.vision.detection.detections import STRIKER
-from carromcam.vision.geometry import Array
 from carromcam.vision.observation import Flash, Observation, Scene
 from carromcam.vision.tracking.tracker import GAP_S, Tracker
 from carromcam.vision.tracking.tracks import Flight, Rest
@@ -29,17 +30,17 @@ class Movement:
     frame_s: float
     idle_s: float  # How long nothing had slid before.
     scene: Scene  # A moment before.
-    picture: Array
+    picture: Picture
     lost_s: float
     sliding_s: float  # When something last slid.
-    glances: list[tuple[float, Array]]
+    glances: list[tuple[float, Picture]]
     longest_step_s: float = 0.0
     recoloured: bool = False
-    pockets: list[tuple[float, Array]] = field(default_factory=list)
-    pocket_clearances_mm: list[Array] = field(default_factory=list)
+    pockets: list[tuple[float, Numbers]] = field(default_factory=list)
+    pocket_clearances_mm: list[Row] = field(default_factory=list)
     flashes: list[Flash] = field(default_factory=list)
     end_scene: Scene | None = None
-    end_picture: Array | None = None
+    end_picture: Picture | None = None
 
     @property
     def flick_s(self) -> float:
@@ -53,12 +54,12 @@ class MovementFinder:
     def __init__(self) -> None:
         self.under_way: list[Movement] = []
         self.lost_s = -np.inf
-        self._earlier: deque[tuple[float, Scene, Array]] = deque(maxlen=24)
+        self._earlier: deque[tuple[float, Scene, Picture]] = deque(maxlen=24)
         self._number = 0
         self._frame_s = 1 / 30
         self._paced_s = self._looked_s = self._slid_s = self._fast_s = self._started_s = -np.inf
 
-    def update(self, seen: Observation, tracker: Tracker, pocket_cells: tuple[Array, Array]) -> list[Movement]:
+    def update(self, seen: Observation, tracker: Tracker, pocket_cells: tuple[Indices, Indices]) -> list[Movement]:
         """The movements that are over with this observation: the starts of one spell. The tracker must have had it."""
         now_s, scene = seen.time_s, seen.scene
         if seen.repeat_s is None:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Row, as_points
 from carromcam.vision.board.layout import nearest_pocket
 from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE, normalised
 from carromcam.vision.detection.occlusion import CELLS_MM, cell_of
 from carromcam.vision.evidence.movements import Movement
 from carromcam.vision.evidence.trees import Features
-from carromcam.vision.geometry import Array
 from carromcam.vision.tracking.background import crop, difference, unexplained_change
 from carromcam.vision.tracking.tracker import Tracker
 from carromcam.vision.tracking.tracks import Flight, Rest
@@ -47,7 +48,7 @@ def _brought(rest: Rest, time_s: float) -> bool:
 
 
 def piece_features(
-    rest: Rest, movement: Movement, tracker: Tracker, others_mm: Array, ways_mm: Array, *, after: bool
+    rest: Rest, movement: Movement, tracker: Tracker, others_mm: Row, ways_mm: Row, *, after: bool
 ) -> Features:
     """For the chance that it is a piece which lay there then, and of which kind.
 
@@ -131,7 +132,7 @@ def kind_features(piece: Features, kind: int) -> Features:
 
 
 def unseen_features(
-    movement: Movement, tracker: Tracker, rests: Sequence[Rest], ends: Sequence[Flight] | None, earlier: Array | None
+    movement: Movement, tracker: Tracker, rests: Sequence[Rest], ends: Sequence[Flight] | None, earlier: Picture | None
 ) -> list[Features]:
     """For each kind. `ends` are the flights that were lost, and `earlier` the picture that this bed is held against.
 
@@ -142,7 +143,7 @@ def unseen_features(
     if after and movement.end_scene and movement.end_picture is not None:
         scene, picture = movement.end_scene, movement.end_picture
     time_s, bed = movement.sliding_s if after else movement.flick_s - 1, scene.layout.past_cushion_mm(CELLS_MM) < -8
-    places_mm = np.reshape([rest.at_mm for rest in rests if rest.belief > 0.3], (-1, 2))
+    places_mm = as_points([rest.at_mm for rest in rests if rest.belief > 0.3])
     apart = np.abs((places_mm @ (1, 1j))[:, None] - places_mm @ (1, 1j)) / radius_mm
     shared: dict[str, Any] = {
         "after": after,

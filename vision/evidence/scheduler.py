@@ -4,9 +4,10 @@ from collections import deque
 
 import numpy as np
 
+from carromcam.hardware.frame import Picture
 from carromcam.vision.detection.occlusion import CELLS_MM, cells_of
 from carromcam.vision.evidence.movements import Movement, MovementFinder
-from carromcam.vision.geometry import POCKETS_MM, Array
+from carromcam.vision.geometry import POCKETS_MM
 from carromcam.vision.observation import Observation, Scene
 from carromcam.vision.tracking.tracker import Tracker
 
@@ -25,8 +26,8 @@ class EpisodeScheduler:
         self.tracker, self.movements = Tracker(), MovementFinder()
         self._tellings_s = tellings_s[-1:] if patient else tellings_s
         self._waiting: dict[Spell, list[float]] = {}  # When each is yet to be told.
-        self._pictures: deque[tuple[float, Array]] = deque(maxlen=30)
-        self._centre: Array | None = None  # The picture when no hand was last there.
+        self._pictures: deque[tuple[float, Picture]] = deque(maxlen=30)
+        self._centre: Picture | None = None  # The picture when no hand was last there.
         self._centre_s = self._hand_at_centre_s = -np.inf
         self._pocket_cells = cells_of(POCKETS_MM)
 
@@ -67,7 +68,7 @@ class EpisodeScheduler:
         self.movements.under_way = []
         return list(filter(None, due))
 
-    def picture_before(self, time_s: float) -> Array | None:
+    def picture_before(self, time_s: float) -> Picture | None:
         """The board as an earlier movement left it."""
         return next((picture for at_s, picture in reversed(self._pictures) if at_s < time_s - EARLIER_S), None)
 

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from carromcam.vision.arrays import Numbers, Row, Table
 from carromcam.vision.detection.nets import WEIGHTS, chance
-from carromcam.vision.geometry import Array
 
 EVIDENCE_FILE = WEIGHTS / "evidence.npz"
 Features = Mapping[str, float]  # NaN, or no entry, for what could not be measured.
@@ -15,12 +15,12 @@ Features = Mapping[str, float]  # NaN, or no entry, for what could not be measur
 class Trees:
     """Every tree is a full one of the same depth, stored level by level."""
 
-    def __init__(self, name: str, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, name: str, arrays: Mapping[str, Numbers]) -> None:
         self.names: list[str] = arrays[f"{name}.names"].tolist()
         self._features, self._limits = arrays[f"{name}.features"], arrays[f"{name}.limits"]
         self._nan_left, self._leaves = arrays[f"{name}.nan_left"], arrays[f"{name}.leaves"]
 
-    def logits(self, rows: Sequence[Features]) -> Array:
+    def logits(self, rows: Sequence[Features]) -> Row:
         values = table(rows, self.names)
         trees, nodes = np.arange(len(self._leaves)), np.zeros((len(rows), len(self._leaves)), int)
         splits = self._features.shape[1]
@@ -31,17 +31,17 @@ class Trees:
         return np.asarray(self._leaves[trees, nodes - splits].sum(axis=1), float)
 
 
-def table(rows: Sequence[Features], names: Sequence[str]) -> Array:
+def table(rows: Sequence[Features], names: Sequence[str]) -> Table:
     return np.array([[row.get(name, np.nan) for name in names] for row in rows], np.float32).reshape(-1, len(names))
 
 
 class Models:
     """`chances` is all that the evidence asks of them, so fitting can stand in and note what was asked."""
 
-    def __init__(self, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, arrays: Mapping[str, Numbers]) -> None:
         self._trees = {name: Trees(name, arrays) for name in {key.split(".")[0] for key in arrays}}
 
-    def chances(self, name: str, rows: Sequence[Features]) -> Array:
+    def chances(self, name: str, rows: Sequence[Features]) -> Row:
         return chance(self._trees[name].logits(rows))
 
 

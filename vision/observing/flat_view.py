@@ -6,14 +6,15 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from carromcam.hardware.frame import Frame
+from carromcam.hardware.frame import Frame, Picture
+from carromcam.vision.arrays import Homography, Mask, Point
 from carromcam.vision.board.layout import Layout, measure_layout, pooled_layout
 from carromcam.vision.board.stabiliser import GLANCE_PX, Stabiliser
 from carromcam.vision.detection.detections import read_detections
 from carromcam.vision.detection.motion_gate import TILE_PX, TILES, ColourGate, MotionGate, changed_boxes
 from carromcam.vision.detection.nets import CELL_PX, PLACES, Net, PieceMap, bed_gain, planes, view_maps
 from carromcam.vision.detection.occlusion import CELLS_MM, Occlusion, cell_of
-from carromcam.vision.geometry import VIEW, Array, flatten, shift
+from carromcam.vision.geometry import VIEW, flatten, shift
 from carromcam.vision.observation import Patch
 
 FAINTEST = 0.1  # Sightings this weak can keep a track alive, though not start one.
@@ -27,7 +28,7 @@ RELIT = 1.25  # The light has changed by this factor: look at everything.
 
 
 class FlatView:
-    def __init__(self, net: Net, pose: Array, frame: Frame) -> None:
+    def __init__(self, net: Net, pose: Homography, frame: Frame) -> None:
         self._net, self._steady = net, Stabiliser(pose, frame.grey)
         self.glance = self._steady.glance(frame.grey)
         self.height_px, self.width_px = frame.grey.shape
@@ -43,7 +44,7 @@ class FlatView:
         self._choose_landmarks()
 
     @property
-    def pose(self) -> Array:
+    def pose(self) -> Homography:
         return self._steady.pose
 
     @property
@@ -51,7 +52,7 @@ class FlatView:
         """False when the landmarks are lost: the board may have moved further than can be followed."""
         return self._steady.held > 0
 
-    def update(self, frame: Frame, watched_mm: Sequence[Array], *, hurry: bool, fast: bool) -> bool:
+    def update(self, frame: Frame, watched_mm: Sequence[Point], *, hurry: bool, fast: bool) -> bool:
         """Look where the frame has changed, and say whether anything was looked at.
 
         A change at a watched point, or anywhere in a hurry, is looked at now; any other may wait a moment. While a
@@ -98,7 +99,7 @@ class FlatView:
         self._look_at_all(frame)
         self._read()
 
-    def _urgent(self, changed: Array, watched_mm: Sequence[Array], hurry: bool) -> Array:
+    def _urgent(self, changed: Mask, watched_mm: Sequence[Point], hurry: bool) -> Mask:
         """The changes around watched points; and those clear of the hands, unless they are an arm on its way."""
         clearance_mm = self.cover.clearance_map_mm
         urgent = clearance_mm > 20
@@ -109,7 +110,7 @@ class FlatView:
                 _around(urgent, cell, 7)[:] = True
         return np.asarray(changed & urgent)
 
-    def _steady_changes(self, frame: Frame) -> Array:
+    def _steady_changes(self, frame: Frame) -> Mask:
         self.glance = self._steady.glance(frame.grey)
         if frame.time_s - self._pose_moved_s > 0.3:  # Else the camera is on the move, and the pose comes first.
             stirred, changed = self._gate.compare(self.glance)
@@ -159,11 +160,11 @@ class FlatView:
         self._steady.choose_landmarks(self.glance, allowed)
 
 
-def _halved(picture: Array) -> Array:
+def _halved(picture: Picture) -> Picture:
     return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
-def _around(cells: Array, cell: tuple[int, int], reach: int) -> Array:
+def _around(cells: Mask, cell: tuple[int, int], reach: int) -> Mask:
     row, column = cell
     return cells[max(row - reach, 0) : row + reach + 1, max(column - reach, 0) : column + reach + 1]
 

@@ -5,8 +5,9 @@ from math import dist
 import cv2
 import numpy as np
 
-from carromcam.hardware.frame import Frame
-from carromcam.vision.geometry import POCKET_MM, Array, square_view
+from carromcam.hardware.frame import Frame, Picture
+from carromcam.vision.arrays import Homography
+from carromcam.vision.geometry import POCKET_MM, square_view
 
 GLANCE_S = 0.2  # How often the whole picture's tint is taken, which is cheap.
 TINT_LEVELS = 2.0  # When that has changed by so much, the bed is examined;
@@ -28,7 +29,7 @@ class MonochromeDetector:
         self._glanced_s = self._examined_s = -np.inf
         self._tint = (0.0, 0.0)
 
-    def switched(self, frame: Frame, pose: Array) -> bool:
+    def switched(self, frame: Frame, pose: Homography) -> bool:
         """True when colour has just gone or come back. Ask only of frames whose colours are needed anyway."""
         if frame.time_s - self._glanced_s < GLANCE_S:
             return False
@@ -45,12 +46,12 @@ class MonochromeDetector:
         return self.grey != was
 
 
-def _is_grey(bed: Array, slack: float) -> bool:
+def _is_grey(bed: Picture, slack: float) -> bool:
     grey_bed = np.median(np.ptp(bed[::6, ::6], axis=2)) < slack * GREY_BED_LEVELS
     return _colourfulness(bed) < slack * (STALE_LEVELS if grey_bed else NOISE_LEVELS)
 
 
-def _colourfulness(bed: Array) -> float:
+def _colourfulness(bed: Picture) -> float:
     """Night mode may be purple or sepia, so colour is measured from the one line on which most of it lies."""
     colours = bed.reshape(-1, 3).astype(np.float32)
     colours -= np.array(cv2.mean(bed)[:3], np.float32)

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from carromcam.hardware.frame import Frame
+from carromcam.vision.arrays import Points
 from carromcam.vision.board.finder import BoardFinder, NoBoardError, pose_from_given
 from carromcam.vision.detection.detections import STRIKER
 from carromcam.vision.detection.nets import PIECE_NET, Net
 from carromcam.vision.detection.occlusion import Occlusion, cells_of
-from carromcam.vision.geometry import Array
 from carromcam.vision.observation import Observation, Scene
 from carromcam.vision.observing.flat_view import FlatView
 from carromcam.vision.observing.monochrome import MonochromeDetector
@@ -28,7 +28,7 @@ FEWEST_MOVING_CELLS = 12  # About a coin.
 class Observer:
     """Observes one board. Give it each frame in turn, from one thread; frames may be left out."""
 
-    def __init__(self, pockets_px: Array | None = None) -> None:
+    def __init__(self, pockets_px: Points | None = None) -> None:
         """Pockets, if given, are those of the first frame; the pose follows the board from there."""
         self._pockets_px = pockets_px
         self._net = Net(PIECE_NET)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from carromcam.hardware.frame import Frame
+from carromcam.hardware.frame import Frame, Picture
+from carromcam.vision.arrays import Grid, Homography, Points
 from carromcam.vision.geometry import (
     POCKETS_MM,
-    Array,
     flatten,
     pose_from_pockets,
     project,
@@ -40,14 +40,14 @@ _WAYS = [
 class RecoveredPose(NamedTuple):
     """A pose under which each side of the board is the one that it was."""
 
-    pose: Array
+    pose: Homography
     turned: bool
 
 
 class Orientation:
     def __init__(self) -> None:
-        self._kept: tuple[Array, Array] | None = None  # The last picture that a pose was known to fit, and that pose.
-        self._glance: Array | None = None
+        self._kept: tuple[Picture, Homography] | None = None  # The last picture that a pose fitted, and that pose.
+        self._glance: Picture | None = None
         self._usual_levels, self._held = 0.0, True
         self._tried_s = -np.inf
 
@@ -70,7 +70,7 @@ class Orientation:
         self._tried_s = frame.time_s
         return self._refit(frame)
 
-    def same_way_round(self, pose: Array, old_pose: Array, frame: Frame) -> RecoveredPose:
+    def same_way_round(self, pose: Homography, old_pose: Homography, frame: Frame) -> RecoveredPose:
         """For a board that was found again. Near 45 degrees it must not change seats; unmoved, it keeps its pose."""
         new, old = project(pose, POCKETS_MM), project(old_pose, POCKETS_MM)
         new = new if _is_mirrored(new) == _is_mirrored(old) else new[::-1]
@@ -90,7 +90,7 @@ class Orientation:
         best = self._likeliest([move @ pose for move, _ in ways], frame, SAME_PICTURE)
         return None if best is None else RecoveredPose(ways[best][0] @ pose, ways[best][1])
 
-    def _is_cut(self, last: Array, eye: FlatView) -> bool:
+    def _is_cut(self, last: Picture, eye: FlatView) -> bool:
         """A board in the middle of the picture can turn onto itself, and then its landmarks still hold."""
         levels, usual = cv2.norm(eye.glance[::7], last[::7], cv2.NORM_L1) / last[::7].size, self._usual_levels
         self._usual_levels += 0.2 * (min(levels, CUT_FACTOR * (usual + 1)) - usual)
@@ -103,7 +103,7 @@ class Orientation:
         plain, *turned = (cv2.norm(way, now, cv2.NORM_L2) for way in ways)
         return min(turned) < plain
 
-    def _likeliest(self, poses: Sequence[Array], frame: Frame, least: float) -> int | None:
+    def _likeliest(self, poses: Sequence[Homography], frame: Frame, least: float) -> int | None:
         """Which pose shows what was kept. The first has the benefit of the doubt, as the board itself fits several."""
         if self._kept is None:
             return None
@@ -113,7 +113,7 @@ class Orientation:
         return best if likeness[best] > least else None
 
 
-def _refittings(old_shape: tuple[int, ...], shape: tuple[int, ...]) -> Iterator[tuple[Array, bool]]:
+def _refittings(old_shape: tuple[int, ...], shape: tuple[int, ...]) -> Iterator[tuple[Homography, bool]]:
     """Where pixels go when a picture is fitted or stretched to a new shape; and whether it is turned as well."""
     old_size, size = np.array(old_shape[::-1]), np.array(shape[::-1])
     for number, way in enumerate(_WAYS):
@@ -122,11 +122,11 @@ def _refittings(old_shape: tuple[int, ...], shape: tuple[int, ...]) -> Iterator[
             yield shift(*(size - 1) / 2) @ np.diag([x, y, 1]) @ way @ shift(*(1 - old_size) / 2), number > 0
 
 
-def _is_mirrored(ring_px: Array) -> bool:
+def _is_mirrored(ring_px: Points) -> bool:
     return cv2.contourArea(ring_px.astype(np.float32), oriented=True) < 0
 
 
-def _surroundings(grey: Array, pose: Array) -> Array:
+def _surroundings(grey: Picture, pose: Homography) -> Grid:
     """Contrast with what is near, which a change of light leaves alone. It is NaN beyond the picture."""
     view = flatten(grey, pose, SURROUNDINGS, (SURROUNDINGS_PX, SURROUNDINGS_PX))
     logs = np.log(view.astype(np.float32) + 30)
@@ -136,7 +136,7 @@ def _surroundings(grey: Array, pose: Array) -> Array:
     return np.where(cv2.erode(inside.view(np.uint8), np.ones((9, 9), np.uint8)), detail, np.nan)
 
 
-def _likeness(a: Array, b: Array) -> float:
+def _likeness(a: Grid, b: Grid) -> float:
     """Their correlation, where both are in their pictures; 0 if that is too little to tell."""
     both = ~np.isnan(a + b)
     a, b = a[both], b[both]

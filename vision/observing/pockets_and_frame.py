@@ -5,8 +5,9 @@ from collections import deque
 import cv2
 import numpy as np
 
-from carromcam.hardware.frame import Frame
-from carromcam.vision.geometry import POCKETS_MM, Array, Flattener, project, square_view
+from carromcam.hardware.frame import Frame, Picture
+from carromcam.vision.arrays import Homography, Mask, Numbers
+from carromcam.vision.geometry import POCKETS_MM, Flattener, project, square_view
 from carromcam.vision.observation import Flash
 
 WIDE_PX = 208
@@ -26,11 +27,11 @@ class EdgeWatcher:
     """Give it each frame in which pieces move."""
 
     def __init__(self) -> None:
-        self._pictures: deque[tuple[float, Array]] = deque(maxlen=12)
+        self._pictures: deque[tuple[float, Picture]] = deque(maxlen=12)
         self._searched_s = -np.inf
-        self._flattener: tuple[Array, Flattener] | None = None
+        self._flattener: tuple[Homography, Flattener] | None = None
 
-    def look(self, frame: Frame, pose: Array) -> Array:
+    def look(self, frame: Frame, pose: Homography) -> Numbers:
         """The four pockets' pictures."""
         if self._flattener is None or self._flattener[0] is not pose:
             self._flattener = pose, Flattener(pose, WIDE, (WIDE_PX, WIDE_PX), frame.grey.shape)
@@ -54,7 +55,7 @@ class EdgeWatcher:
         return tuple(found)
 
 
-def _flashes(was: Array, now: Array, later: Array, cushion_mm: float, arm_px: float) -> list[list[float]]:
+def _flashes(was: Picture, now: Picture, later: Picture, cushion_mm: float, arm_px: float) -> list[list[float]]:
     came, goes = _apart(now, was), _apart(now, later)
     passing = cv2.min(came, goes) * (cushion_mm + 18 < _OUT_MM)
     if cv2.blur(passing, (3, 3)).max() < FAINTEST_FLASH * BED_LEVEL:
@@ -76,7 +77,7 @@ def _flashes(was: Array, now: Array, later: Array, cushion_mm: float, arm_px: fl
     return found
 
 
-def _arms(changed: Array, arm_px: float) -> Array:
+def _arms(changed: Mask, arm_px: float) -> Mask:
     """Whatever is joined to a change too thick for a piece."""
     solid = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, _AROUND[5])
     count, labels = cv2.connectedComponents(solid)
@@ -85,6 +86,6 @@ def _arms(changed: Array, arm_px: float) -> Array:
     return thick[np.asarray(labels, np.int32)]
 
 
-def _apart(a: Array, b: Array) -> Array:
+def _apart(a: Picture, b: Picture) -> Picture:
     blue, green, red = cv2.split(cv2.absdiff(a, b))
     return cv2.max(cv2.max(blue, green), red)

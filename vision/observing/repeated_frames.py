@@ -5,8 +5,9 @@ from collections import deque
 import cv2
 import numpy as np
 
-from carromcam.hardware.frame import Frame
-from carromcam.vision.geometry import POCKETS_MM, Array, project
+from carromcam.hardware.frame import Frame, Picture
+from carromcam.vision.arrays import Homography
+from carromcam.vision.geometry import POCKETS_MM, project
 
 SAMPLES_ACROSS = 80  # About four across a coin.
 NOISE_LEVELS = 8  # An encoder changes a repeated pixel by less than this.
@@ -32,12 +33,12 @@ class RepeatedFrames:
         self._longest_s = 0.0
         self._steps: deque[tuple[float, bool]] = deque(maxlen=40)  # How long each took, and whether it had repeats.
         self._grid: tuple[tuple[int, ...], tuple[slice, slice]] | None = None  # For pictures of this shape.
-        self._sample: Array | None = None
+        self._sample: Picture | None = None
         self._change, self._smooth_steps = 0.0, 0
         self._pause: deque[float] = deque(maxlen=30)  # The changes of the frames since the last new picture.
         self._frame_s = self._new_s = self._rested_s = self._passed_s = self._taken_s = -np.inf
 
-    def look_at(self, pose: Array, shape: tuple[int, ...]) -> None:
+    def look_at(self, pose: Homography, shape: tuple[int, ...]) -> None:
         """Judge by the board alone: a clock or a pointer beside it may move in every frame."""
         pockets_px = project(pose, POCKETS_MM).clip(0, np.subtract(shape[1::-1], 1)).astype(int)
         self._lay_grid(shape, *pockets_px.min(axis=0).tolist(), *pockets_px.max(axis=0).tolist())

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from carromcam.vision.arrays import Chosen, Point, Points, Row
 from carromcam.vision.detection.detections import STRIKER, Detections
 from carromcam.vision.detection.occlusion import cells_of
-from carromcam.vision.geometry import POCKET_MM, Array
+from carromcam.vision.geometry import POCKET_MM
 from carromcam.vision.observation import Scene
 
 SAME_PLACE_MM = 2.5
@@ -21,11 +22,11 @@ class LookSchedule:
         self._last: Detections | None = None
         self._time_s = self._slid_s = self._fast_s = self._striker_moved_s = self._by_pocket_s = -np.inf
         self._free_looks = 0
-        self._strikers_mm: list[Array] = []
-        self._lately: list[tuple[float, Array]] = []  # Where pieces came or went, and until when that is watched.
+        self._strikers_mm: list[Point] = []
+        self._lately: list[tuple[float, Point]] = []  # Where pieces came or went, and until when that is watched.
         self._calm = False
 
-    def watched_mm(self, now_s: float) -> list[Array]:
+    def watched_mm(self, now_s: float) -> list[Point]:
         return self._strikers_mm + [at_mm for until_s, at_mm in self._lately if now_s < until_s]
 
     def hurry(self, now_s: float) -> bool:
@@ -52,7 +53,7 @@ class LookSchedule:
         """Nothing has changed up to this time."""
         self._time_s = now_s
 
-    def note(self, now_s: float, scene: Scene, clearance_mm: Array) -> None:
+    def note(self, now_s: float, scene: Scene, clearance_mm: Row) -> None:
         """`clearance_mm` is each sighting's distance from the nearest hand."""
         now, last, step_s = scene.sightings, self._last or scene.sightings, max(now_s - self._time_s, 1e-3)
         self._last, self._time_s = now, now_s
@@ -88,6 +89,6 @@ class LookSchedule:
             self._calm = bool(carried or (unattended and not _by_a_line(now.at_mm[strikers]).any()))
 
 
-def _by_a_line(at_mm: Array) -> Array:
+def _by_a_line(at_mm: Points) -> Chosen:
     out_mm = np.abs(at_mm).max(axis=1)
     return np.asarray((out_mm > BASE_LINES_MM[0]) & (out_mm < BASE_LINES_MM[1]))

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Chosen, Grid, Numbers, Point, Row, Table
 from carromcam.vision.board.stabiliser import GLANCE
-from carromcam.vision.geometry import Array, project
+from carromcam.vision.geometry import project
 
 STRIKER_MM = 20.0  # Its radius.
 CLEAR_MM = 22.0  # Nearer its start than this, the striker cannot be told from the finger.
@@ -19,7 +21,7 @@ _SHUTTERS_S = (0.002, 0.008, 0.014, 0.022, 0.032)
 _SMEARS_MM = np.array([0, 10, 20, 30, 42, 56, 72, 90, 115, 150])
 
 
-def change_since(still: Array, glance: Array) -> Array:
+def change_since(still: Picture, glance: Picture) -> Grid:
     """Beyond flicker and noise, and flattened, so that a pale striker counts beside a black coin."""
     bed = np.s_[30:-30:4, 30:-30:4]
     gain = np.median((still[bed] + 1.0) / (glance[bed] + 1.0))
@@ -27,14 +29,14 @@ def change_since(still: Array, glance: Array) -> Array:
     return np.asarray(np.sqrt(np.maximum(change - 2 * np.median(change[bed]), 0) + 4) - 2, np.float32)
 
 
-def profile_along(change: Array, from_mm: Array, heading: Array) -> Array:
+def profile_along(change: Grid, from_mm: Point, heading: Point) -> Row:
     """The change at each of ALONG_MM."""
     across = np.arange(-12.0, 13, 4)[:, None, None] * heading[::-1] * (1, -1)
     x, y = project(GLANCE, from_mm + across + heading * ALONG_MM[:, None]).astype(np.float32).transpose(2, 0, 1)
     return np.asarray(cv2.remap(change, x, y, cv2.INTER_LINEAR).mean(axis=0))
 
 
-def smear_odds(profiles: Sequence[Array], seen: Array, travel_mm: Array) -> Array:
+def smear_odds(profiles: Sequence[Row], seen: Chosen, travel_mm: Numbers) -> Table:
     """Log odds for each of SPEEDS and each start, at the shutter that suits it.
 
     `profiles` has one for each frame, and `seen` says where they count. `travel_mm` is speed by start by frame, and

@@ -13,9 +13,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Kind
+from carromcam.vision.arrays import Grid, Point, Points, Row, as_points
 from carromcam.vision.board.stabiliser import GLANCE
-from carromcam.vision.geometry import POCKET_MM, Array, project
+from carromcam.vision.geometry import POCKET_MM, project
 from carromcam.vision.results import PiecePath
 from carromcam.vision.speed.smears import (
     ALONG_MM,
@@ -27,7 +29,7 @@ from carromcam.vision.speed.smears import (
     smear_odds,
 )
 
-Glances = Sequence[tuple[float, Array]]  # Each with its time.
+Glances = Sequence[tuple[float, Picture]]  # Each with its time.
 
 BEFORE_S, AFTER_S = 0.35, 0.25  # The glances wanted, around the moment that the stroke was noticed.
 FLIGHT_S = 0.14  # Longer has more sightings, and leans more on the friction that is assumed.
@@ -39,12 +41,12 @@ _USUAL_ODDS = -((np.log(SPEEDS / 2200) / 0.6) ** 2) / 2
 
 
 class _Aim(NamedTuple):
-    heading: Array
+    heading: Point
     free_mm: float  # How far the striker can go before it meets a coin or a cushion.
 
 
 def launch_speed(
-    glances: Glances, noticed_s: float, from_mm: Array, coins_mm: Sequence[Array], paths: Sequence[PiecePath]
+    glances: Glances, noticed_s: float, from_mm: Point, coins_mm: Sequence[Point], paths: Sequence[PiecePath]
 ) -> float | None:
     """In mm a second; None if the pictures do not show it. `coins_mm` are where the coins lay."""
     glances = [glance for glance in glances if -BEFORE_S < glance[0] - noticed_s < AFTER_S]
@@ -57,7 +59,7 @@ def launch_speed(
     changes = [change_since(still, glance) for _, glance in later[: flight + 1]]
     # What stays changed is the hand, which has followed through.
     hand, changes = cv2.dilate(changes[-1], np.ones((3, 3), np.uint8)), changes[:flight]
-    coins = np.reshape(coins_mm, (-1, 2)) - from_mm
+    coins = as_points(coins_mm) - from_mm
     aim = _aim(changes, hand, times_s, from_mm, coins)
     odds = _flight_odds(changes, hand, times_s, from_mm, coins, aim) + _USUAL_ODDS
     for speed in _speeds_by_momentum(paths, [time_s for time_s, _ in later], still_s + times_s[0] / 2, aim):
@@ -70,7 +72,7 @@ def launch_speed(
     return float(np.exp(mean)) if doubt < WIDEST_DOUBT else None
 
 
-def _first_after_flick(glances: Glances, noticed_s: float, from_mm: Array) -> int | None:
+def _first_after_flick(glances: Glances, noticed_s: float, from_mm: Point) -> int | None:
     """The striker lay still to be aimed, and then its place changed all at once."""
     timely = [n for n in range(2, len(glances) - 1) if -0.28 < glances[n][0] - noticed_s < 0.06]
     if not timely:
@@ -81,7 +83,7 @@ def _first_after_flick(glances: Glances, noticed_s: float, from_mm: Array) -> in
     return max(timely, key=lambda n: (stirs[n] + 0.7 * stirs[n + 1]) / (stirs[n - 1] + 1.5))
 
 
-def _aim(changes: list[Array], hand: Array, times_s: Array, from_mm: Array, coins: Array) -> _Aim:
+def _aim(changes: list[Grid], hand: Grid, times_s: Row, from_mm: Point, coins: Points) -> _Aim:
     """The forward line with the most change along it, before coins are on the move. `coins` are from the start."""
     inward = np.where(np.abs(from_mm) == np.abs(from_mm).max(), -np.sign(from_mm), 0)
     angles = np.arctan2(inward[1], inward[0]) + np.radians(np.arange(-84, 84.1, 1))
@@ -98,7 +100,7 @@ def _aim(changes: list[Array], hand: Array, times_s: Array, from_mm: Array, coin
     return _Aim(headings[best], float(free_mm[best]))
 
 
-def _free_mm(from_mm: Array, headings: Array, coins: Array) -> Array:
+def _free_mm(from_mm: Point, headings: Points, coins: Points) -> Row:
     cushions = ((POCKET_MM - np.sign(headings) * from_mm) / np.maximum(np.abs(headings), 1e-6)).min(axis=1)
     along = headings @ coins.T
     depths = TOUCH_MM**2 - (coins**2).sum(axis=1) + along**2
@@ -106,14 +108,14 @@ def _free_mm(from_mm: Array, headings: Array, coins: Array) -> Array:
     return np.asarray(np.minimum(cushions, hits.min(axis=1, initial=np.inf)))
 
 
-def _alone(changes: list[Array], from_mm: Array, coins: Array) -> int:
+def _alone(changes: list[Grid], from_mm: Point, coins: Points) -> int:
     """For how many frames none of these coins has moved."""
     far_sides_px = project(GLANCE, from_mm + coins * (1 + 4 / np.hypot(*coins.T)[:, None])).tolist()
     moved = (any(cv2.getRectSubPix(change, (5, 5), at).mean() > 1.8 for at in far_sides_px) for change in changes)
     return next((number for number, has in enumerate(moved) if has), len(changes))
 
 
-def _flight_odds(changes: list[Array], hand: Array, times_s: Array, from_mm: Array, coins: Array, aim: _Aim) -> Array:
+def _flight_odds(changes: list[Grid], hand: Grid, times_s: Row, from_mm: Point, coins: Points, aim: _Aim) -> Row:
     """Log odds for each speed, whenever between two frames the flick came."""
     in_the_way = (coins @ aim.heading > 20) & (np.abs(coins @ (aim.heading[::-1] * (1, -1))) < TOUCH_MM + 8)
     alone, starts_s = _alone(changes, from_mm, coins[in_the_way]), np.linspace(-0.008, times_s[1], 56)

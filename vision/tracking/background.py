@@ -6,9 +6,11 @@ from functools import cache
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Layers, Mask, Point, Row, SoftMask, Table
 from carromcam.vision.detection.motion_gate import CELLS
 from carromcam.vision.detection.occlusion import CELL_MM, CELLS_MM, cell_of
-from carromcam.vision.geometry import VIEW_PX, VIEW_PX_PER_MM, Array
+from carromcam.vision.geometry import VIEW_PX, VIEW_PX_PER_MM
 from carromcam.vision.observation import Patch
 
 PICTURE_PX, PX_PER_MM = VIEW_PX // 2, VIEW_PX_PER_MM / 2
@@ -19,11 +21,11 @@ _FIRST_PX, _STEP_PX = 22, 9  # Where the bed is sampled. Nine steps span more th
 
 class Background:
     def __init__(self) -> None:
-        self.picture: Array = np.zeros((PICTURE_PX, PICTURE_PX, 3), np.uint8)
+        self.picture: Picture = np.zeros((PICTURE_PX, PICTURE_PX, 3), np.uint8)
         self.looked_s = np.full((CELLS, CELLS), -np.inf)  # When each cell was last looked at.
         self._bare = self.picture.copy()
         self._known = np.zeros((CELLS, CELLS), bool)
-        self._beds: Array | None = None
+        self._beds: Picture | None = None
 
     def update(self, time_s: float, patches: Iterable[Patch]) -> None:
         for left, top, pixels in patches:
@@ -32,7 +34,7 @@ class Background:
             self.looked_s[top // 2 : bottom // 2, left // 2 : right // 2] = time_s
             self._beds = None
 
-    def learn(self, clear: Array, pieces_mm: Iterable[Array], radius_mm: float) -> None:
+    def learn(self, clear: Mask, pieces_mm: Iterable[Point], radius_mm: float) -> None:
         """These cells show bare bed, but for those under these pieces."""
         bare = _without(clear, pieces_mm, 1.3 * radius_mm)
         if not self._known.any():
@@ -43,13 +45,13 @@ class Background:
     def forget(self) -> None:
         self._known[:] = False
 
-    def novelty(self, at_mm: Array, radius_mm: float) -> float:
+    def novelty(self, at_mm: Point, radius_mm: float) -> float:
         """How unlike the bare bed a place is, as `difference` has it; NaN if that has never been seen."""
         if not self._known[cell_of(at_mm)]:
             return np.nan
         return difference(crop(self.picture, at_mm, radius_mm), crop(self._bare, at_mm, radius_mm))
 
-    def colour(self, at_mm: Array, radius_mm: float) -> Array:
+    def colour(self, at_mm: Point, radius_mm: float) -> Colour:
         """The log of a piece's BGR over the bed's. Under a lamp a black coin is bright, but so is the bed there."""
         if self._beds is None:
             self._beds = cv2.medianBlur(bed_samples(self.picture), 9)
@@ -59,11 +61,11 @@ class Background:
         return np.asarray(np.log((face + 15) / (self._beds[y, x] + 15.0)))
 
 
-def bed_samples(picture: Array) -> Array:
+def bed_samples(picture: Picture) -> Picture:
     return picture[_FIRST_PX:-_FIRST_PX:_STEP_PX, _FIRST_PX:-_FIRST_PX:_STEP_PX]
 
 
-def crop(picture: Array, at_mm: Array, radius_mm: float) -> Array:
+def crop(picture: Picture, at_mm: Point, radius_mm: float) -> Layers:
     """A disc and its surroundings, for `difference`."""
     size = 2 * round(1.75 * max(radius_mm * PX_PER_MM, 2.5)) + 1
     return (
@@ -71,7 +73,7 @@ def crop(picture: Array, at_mm: Array, radius_mm: float) -> Array:
     )
 
 
-def difference(a: Array, b: Array) -> float:
+def difference(a: Layers, b: Layers) -> float:
     """How much the disc in a crop has changed, allowing for the light around it. Noise alone stays under 1."""
     inside, outside = _disc_and_ring(len(a))
     b = b * _middle_row(a[outside] / b[outside])
@@ -83,8 +85,8 @@ def difference(a: Array, b: Array) -> float:
 
 
 def unexplained_change(
-    picture: Array, other: Array, open_cells: Array, pieces_mm: Iterable[Array], radius_mm: float
-) -> tuple[float, Array]:
+    picture: Picture, other: Picture, open_cells: Mask, pieces_mm: Iterable[Point], radius_mm: float
+) -> tuple[float, Point]:
     """The clearest coin-sized change in the open cells, other than at these pieces: its `difference`, and its place."""
     now, was = (
         cv2.resize(it, (CELLS, CELLS), interpolation=cv2.INTER_AREA) + np.float32(15) for it in (picture, other)
@@ -99,19 +101,19 @@ def unexplained_change(
     return difference(*crops) if change.max() > 0 else 0.0, at_mm
 
 
-def _without(cells: Array, pieces_mm: Iterable[Array], radius_mm: float) -> Array:
+def _without(cells: Mask, pieces_mm: Iterable[Point], radius_mm: float) -> SoftMask:
     left = cells.astype(np.uint8)
     for at_mm in pieces_mm:
         cv2.circle(left, cell_of(at_mm)[::-1], round(radius_mm / CELL_MM), (0,), -1)
     return left
 
 
-def _middle_row(rows: Array) -> Array:
+def _middle_row(rows: Table) -> Row:
     return np.asarray(np.partition(rows, len(rows) // 2, axis=0)[len(rows) // 2])
 
 
 @cache
-def _disc_and_ring(size_px: int) -> tuple[Array, Array]:
+def _disc_and_ring(size_px: int) -> tuple[SoftMask, Mask]:
     half = size_px // 2
     out = np.hypot(*np.mgrid[-half : half + 1, -half : half + 1]) / half
     return (out <= 0.6).astype(np.uint8), (out > 0.75) & (out <= 1.1)

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from carromcam.vision.arrays import Row, Table
 from carromcam.vision.board.layout import Layout
 from carromcam.vision.detection.detections import Detections
-from carromcam.vision.geometry import POCKET_MM, Array
+from carromcam.vision.geometry import POCKET_MM
 from carromcam.vision.tracking.tracks import TOUCH_MM, Flight
 
 BIRTH_COST = 13.0  # Higher joins broken tracks more often, and unrelated ones too.
 FASTEST_MM_PER_S = 7000.0
 
 
-def link(flights: Sequence[Flight], seen: Detections, gaps_mm: Array, time_s: float, layout: Layout) -> dict[int, int]:
+def link(flights: Sequence[Flight], seen: Detections, gaps_mm: Row, time_s: float, layout: Layout) -> dict[int, int]:
     """Row of a sighting -> index of its flight. `gaps_mm` are from each sighting's rim to the nearest hand."""
     if not (flights and len(seen)):
         return {}
@@ -23,7 +24,7 @@ def link(flights: Sequence[Flight], seen: Detections, gaps_mm: Array, time_s: fl
     return {int(row): int(index) for index, row in pairs if costs[index, row] < BIRTH_COST}
 
 
-def _costs(flights: Sequence[Flight], seen: Detections, gaps_mm: Array, time_s: float, layout: Layout) -> Array:
+def _costs(flights: Sequence[Flight], seen: Detections, gaps_mm: Row, time_s: float, layout: Layout) -> Table:
     """Roughly minus the log of the chance that each flight is each sighting: it slid on, or something knocked it."""
     at, velocity = np.array([it.steps[-1].at_mm for it in flights]), np.array([it.velocity for it in flights])
     gap_s = np.array([[min(time_s - it.steps[-1].time_s, 0.4)] for it in flights])

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from carromcam.vision.arrays import Point, Points, Table
 from carromcam.vision.detection.detections import QUEEN, STRIKER
-from carromcam.vision.geometry import Array
+from carromcam.vision.geometry import ORIGIN
 
 ROSETTE_RADII = 6.0  # From the centre: a rosette lies within this, however loose.
 FEWEST_PIECES = 9  # Fewer than four coins a colour and the queen can gather on the centre in play.
@@ -12,7 +13,7 @@ LOOSEST = 1.4  # Times the spread of touching coins. Higher takes a full rack wi
 _PACKED_SPREAD = np.sqrt(3) / (4 * np.pi)
 
 
-def is_small_rack(coins_mm: Array, queen_mm: Array | None, coin_radius_mm: float) -> bool:
+def is_small_rack(coins_mm: Points, queen_mm: Point | None, coin_radius_mm: float) -> bool:
     """These white and black coins, (n, 2), are packed round the queen on the centre.
 
     The queen can pass for the centre spot, so with None a gap of her size in their middle will do.
@@ -20,7 +21,7 @@ def is_small_rack(coins_mm: Array, queen_mm: Array | None, coin_radius_mm: float
     if len(coins_mm) + 1 < FEWEST_PIECES:
         return False
     middle_mm = coins_mm.mean(axis=0)
-    queen_mm = np.zeros(2) if queen_mm is None else queen_mm
+    queen_mm = ORIGIN if queen_mm is None else queen_mm
     pieces_mm = np.vstack([queen_mm, coins_mm])
     nearest_mm = _apart_mm(pieces_mm).min(axis=1)
     spacing_mm = float(np.median(nearest_mm))
@@ -30,14 +31,14 @@ def is_small_rack(coins_mm: Array, queen_mm: Array | None, coin_radius_mm: float
     return bool(touching and centred and spread < LOOSEST * _PACKED_SPREAD)
 
 
-def _apart_mm(pieces_mm: Array) -> Array:
+def _apart_mm(pieces_mm: Points) -> Table:
     """From each to each of the others; to itself, infinity."""
-    apart_mm: Array = np.linalg.norm(pieces_mm[:, None] - pieces_mm, axis=2)
+    apart_mm: Table = np.linalg.norm(pieces_mm[:, None] - pieces_mm, axis=2)
     np.fill_diagonal(apart_mm, np.inf)
     return apart_mm
 
 
-def racked_chance(at_mm: Array, chances: Array, coin_radius_mm: float) -> float:
+def racked_chance(at_mm: Points, chances: Table, coin_radius_mm: float) -> float:
     """That these pieces, each with its chance of each kind, lie as a board opens: however loose, a few unseen."""
     coins, inside = chances[:, :STRIKER].sum(axis=1), np.hypot(*at_mm.T) < ROSETTE_RADII * coin_radius_mm
     strays = coins[~inside].sum()

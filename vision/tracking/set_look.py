@@ -5,8 +5,8 @@ from collections import deque
 
 import numpy as np
 
+from carromcam.vision.arrays import Colour
 from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE
-from carromcam.vision.geometry import Array
 from carromcam.vision.tracking.tracks import Rest
 
 HUE_SPREAD = 0.05  # In logs of BGR. Hue hardly changes across a bed,
@@ -22,7 +22,7 @@ class SetAppearance:
         self.sized = False
         self.sureness = np.full(4, np.nan)  # How sure the net usually is of each kind.
         self._examples: list[deque[Rest]] = [deque(maxlen=size) for size in (18, 18, 5, 8)]
-        self._usual: list[Array | None] = [None] * 4
+        self._usual: list[Colour | None] = [None] * 4
         self._shades = (np.nan, np.nan)  # Of the darker coins and the lighter, whatever the net calls them.
 
     def learn(self, resting: list[Rest]) -> None:
@@ -48,11 +48,11 @@ class SetAppearance:
         for examples in self._examples:
             examples.clear()
 
-    def unlikeness(self, colour: Array | None) -> list[float]:
+    def unlikeness(self, colour: Colour | None) -> list[float]:
         """How many spreads a colour is from each kind's usual one; NaN where either is not known."""
         return [np.nan if colour is None or usual is None else colour_distance(colour, usual) for usual in self._usual]
 
-    def lightness(self, colour: Array | None) -> float:
+    def lightness(self, colour: Colour | None) -> float:
         """0 for the shade of this set's darker coins, 1 for the lighter; NaN until it has shown two shades."""
         dark, light = self._shades
         return np.nan if colour is None else (float(colour.mean()) - dark) / (light - dark)
@@ -71,7 +71,7 @@ class SetAppearance:
                 self._shades = float(dark.mean()), float(light.mean())
 
 
-def colour_distance(a: Array, b: Array) -> float:
+def colour_distance(a: Colour, b: Colour) -> float:
     """How many spreads apart two log colours are."""
     blue, green, red = (a - b).tolist()
     shade = (blue + green + red) / 3

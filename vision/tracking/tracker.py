@@ -6,10 +6,11 @@ from math import hypot
 
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Grid, Point, Row
 from carromcam.vision.detection.detections import QUEEN, STRIKER, Detections, normalised, striker_by_size
 from carromcam.vision.detection.motion_gate import CELLS
 from carromcam.vision.detection.occlusion import cell_of, cells_of
-from carromcam.vision.geometry import Array
 from carromcam.vision.observation import Observation, Scene
 from carromcam.vision.tracking.background import PLAINLY_DIFFERENT, Background, crop, difference, unexplained_change
 from carromcam.vision.tracking.linking import link
@@ -68,7 +69,7 @@ class Tracker:
             self._learn(time_s, scene)
 
     def search(
-        self, start_s: float, end_s: float, picture: Array, clearance_mm: Array, *, by_hand: bool = False
+        self, start_s: float, end_s: float, picture: Picture, clearance_mm: Grid, *, by_hand: bool = False
     ) -> None:
         """Start a rest wherever a piece that came between these times has changed the picture, and the net sees none.
 
@@ -90,7 +91,7 @@ class Tracker:
                 self.resting.append(self._found_by_pixels(at_mm, start_s, end_s, scene))
                 self.resting[-1].born_gap_mm *= not by_hand
 
-    def _found_by_pixels(self, at_mm: Array, start_s: float, end_s: float, scene: Scene) -> Rest:
+    def _found_by_pixels(self, at_mm: Point, start_s: float, end_s: float, scene: Scene) -> Rest:
         """It is most likely the piece that was lost nearest to it."""
         lost = (it for it in (*self.flying, *self.ended_flights) if not it.landed and it.steps[-1].time_s > start_s)
         flight = min(lost, key=lambda it: hypot(*(it.steps[-1].at_mm - at_mm)), default=None)
@@ -138,7 +139,7 @@ class Tracker:
                 ahead_mm = last.at_mm + flight.velocity * min(time_s - last.time_s, 0.04)
                 flight.hidden = min(scene.clearance_mm[cell_of(at)] for at in (last.at_mm, ahead_mm)) < 20
 
-    def _follow_rests(self, time_s: float, scene: Scene, seen: Detections, gaps_mm: Array) -> set[int]:
+    def _follow_rests(self, time_s: float, scene: Scene, seen: Detections, gaps_mm: Row) -> set[int]:
         """Returns the rows of the sightings that they account for."""
         if not self.resting:
             return set()

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from carromcam.vision.arrays import Colour, Layers, Point, Row
 from carromcam.vision.detection.detections import QUEEN, STRIKER, normalised
-from carromcam.vision.geometry import Array
+from carromcam.vision.geometry import ORIGIN
 
 TOUCH_MM = 9.0  # A hand this near a piece's rim may be touching it.
 QUEEN_SHARE = 0.05  # Of the coins.
@@ -15,7 +16,7 @@ QUEEN_SHARE = 0.05  # Of the coins.
 
 class FlightStep(NamedTuple):
     time_s: float
-    at_mm: Array
+    at_mm: Point
     gap_mm: float  # From the piece's rim to the nearest hand.
     sureness: float
 
@@ -25,10 +26,10 @@ class PooledDetections:
     """What the net has made of one piece, pooled."""
 
     weight: float = 0.0
-    logs: Array = field(default_factory=lambda: np.zeros(4))
+    logs: Row = field(default_factory=lambda: np.zeros(4))
     radius_mm: float = 0.0
 
-    def add(self, logs: Array, radius_mm: float, weight: float, *, grey: bool = False) -> None:
+    def add(self, logs: Row, radius_mm: float, weight: float, *, grey: bool = False) -> None:
         """In a `grey` picture the queen looks like a coin, so she is known only by where she came from."""
         if grey:
             logs = _with_queen(logs, self.chances[QUEEN] / self.chances[:STRIKER].sum() if self.weight else QUEEN_SHARE)
@@ -41,11 +42,11 @@ class PooledDetections:
         self.logs = _with_queen(self.logs, 1 - QUEEN_SHARE / 2)
 
     @property
-    def chances(self) -> Array:
+    def chances(self) -> Row:
         return np.asarray(np.exp(normalised(self.logs)))
 
 
-def _with_queen(logs: Array, share: float) -> Array:
+def _with_queen(logs: Row, share: float) -> Row:
     """These logs, with the queen given this share of the coins' chance."""
     white, black, queen, striker = np.exp(normalised(logs)) + 1e-3
     coin, others = white + black + queen, (1 - share) / (white + black)
@@ -63,7 +64,7 @@ class Flight:
     leapt_here: bool = False  # It was taken for a piece that was last seen far away.
     leapt_on: bool = False
     landed: "Rest | None" = None
-    velocity: Array = field(default_factory=lambda: np.zeros(2))  # mm/s
+    velocity: Point = field(default_factory=ORIGIN.copy)  # mm/s
     still_from: int = 0  # The first of the steps that lie where the last does.
     hidden: bool = False  # It was lost at a hand.
     clear_s: float = -np.inf  # When the place where it was first seen had last been in plain view.
@@ -83,7 +84,7 @@ class Approach(NamedTuple):
     slid_mm: float = 0.0  # With no hand at it.
     carried_mm: float = 0.0
     start_s: float = np.nan
-    kind_chances: Array = np.full(4, np.nan)
+    kind_chances: Row = np.full(4, np.nan)
     last_speed: float = np.nan  # Friction stops a piece gently.
 
 
@@ -92,7 +93,7 @@ class Rest:
     """Something that is seen in one place for a while: a piece, or print, a glint or a fingertip."""
 
     piece_id: int
-    at_mm: Array
+    at_mm: Point
     born_s: float
     empty_s: float  # Until then its place was in view, without it.
     born_gap_mm: float
@@ -110,8 +111,8 @@ class Rest:
     novelty: float = np.nan  # How unlike the bare bed its place looks.
     by_pixels: bool = False  # It was found by the change in the picture, and not by the net.
     beside_rack: bool = False  # It lay outside a full rosette, where no coin of the set can be.
-    colour: Array | None = None
-    portrait: Array | None = None  # A crop in which it lies there.
+    colour: Colour | None = None
+    portrait: Layers | None = None  # A crop in which it lies there.
     portrait_s: float = -np.inf
     moves: list[tuple[float, float]] = field(default_factory=list)  # When its sighting last shifted, and how far.
     departure: Flight | None = None

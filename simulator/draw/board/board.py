@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array, project, square_view
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Homography, Layers, Numbers, SoftMask
+from carromcam.vision.geometry import project, square_view
 from simulator.draw.board.artwork import print_bed, print_standard_bed
 from simulator.draw.board.frame import WoodenFrame, draw_frame
 from simulator.draw.board.other_games import print_other_game
@@ -19,11 +21,11 @@ from simulator.draw.view import Viewpoint
 
 @dataclass(frozen=True)
 class BoardPicture:
-    pose: Array  # Board mm to the pixels of the bed.
-    pixels: Array
-    holes: Array  # 1 in the pockets.
+    pose: Homography  # Board mm to the pixels of the bed.
+    pixels: Picture
+    holes: SoftMask  # 1 in the pockets.
     frame: WoodenFrame
-    bed_colour: Array
+    bed_colour: Colour
     has_circles: bool
 
 
@@ -61,15 +63,15 @@ def draw_other_board(rng: Rng, shape: Shape, view: Viewpoint, px_per_mm: float) 
     return BoardPicture(pose, pixels, np.zeros(dims, np.float32), frame, bed_colour, has_circles=False)
 
 
-def _hand_painted(rng: Rng, sheet: Array) -> Array:
+def _hand_painted(rng: Rng, sheet: Layers) -> Picture:
     """The print with lines that wander and circles that are not quite round."""
     dims = sheet.shape[:2]
     drift = [(noise(rng, dims, 8) + 0.4 * noise(rng, dims, 50)) * rng.uniform(0.4, 1.3) for _ in dims]
-    places: Array = (np.indices(dims) + np.array(drift)).astype(np.float32)
+    places: Numbers = (np.indices(dims) + np.array(drift)).astype(np.float32)
     return cv2.remap(sheet, places[1], places[0], cv2.INTER_LINEAR)
 
 
-def _wear(rng: Rng, dims: tuple[int, int], worn: bool) -> Array:
+def _wear(rng: Rng, dims: tuple[int, int], worn: bool) -> SoftMask:
     """How much of the print is left."""
     if not worn:
         return np.full(dims, rng.uniform(0.75, 1), np.float32)
@@ -77,7 +79,7 @@ def _wear(rng: Rng, dims: tuple[int, int], worn: bool) -> Array:
     return np.asarray(np.clip(rng.uniform(0.08, 0.7) * (1 + patches * rng.uniform(0.05, 0.6)), 0, 1))
 
 
-def _soiled(rng: Rng, pixels: Array, shape: Shape, pose: Array) -> Array:
+def _soiled(rng: Rng, pixels: Picture, shape: Shape, pose: Homography) -> Picture:
     """Powder, which gathers at the cushions and in wiped streaks; grime, stains, knots and scratches."""
     dims = pixels.shape[:2]
     if rng.random() < 0.4:
@@ -100,7 +102,7 @@ def _soiled(rng: Rng, pixels: Array, shape: Shape, pose: Array) -> Array:
     return cv2.addWeighted(pixels, 1 - weight, marked, weight, 0)
 
 
-def _with_sheen(rng: Rng, pixels: Array, view: Viewpoint, pose: Array) -> Array:
+def _with_sheen(rng: Rng, pixels: Picture, view: Viewpoint, pose: Homography) -> Picture:
     """Polish reflects the room, most from a low camera and on the far side. It pales the print but not the pieces."""
     if rng.random() < 0.45:
         return pixels
@@ -116,7 +118,7 @@ def _with_sheen(rng: Rng, pixels: Array, view: Viewpoint, pose: Array) -> Array:
     return blend(pixels, flat(pixels.shape, colour(rng, [(1, (0, 360), (0, 0.1), (0.9, 1))])), sheen)
 
 
-def _in_frames_shadow(rng: Rng, pixels: Array, frame: WoodenFrame, view: Viewpoint, pose: Array) -> Array:
+def _in_frames_shadow(rng: Rng, pixels: Picture, frame: WoodenFrame, view: Viewpoint, pose: Homography) -> Picture:
     cast = frame.inner_mm + frame.height_mm * view.shadow_per_mm(frame.inner_mm) * pick(rng, [1, 1, 1, 2.5])
     lit = cv2.blur(fill(pixels.shape, project(pose, cast)), (1 + 2 * int(rng.integers(1, 9)),) * 2)
     return blend(pixels, np.zeros_like(pixels), (1 - lit) * np.float32(view.shadow_depth))

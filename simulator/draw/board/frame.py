@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array, project, square_view
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Homography, Points, SoftMask
+from carromcam.vision.geometry import project, square_view
 from simulator.draw.board.pen import Pen, overprint, quarter_turned, rounded_square
 from simulator.draw.randomness import BRIGHT, DARK, PALE, Rng, blend, colour, fill, flat, ink, noise, pick
 from simulator.draw.shape import Shape
@@ -15,16 +17,16 @@ from simulator.draw.view import Viewpoint
 
 @dataclass(frozen=True)
 class WoodenFrame:
-    pose: Array  # Board mm to the pixels of its top.
-    pixels: Array
-    inner_mm: Array  # Its outlines, as polygons.
-    outer_mm: Array
+    pose: Homography  # Board mm to the pixels of its top.
+    pixels: Picture
+    inner_mm: Points  # Its outlines, as polygons.
+    outer_mm: Points
     height_mm: float
     depth_mm: float  # How far it reaches below the bed.
-    inner_wall: Array  # Colours.
-    outer_wall: Array
+    inner_wall: Colour  # Colours.
+    outer_wall: Colour
 
-    def draw_walls(self, picture: Array, view: Viewpoint, pose: Array) -> Array:
+    def draw_walls(self, picture: Picture, view: Viewpoint, pose: Homography) -> SoftMask:
         """Draws the outer walls and then the inner ones, each lit as it faces the lamp. Returns the board's outline."""
         top, bottom = (pose @ view.raised(mm) for mm in (self.height_mm, -self.depth_mm))
         lamp = view.lamp_mm / np.linalg.norm(view.lamp_mm)
@@ -44,12 +46,12 @@ class WoodenFrame:
                     cv2.fillConvexPoly(picture, np.round(wall * 16).astype(np.int32), paint, cv2.LINE_AA, shift=4)
         return fill(picture.shape, hull)
 
-    def top_mask(self, shape: tuple[int, ...], view: Viewpoint, pose: Array) -> Array:
+    def top_mask(self, shape: tuple[int, ...], view: Viewpoint, pose: Homography) -> SoftMask:
         top = pose @ view.raised(self.height_mm)
         return np.asarray(fill(shape, project(top, self.outer_mm)) * (1 - fill(shape, project(top, self.inner_mm))))
 
 
-def draw_frame(rng: Rng, shape: Shape, bed_colour: Array, px_per_mm: float, plain: bool) -> WoodenFrame:
+def draw_frame(rng: Rng, shape: Shape, bed_colour: Colour, px_per_mm: float, plain: bool) -> WoodenFrame:
     inner, width = shape.cushion_mm, shape.frame_width_mm
     size = round((inner + width + 6) * px_per_mm) * 2
     palette = pick(rng, [DARK, DARK, DARK, DARK, WOOD, WOOD, WOOD, [(1, (0, 360), (0.2, 1), (0.15, 0.9))]])
@@ -73,9 +75,9 @@ def draw_frame(rng: Rng, shape: Shape, bed_colour: Array, px_per_mm: float, plai
     )
 
 
-def _marked(rng: Rng, pixels: Array, shape: Shape, px_per_mm: float) -> Array:
+def _marked(rng: Rng, pixels: Picture, shape: Shape, px_per_mm: float) -> Picture:
     """Scuffs and powder, the room's reflection in the varnish, a maker's name, corner caps."""
-    dims = pixels.shape[:2]
+    dims = len(pixels), pixels.shape[1]
     if rng.random() < 0.5:
         scuffs = noise(rng, dims, rng.uniform(4, 20)) + noise(rng, dims, rng.uniform(30, 200)) * rng.random()
         pixels = blend(pixels, flat(dims, colour(rng, PALE)), np.clip((scuffs - 0.6) * rng.uniform(0, 0.5), 0, 0.8))

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from carromcam.vision.geometry import Array
+from carromcam.vision.arrays import Colour
+from carromcam.vision.geometry import ORIGIN
 from simulator.draw.board.pen import Pen, arc, direction_each, quarter_turned
 from simulator.draw.randomness import Rng, direction, pick, turn
 from simulator.draw.shape import Shape
 
 
-def mandala(rng: Rng, pen: Pen, reach_mm: float, inks: list[Array], thin_mm: float) -> None:
+def mandala(rng: Rng, pen: Pen, reach_mm: float, inks: list[Colour], thin_mm: float) -> None:
     for _ in range(rng.integers(2, 8)):
         ring, count, tint = rng.uniform(0.25, 0.85) * reach_mm, pick(rng, [6, 8, 12, 16, 24, 32]), pick(rng, inks)
         size, motif = min(reach_mm - ring, ring * np.pi / count * rng.uniform(0.5, 2)), rng.integers(4)
         if rng.random() < 0.6:
-            pen.circle(np.zeros(2), ring + size, pick(rng, inks), rng.uniform(0.6, 5))
+            pen.circle(ORIGIN, ring + size, pick(rng, inks), rng.uniform(0.6, 5))
         for angle in np.arange(count) * 2 * np.pi / count:
             out, along = direction(angle), direction(angle + np.pi / 2) * size * 0.45
             if motif == 0:
@@ -25,7 +26,7 @@ def mandala(rng: Rng, pen: Pen, reach_mm: float, inks: list[Array], thin_mm: flo
                 pen.fill(np.array(petal), tint)
 
 
-def scrollwork(rng: Rng, pen: Pen, reach_mm: float, inks: list[Array], thin_mm: float) -> None:
+def scrollwork(rng: Rng, pen: Pen, reach_mm: float, inks: list[Colour], thin_mm: float) -> None:
     """Curls, spokes and loops, repeated around the centre."""
     count, mirrored = pick(rng, [4, 4, 6, 8, 8, 12, 16, 20]), rng.random() < 0.6
     for _ in range(rng.integers(1, 6 if count < 10 else 4)):
@@ -39,7 +40,7 @@ def scrollwork(rng: Rng, pen: Pen, reach_mm: float, inks: list[Array], thin_mm: 
                 pen.line(curl * (1, flip) @ turn(angle)[:2, :2], tint, width_mm)
 
 
-def decorate(rng: Rng, pen: Pen, shape: Shape, inks: list[Array]) -> None:
+def decorate(rng: Rng, pen: Pen, shape: Shape, inks: list[Colour]) -> None:
     """Bands, discs, flowers and stars, the same from every seat."""
     if rng.random() < 0.3:
         half_mm, width_mm = pick(rng, [(shape.base_mm, 2 * shape.base_radius_mm), (shape.cushion_mm, 60)])

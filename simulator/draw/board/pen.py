@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import Array
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Colour, Coordinates, Layers, Point, Points, Row, SoftMask
 from simulator.draw.randomness import Rng, blend, ink, pick
 from simulator.draw.surfaces import word
 
@@ -16,18 +17,18 @@ class Pen:
         self._scale = 2 * px_per_mm
         self._middle = size_px - 0.5
 
-    def _fixed(self, points_mm: Array) -> Array:
+    def _fixed(self, points_mm: Coordinates) -> Coordinates:
         return np.asarray(np.round((points_mm * self._scale + self._middle) * 16), np.int32)
 
-    def line(self, points_mm: Array, tint: Array, width_mm: float) -> None:
+    def line(self, points_mm: Coordinates, tint: Colour, width_mm: float) -> None:
         width = width_mm * self._scale
         paint = ink(tint, min(1, width))
         cv2.polylines(self._sheet, [self._fixed(points_mm)], False, paint, max(1, round(width - 0.4)), shift=4)
 
-    def fill(self, points_mm: Array, tint: Array) -> None:
+    def fill(self, points_mm: Coordinates, tint: Colour) -> None:
         cv2.fillPoly(self._sheet, [self._fixed(points_mm)], ink(tint), shift=4)
 
-    def circle(self, centre_mm: Array, radius_mm: float, tint: Array, width_mm: float = 0) -> None:
+    def circle(self, centre_mm: Point, radius_mm: float, tint: Colour, width_mm: float = 0) -> None:
         """An outline, or with no width a disc."""
         points = centre_mm + radius_mm * arc(0, 2 * np.pi)
         if width_mm:
@@ -35,11 +36,11 @@ class Pen:
         else:
             self.fill(points, tint)
 
-    def clear(self, centre_mm: Array, radius_mm: float) -> None:
+    def clear(self, centre_mm: Point, radius_mm: float) -> None:
         cv2.fillPoly(self._sheet, [self._fixed(centre_mm + radius_mm * arc(0, 2 * np.pi))], (0, 0, 0, 0), shift=4)
 
-    def text(self, rng: Rng, centre_mm: Array, height_mm: float, tint: Array, quarter_turns: int) -> None:
-        letters: Array = np.zeros((40, 360), np.uint8)
+    def text(self, rng: Rng, centre_mm: Point, height_mm: float, tint: Colour, quarter_turns: int) -> None:
+        letters: Picture = np.zeros((40, 360), np.uint8)
         font = pick(rng, [cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX])
         cv2.putText(letters, word(rng), (2, 30), font, 1.0, (255,), int(rng.integers(1, 4)))
         letters = cv2.dilate(letters, np.ones((pick(rng, [1, 2, 3]),) * 2, np.uint8))
@@ -51,29 +52,29 @@ class Pen:
             last = len(self._sheet) - 1
             self._sheet[np.clip(rows + int(y), 0, last), np.clip(columns + int(x), 0, last)] = ink(tint)
 
-    def sheet(self) -> Array:
+    def sheet(self) -> Layers:
         """Premultiplied BGRA bytes."""
         return cv2.resize(self._sheet, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
-def arc(start: float, end: float) -> Array:
+def arc(start: float, end: float) -> Points:
     return direction_each(np.linspace(start, end, 56))
 
 
-def direction_each(angles: Array) -> Array:
+def direction_each(angles: Row) -> Points:
     return np.stack([np.cos(angles), np.sin(angles)], axis=1)
 
 
-def quarter_turned(points: Array, turns: int) -> Array:
+def quarter_turned(points: Coordinates, turns: int) -> Coordinates:
     return np.asarray(points @ np.linalg.matrix_power(np.array([[0, -1], [1, 0]]), turns))
 
 
-def rounded_square(half_mm: float, radius_mm: float) -> Array:
+def rounded_square(half_mm: float, radius_mm: float) -> Points:
     corner = half_mm - radius_mm + radius_mm * direction_each(np.linspace(np.pi / 2, 0, 10))
     return np.concatenate([quarter_turned(corner, side) for side in range(4)])
 
 
-def overprint(pixels: Array, sheet: Array, strength: Array) -> Array:
+def overprint(pixels: Picture, sheet: Layers, strength: SoftMask) -> Picture:
     """The pixels with a pen's sheet on them. `strength` is how much of the ink is left at each."""
     clear = cv2.cvtColor(255 - sheet[..., 3], cv2.COLOR_GRAY2BGR)
     printed = cv2.add(cv2.multiply(pixels, clear, scale=1 / 255), cv2.cvtColor(sheet, cv2.COLOR_BGRA2BGR))

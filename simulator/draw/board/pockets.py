@@ -3,7 +3,9 @@
 import cv2
 import numpy as np
 
-from carromcam.vision.geometry import POCKETS_MM, Array, project
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Homography, SoftMask
+from carromcam.vision.geometry import POCKETS_MM, project
 from simulator.draw.board.pen import arc
 from simulator.draw.randomness import BRIGHT, DARK, PALE, Rng, blend, colour, fill, flat, noise, pick, tinted
 from simulator.draw.shape import Shape
@@ -11,12 +13,12 @@ from simulator.draw.surfaces import BEDS, WOOD, any_surface, pattern
 from simulator.draw.view import Viewpoint
 
 
-def cut_pockets(rng: Rng, pixels: Array, shape: Shape, pose: Array, view: Viewpoint, plain: bool) -> Array:
+def cut_pockets(rng: Rng, pixels: Picture, shape: Shape, pose: Homography, view: Viewpoint, plain: bool) -> SoftMask:
     """Draws each with a net, a cup or the floor in it, and the plywood's edge on its far side. Returns their mask."""
     tint = colour(rng, DARK if plain else pick(rng, [DARK, DARK, DARK, BRIGHT, BRIGHT, PALE, WOOD, BEDS]))
     style, half = 0.7 if plain else rng.random(), int(1.7 * shape.pocket_radius_mm * pose[0, 0]) + 6
     net_colour, cell, depth, ply_mm = colour(rng), rng.uniform(3, 11), rng.uniform(0, 1), rng.uniform(4, 16)
-    holes, ply_shade = np.zeros(pixels.shape[:2], np.float32), rng.uniform(0.15, 0.85)
+    holes, ply_shade = np.zeros_like(pixels[..., 0], np.float32), rng.uniform(0.15, 0.85)
     for centre in POCKETS_MM:
         middle, radius = centre, shape.pocket_radius_mm
         if shape.quarter_pockets:
