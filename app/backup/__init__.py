@@ -1,1 +1,1 @@
-"""A data folder as one zip file, and back. docs/backup.md defines the format."""
+"""A data folder as one zip file, and back. docs/reference/files.md defines the format."""

@@ -1,4 +1,4 @@
-"""Reads what `--record` keeps: a video, and beside it notes of a JSON object a line. docs/recording.md defines them."""
+"""Reads what `--record` keeps: a video, and notes beside it. docs/reference/files.md defines them."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The lines that the sketch in `pocket_beams` sends, out of whatever bytes arrive. docs/sensors.md defines them."""
+"""Reads the lines that the sketch sends, from whatever bytes arrive. See docs/reference/sensor-protocol.md."""
 
 import re
 from binascii import crc_hqx

@@ -33,7 +33,7 @@ def spoilt(text, chance):
 
 
 def test_the_manuals_example_lines_are_sound():
-    manual = (ROOT / "docs" / "guide" / "sensors.md").read_bytes()
+    manual = (ROOT / "docs" / "reference" / "sensor-protocol.md").read_bytes()
     assert [type(message) for message in LineReader().feed(manual)] == [Hello, Heartbeat, BeamDrop, BeamDrop, Heartbeat]
 
 

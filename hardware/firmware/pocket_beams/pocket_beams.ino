@@ -1,5 +1,5 @@
 // Four infrared break-beams, one under each pocket of a carrom board, for an Arduino Uno or Nano.
-// docs/sensors.md has the parts, the wiring and the protocol.
+// docs/guide/sensors.md has the parts and the wiring, and docs/reference/sensor-protocol.md the protocol.
 
 #include <avr/sleep.h>
 #include <util/atomic.h>
