@@ -1,6 +1,7 @@
-"""How likely each count of coins is, in one rest state or from one to the next.
+"""Works out how likely each count of coins is, in one rest state or from one to the next.
 
-A table of counts has an axis for white, black and the queen; and some have one more, for the striker.
+A table of counts is indexed by the number of white coins, black coins and queens. Some have a fourth axis, for the
+striker.
 """
 
 from collections.abc import Iterable
@@ -13,24 +14,31 @@ from carromcam.vision.detection.detections import STRIKER
 from carromcam.vision.evidence.episode import RestState
 from carromcam.vision.geometry import Array
 
-SHAPE = (10, 10, 2)
+SHAPE = (10, 10, 2)  # Of a table: 0 to 9 of each colour, and 0 or 1 queen.
 SAME_BELIEF = 0.3  # A thing whose chance of being there has changed by more than this has come or gone.
-UNSEEN_LEAVES = 0.25  # Beside the chance that an unseen piece stays where it is.
+UNSEEN_LEAVES = 0.25  # The weight of an unseen piece leaving its place, beside 1 for its staying.
 FURTHER_UNSEEN = 0.15  # The least chance of one more unseen piece, given one.
-OUTCOMES_KEPT, LEAST_STAYING = 8, 1e-4
+OUTCOMES_KEPT, LEAST_STAYING = 8, 1e-4  # How many counts of the coins that stayed are tried, and their least chance.
 NEGLIGIBLE = 1e-4
+# For each axis, the slices that move a table along by one piece.
 _ONE_MORE = [((*[slice(None)] * axis, slice(1, None)), (*[slice(None)] * axis, slice(-1))) for axis in range(4)]
-_EXTRA = np.subtract.outer(np.arange(10.0), np.arange(10.0))
+_EXTRA = np.subtract.outer(np.arange(10.0), np.arange(10.0))  # At [all, seen]: how many are unseen.
 
 
 class CoinCount(NamedTuple):
+    """The number of coins of each kind on the bed. It is also an index into a table of counts."""
+
     white: int
     black: int
     queen: int
 
 
 def counted(chances: Iterable[Array], unseen: Array, axes: int = 3) -> Array:
-    """The chance of each count of these pieces, and of the unseen ones. With three axes, a striker is no piece."""
+    """A table of the chance of each count. With three axes, the striker is left out.
+
+    Each row of `chances` is one thing on the bed, with its chance of being each kind. `unseen` has each kind's chance
+    of being there with no row.
+    """
     table = np.zeros((*SHAPE, 2)[:axes])
     table[(0,) * axes] = 1
     for row in chances:
@@ -54,14 +62,14 @@ def counted(chances: Iterable[Array], unseen: Array, axes: int = 3) -> Array:
 
 
 class SeenCounts:
-    """One rest state's counts."""
+    """The counts that one rest state may show."""
 
     def __init__(self, state: RestState) -> None:
         self.state = state
 
     @cached_property
     def table(self) -> Array:
-        """Beside the likeliest count's 1."""
+        """The weight of each count, beside the likeliest count's 1."""
         table = counted(self.state.chances, self.state.unseen)
         return np.asarray(table / table.max())
 
@@ -71,10 +79,14 @@ class SeenCounts:
 
 
 class CountChange:
-    """From one rest state to a later one. What stayed where it was is no news, however unsure it is."""
+    """The change in the count from one rest state to a later one.
+
+    Only what has come or gone is weighed. A thing that stayed where it was changes no count, however unsure the camera
+    is of it. `moved` is about how many coins left their places, and `moved_share` is their share of all.
+    """
 
     def __init__(self, before: RestState, after: RestState, *, stroke: bool) -> None:
-        """In a `stroke` the striker is followed too."""
+        """Across a `stroke`, the tables have an axis for the striker too."""
         self._before, self._after, self._stroke = before, after, stroke
         rows = {key: row for row, key in enumerate(after.keys)}
         was, now = before.chances[:, :STRIKER].sum(axis=1), after.chances[:, :STRIKER].sum(axis=1)
@@ -85,14 +97,13 @@ class CountChange:
             if abs(was[index] - now[row]) < SAME_BELIEF and not (stroke and after.unconfirmed[row]):
                 self._stayed[index], self._arrived[row] = True, False
         apart_mm = np.abs((before.at_mm @ (1, 1j))[:, None] - after.at_mm[now > 0.3] @ (1, 1j))
-        self.moved = float(
-            was[gone & (apart_mm.min(axis=1, initial=np.inf) > 8)].sum()
-        )  # Coins that left their places.
+        self.moved = float(was[gone & (apart_mm.min(axis=1, initial=np.inf) > 8)].sum())
         self.moved_share = self.moved / max(float(was.sum()), 1)
         self._tables: dict[CoinCount, Array] = {}
 
     @cached_property
     def _parts(self) -> tuple[Array, Array, Array]:
+        """Tables of the counts that stayed, that left and that arrived."""
         before, after = self._before, self._after
         unseen = np.minimum(before.unseen, 0.3)
         return (
@@ -102,7 +113,7 @@ class CountChange:
         )
 
     def table(self, count: CoinCount) -> Array:
-        """The chance of each later count, if this was the earlier. Between strokes, beside the likeliest's 1."""
+        """The chance of each later count, given the earlier one. Between strokes, scaled so that the best is 1."""
         if count not in self._tables:
             stayed, left, arrived = self._parts
             white, black, queen = count
@@ -116,6 +127,7 @@ class CountChange:
 
 
 def likeliest(table: Array, most: int, least: float = 0.0) -> list[CoinCount]:
+    """Up to `most` counts whose weights in the table are over `least`, the likeliest first."""
     values, (_, blacks, queens) = table.ravel(), table.shape
     places = (-values).argsort()[:most].tolist()
     return [

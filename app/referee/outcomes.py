@@ -1,4 +1,4 @@
-"""What may have left the bed in one episode, if it was a stroke: the movement and the count together."""
+"""Works out what may have left the bed in an episode, if it was a stroke, from both the movement and the count."""
 
 from collections import Counter
 from functools import cached_property, reduce
@@ -16,32 +16,39 @@ from carromcam.vision.evidence.episode import Episode
 from carromcam.vision.geometry import POCKET_NAMES, Array
 
 ANOTHER_ALIKE = 0.12  # The most that the odds can be of a second piece of one kind in one pocket, given the first.
-ANOTHER_JUMP = 0.02
-PLAIN_FIT, LEAST_FIT = 0.1, 0.01  # A count that fits worse than others loses weight, down to this share.
+ANOTHER_JUMP = 0.02  # The same for a second piece of one kind going over the frame.
+# A count whose outcomes weigh over PLAIN_FIT in all fits well. A worse one keeps at least LEAST_FIT of its weight.
+PLAIN_FIT, LEAST_FIT = 0.1, 0.01
 OUTCOMES_KEPT = 10
 LEAST_SHARE = 1e-4  # Of the likeliest outcome's weight.
-LEAST_IN_A_POCKET = 1e-6
+LEAST_IN_A_POCKET = 1e-6  # Of the weight of one pocket's likeliest contents.
 _IN_A_POCKET = np.indices((4, 4, 2, 2)).sum(axis=0).clip(0, 2)  # For each number of each kind: none, one or more.
+# The kinds that may go over the frame together: up to two pieces, but never two queens or two strikers.
 _JUMPS = [
     kinds
     for number in range(3)
     for kinds in combinations_with_replacement(range(4), number)
     if kinds not in ((2, 2), (3, 3))
 ]
+# For each of those, the slices that take it off a table of counts.
 _JUMPED = [tuple(slice(kinds.count(kind), None) for kind in range(4)) for kinds in _JUMPS]
 
 
 class Drop(NamedTuple):
+    """One piece that fell into a pocket."""
+
     time_s: float
     kind: Kind
     pocket: str
 
 
 class Outcome(NamedTuple):
+    """One set of pieces that a stroke may have pocketed or sent over the frame, with its weight."""
+
     weight: float
     drops: tuple[Drop, ...]  # In order.
     jumped: tuple[Kind, ...]
-    left: CoinCount  # On the bed, before anything goes back.
+    left: CoinCount  # Still on the bed, before anything goes back.
 
     @property
     def pocketed(self) -> tuple[Kind, ...]:
@@ -49,6 +56,8 @@ class Outcome(NamedTuple):
 
 
 class Outcomes:
+    """The possible outcomes of one episode, for any count of coins that a hypothesis has before it."""
+
     def __init__(self, episode: Episode) -> None:
         self.episode, self.before, self.after = episode, SeenCounts(episode.before), SeenCounts(episode.after)
         self._change = CountChange(episode.before, episode.after, stroke=True)
@@ -57,13 +66,13 @@ class Outcomes:
         self._drops: dict[tuple[int, ...], tuple[Drop, ...]] = {}
 
     def of(self, count: CoinCount) -> list[Outcome]:
-        """The likeliest, if the bed had these coins at the flick."""
+        """The likeliest outcomes, best first, if the bed had these coins at the flick."""
         if count not in self._known:
             self._known[count] = self._ranked(count)
         return self._known[count]
 
     def _weights(self, count: CoinCount) -> Array:
-        """For each of `_JUMPS`, and each number of each kind in the pockets."""
+        """The weight of every outcome, indexed by its place in `_JUMPS` and the number of each kind pocketed."""
         if count not in self._tables:
             # By how many of each kind are off the bed, the striker too.
             by_count = self._change.table(count)[count.white :: -1, count.black :: -1, count.queen :: -1, ::-1]
@@ -76,7 +85,10 @@ class Outcomes:
 
     @cached_property
     def _best_fit(self) -> float:
-        """Of the count that was seen, or of one with a coin unseen. An unsure view is nothing against a stroke."""
+        """The total weight of the count that was seen, or of that with one coin unseen if that is greater.
+
+        Other counts are judged beside this, so that a poor view does not count against there having been a stroke.
+        """
         seen = self.before.likeliest
         counts = {seen, *(CoinCount(*np.minimum(seen + more, (9, 9, 1)).tolist()) for more in np.eye(3, dtype=int))}
         return max(float(self._weights(count).sum()) for count in counts)
@@ -111,11 +123,11 @@ class Outcomes:
         """The chance of each number of each kind in the pockets, by the movement and the beams."""
         table = np.zeros((*SHAPE, 2))
         table[0, 0, 0, 0] = 1
-        for chances, felt in zip(self.episode.drops.tolist(), self.episode.felt, strict=True):
+        for chances, beam_drops in zip(self.episode.drops.tolist(), self.episode.felt, strict=True):
             one = reduce(
                 np.multiply.outer, (_numbers(it, size) for it, size in zip(chances, _IN_A_POCKET.shape, strict=True))
             )
-            one, more = one * _beam_weights(felt)[_IN_A_POCKET], np.zeros_like(table)
+            one, more = one * _beam_weights(beam_drops)[_IN_A_POCKET], np.zeros_like(table)
             for numbers in np.argwhere(one > LEAST_IN_A_POCKET * one.max()).tolist():
                 room = tuple(slice(size - number) for size, number in zip(table.shape, numbers, strict=True))
                 more[tuple(slice(number, None) for number in numbers)] += table[room] * one[*numbers]
@@ -123,7 +135,7 @@ class Outcomes:
         return table
 
     def _drops_of(self, *numbers: int) -> tuple[Drop, ...]:
-        """Each piece is given its likeliest pocket."""
+        """The drops for these numbers of each kind, in order of time. Each piece is given its likeliest pocket."""
         if numbers not in self._drops:
             chances, taken, drops = self.episode.drops, Counter[tuple[int, int]](), []
             by_beams = [weights[1] / weights[0] for weights in map(_beam_weights, self.episode.felt)]
@@ -137,10 +149,10 @@ class Outcomes:
 
 
 def _numbers(chance: float, size: int) -> Array:
-    """The chance of each number of one kind in one pocket."""
+    """The chance of each number of one kind in one pocket, given the `chance` of at least one."""
     return np.array([1 - chance, *(chance * ANOTHER_ALIKE ** np.arange(size - 1))])
 
 
-def _beam_weights(felt: int | None) -> Array:
-    """For no piece in its pocket, one, and more."""
-    return np.ones(3) if felt is None else np.array(priors.BEAM_FELT[min(felt, 2)])
+def _beam_weights(beam_drops: int | None) -> Array:
+    """The weights of no piece in a pocket, one, and more, given how many drops its beam counted."""
+    return np.ones(3) if beam_drops is None else np.array(priors.BEAM_WEIGHTS[min(beam_drops, 2)])

@@ -17,11 +17,11 @@ from carromcam.vision.picture_check import SOME_PLAY_S
 from carromcam.vision.results import DetectedBoard
 from carromcam.vision.watcher import Watcher
 
-LOOK_S = 0.5  # How often the bed is counted between strokes, while anything on it changes.
+COUNT_EVERY_S = 0.5  # How often the bed is counted between strokes, while anything on it changes.
 
 
-class Listener(Protocol):
-    """The `Referee`, or whoever stands in for one."""
+class EpisodeScorer(Protocol):
+    """What a pipeline hands its episodes to: the `Referee`, or at a live table the `StrokeRouter`."""
 
     @property
     def match(self) -> MatchLog | None: ...
@@ -34,12 +34,14 @@ class Listener(Protocol):
     def see(self, now: LatestBed) -> None: ...
 
 
-Heard = TypeVar("Heard", bound=Listener)
+AnyReferee = TypeVar("AnyReferee", bound=EpisodeScorer)
 
 
-class Pipeline(Generic[Heard]):
-    def __init__(self, referee: Heard, *, patient: bool = False) -> None:
-        """Where nobody waits for the score, a `patient` one saves the work of telling a stroke before all is known."""
+class Pipeline(Generic[AnyReferee]):
+    """The path from each frame's observation to the referee. It also has the notices and reminders for the screens."""
+
+    def __init__(self, referee: AnyReferee, *, patient: bool = False) -> None:
+        """A `patient` one is for a video, where nobody waits: it saves work by passing on only finished episodes."""
         self.referee, self.watcher = referee, Watcher(patient=patient)
         self._patient = patient
         self._bed: RestState | None = None
@@ -50,19 +52,19 @@ class Pipeline(Generic[Heard]):
     def take(self, seen: Observation) -> None:
         """Take one frame's observation. They come in order of time, and any may be left out."""
         self._time_s, self._changed_s = seen.frame_s, seen.frame_s if seen.patches else self._changed_s
-        self._tell(self.watcher.update(seen))
-        due = self._changed_s + 2 * LOOK_S > self._time_s > self._counted_s + LOOK_S
+        self._pass_on(self.watcher.update(seen))
+        due = self._changed_s + 2 * COUNT_EVERY_S > self._time_s > self._counted_s + COUNT_EVERY_S
         if due and seen.scene and not (self._patient or self.watcher.episodes.follower.movements.under_way):
-            self._count(final=False)
+            self._count_bed(final=False)
 
     def feel(self, beam: Beam) -> None:
-        """Take a pocket sensor's word, as soon as it comes."""
+        """Take an interruption of a pocket's beam, as soon as it comes."""
         self.watcher.episodes.beams.add(beam)
 
     def finish(self) -> None:
         """The video has ended: score a stroke that was still being watched."""
-        self._tell(self.watcher.episodes.finish())
-        self._count(final=True)
+        self._pass_on(self.watcher.episodes.finish())
+        self._count_bed(final=True)
         condition, match = self.watcher.condition, self.referee.match
         if condition.moved_s > SOME_PLAY_S and not (match and match.sheet.stroke_rows):
             condition.notices.give([NO_STROKE], self._time_s)
@@ -90,21 +92,23 @@ class Pipeline(Generic[Heard]):
         if match is None or board is None or self.watcher.moving:
             return ()
         if self._flicked_s < (lost_s := self.watcher.episodes.follower.movements.lost_s):
-            seen_whole = bed and bed.time_s > lost_s + LOOK_S and bed.unseen[:3].max() < 0.3
+            seen_whole = bed and bed.time_s > lost_s + COUNT_EVERY_S and bed.unseen[:3].max() < 0.3
             return after_a_gap(match.state, SeenCounts(bed).likeliest) if bed and seen_whole else ()
         if stroke is None or stroke.time_s < self._flicked_s:
             return ()
         done = handwork(stroke.after, bed) if bed and bed.time_s > stroke.rest_s else HandChanges()
         return reminders(match.sheet.rows[-1], done, board)
 
-    def _tell(self, episodes: list[Episode]) -> None:
+    def _pass_on(self, episodes: list[Episode]) -> None:
+        """Give the episodes to the referee, and note when a coin was last struck."""
         for episode in episodes:
             self.referee.hear(episode)
             if episode.flicks[0].chance > 0.5 and episode.contact > 0.5:
                 self._flicked_s = max(self._flicked_s, episode.time_s)
             self._note_mirror()
 
-    def _count(self, *, final: bool) -> None:
+    def _count_bed(self, *, final: bool) -> None:
+        """Give the referee the bed as it lies now."""
         episodes = self.watcher.episodes
         self._bed, self._counted_s = episodes.bed(), self._time_s
         if self._bed:
@@ -112,10 +116,11 @@ class Pipeline(Generic[Heard]):
             self._note_mirror()
 
     def _note_mirror(self) -> None:
+        """Give a notice when the referee first finds that the picture is mirrored."""
         was, self._mirrored = self._mirrored, bool(self.referee.match and self.referee.match.state.mirrored)
         if self._mirrored and not was:
             self.watcher.condition.notices.give([MIRRORED], self._time_s, NEWS_SHOWN_S)
 
     def _still_true(self, notices: Iterable[str]) -> tuple[str, ...]:
-        """Later play may show that the picture was not mirrored after all."""
+        """The notices, without the one about a mirrored picture if later play has disproved it."""
         return tuple(notice for notice in notices if notice != MIRRORED or self._mirrored)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from carromcam.referee.counts import CoinCount, CountChange, counted
-from carromcam.referee.lattice import Lattice
+from carromcam.referee.search.lattice import Lattice
 from tests.app.referee.bed import Bed
 
 
@@ -39,7 +39,7 @@ def test_an_unsure_coin_that_stays_where_it_is_says_nothing_of_a_change():
         assert (table[white, 3, 0], table[7 - white, 3, 0] < 0.01) == (1, True)
 
 
-def test_a_coin_that_the_book_has_and_the_camera_lacks_may_well_come_into_view():
+def test_a_coin_that_the_score_has_and_the_camera_lacks_may_well_come_into_view():
     bed = Bed(3, 3, 0)
     change = CountChange(bed.view(), bed.put("white").view(), stroke=False)
     assert change.table(CoinCount(4, 3, 0))[4, 3, 0] > 50 * change.table(CoinCount(3, 3, 0))[3, 3, 0]
