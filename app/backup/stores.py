@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from carromcam.hardware.files import size_bytes
 from carromcam.scoring.errors import StoreError
-from carromcam.scoring.storage import hall_store, schema
+from carromcam.scoring.storage import hall_schema, hall_store, schema
 from carromcam.scoring.storage import store as table_store
 from carromcam.scoring.storage.database import DAMAGED, EMPTY, SMALLEST_BYTES
 from carromcam.scoring.storage.records import MatchRecords
@@ -18,7 +18,7 @@ _PIECE_BYTES = 2**20
 
 
 class StoreKind(NamedTuple):
-    """`match_column` is the one of `events` that says which match an event is of."""
+    """What differs between a table's store and a hall's. `match_column` holds the match's id in `events`."""
 
     owner: str
     command: Literal["live", "hall"]
@@ -28,17 +28,17 @@ class StoreKind(NamedTuple):
 
 
 TABLE = StoreKind("table", "live", schema.FORMAT, table_store.Store, "match_id")
-HALL = StoreKind("hall", "hall", hall_store.FORMAT, hall_store.HallStore, "origin")
+HALL = StoreKind("hall", "hall", hall_schema.FORMAT, hall_store.HallStore, "origin")
 # By file name. A computer that is both a table and the hall has both in one folder.
 STORES = {table_store.FILE_NAME: TABLE, hall_store.FILE_NAME: HALL}
 
 
 class RuinedStoreError(StoreError):
-    """It is empty, or so damaged that nothing in it can be found."""
+    """The error for a store that is empty, or so damaged that nothing in it can be found."""
 
 
 def snapshot(store: Path, copy: Path) -> None:
-    """The store at one instant, with all that its write-ahead log holds. Only the copy's disk raises `OSError`."""
+    """Copy the store as it is at one instant, with its write-ahead log. Only the copy's disk raises `OSError`."""
     if size_bytes(store) < SMALLEST_BYTES:  # Even a reader would delete its log.
         raise RuinedStoreError(f"{store} {DAMAGED if size_bytes(store) else EMPTY}")
     try:
@@ -77,7 +77,7 @@ def check_format(copy: Path, *, known_as: Path) -> None:
 
 @contextmanager
 def opened_leniently(copy: Path) -> Iterator[sqlite3.Connection]:
-    """It reads on past a damaged list of tables, a missing end, or bad text. A failing disk raises `OSError`."""
+    """A connection that reads past a damaged schema, a missing end or bad text. A failing disk raises `OSError`."""
     try:
         with closing(sqlite3.connect(copy, isolation_level=None)) as database:
             database.text_factory = lambda text: text.decode(errors="replace")
@@ -90,7 +90,7 @@ def opened_leniently(copy: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _copy_files(store: Path, copy: Path) -> None:
-    """Sound only while nothing writes to the store. Opening the copy then folds its log into it."""
+    """Copy a store's files as bytes, which is sound only while nothing writes. Opening the copy folds in its log."""
     for left in copy.parent.glob(f"{copy.name}*"):
         left.unlink()
     endings = ("", "-wal", "-journal")

@@ -13,7 +13,29 @@ from carromcam.scoring.text.names import clean_players
 from carromcam.scoring.text.notation import read_play
 
 
-class LogChange(ChangeBody):
+class LogEdit(ChangeBody):
+    """What a phone's change to a match's log and the report's have in common.
+
+    A `preview` only says what would follow. `keep_players` leaves later strokes with who played them.
+    """
+
+    preview: bool = False
+    keep_players: bool = False
+
+    def is_repeat(self, match: MatchLog) -> bool:
+        return self.key is not None and match.has_key(self.key)
+
+    def enter(self, match: MatchLog, action: Action, video_s: float | None = None) -> Event:
+        """Record the action, with any calls that it takes to keep the later strokes' players."""
+        before, event = match.sheet, match.record(action, video_s=video_s, key=self.key)
+        if self.keep_players:
+            keep_players(match, before, event)
+        return event
+
+
+class LogChange(LogEdit):
+    """A change to a match's log from a phone. `play` is in the notation, and `target` is a play's or a warning's id."""
+
     do: Literal[
         "play", "amend", "insert", "delete", "undo", "redo", "pause", "resume", "dismiss", "set_up", "new_players"
     ]
@@ -21,20 +43,15 @@ class LogChange(ChangeBody):
     target: str | None = None
     players: list[str] | None = None
     rules: str | None = None
-    preview: bool = False
-    keep_players: bool = False
 
     def make(self, desk: Desk, match: MatchLog) -> Event | None:
         """Returns what was entered; nothing for an undo, a redo or a repeat."""
-        if self.key and match.has_key(self.key):
+        if self.is_repeat(match):
             return None
         if self.do in {"undo", "redo"}:
             (match.take_back if self.do == "undo" else match.bring_back)(key=self.key)
             return None
-        before, event = match.sheet, match.record(self.action(desk, match), key=self.key)
-        if self.keep_players:
-            keep_players(match, before, event)
-        return event
+        return self.enter(match, self.action(desk, match))
 
     def consequences(self, desk: Desk, match: MatchLog) -> dict[str, str | None]:
         """What it would do to the result and to later turns, in words. Nothing is changed."""
@@ -58,7 +75,7 @@ class LogChange(ChangeBody):
             case "set_up":
                 now = match.sheet.set_up
                 players = now.players if self.players is None else clean_players(self.players, now.doubles)
-                rules = now.rules if self.rules is None else desk.rules_named(self.rules)
+                rules = now.rules if self.rules is None else desk.next_match.rules_named(self.rules)
                 return replace(now, rules=rules, players=players)
             case _:
                 return Pause(self.do == "pause")

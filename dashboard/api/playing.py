@@ -141,7 +141,7 @@ def _new_set_up(desk: Desk, body: NewMatch) -> SetUp:
     first = breaker - 1 if isinstance(breaker, int) else "AB".index(breaker)
     if first > 1 and not doubles:
         raise LogError("In singles the breaker is player 1 or 2.")
-    rules = usual.rules if body.rules is None else desk.rules_named(body.rules)
+    rules = usual.rules if body.rules is None else desk.next_match.rules_named(body.rules)
     return SetUp(rules, doubles, players[first:] + players[:first])
 
 

@@ -11,7 +11,7 @@ from carromcam.dashboard.server.access import for_players
 from carromcam.dashboard.server.live_pictures import LivePictures
 from carromcam.dashboard.table import Equipment
 from carromcam.scoring.club.desk import Desk
-from carromcam.scoring.rules.settings import NUMBERS, rule_set, with_settings
+from carromcam.scoring.rules.settings import LABELS, NUMBERS, rule_set, with_settings
 
 
 class CameraChange(Body):
@@ -83,19 +83,20 @@ def setting_up_routes(desk: Desk, equipment: Equipment) -> Blueprint:
     @routes.get("/rules")
     @for_players
     def rules() -> Response:
-        choices, usual = desk.rule_choices, desk.next_set_up
+        choices, usual = desk.next_match.rule_choices, desk.next_set_up
         return jsonify(
             choices={name: asdict(each) for name, each in choices.items()},
             next=next(name for name, each in choices.items() if each == usual.rules),
             doubles=usual.doubles,
             ranges={key: allowed._asdict() for key, allowed in NUMBERS.items()},
+            labels=sorted(LABELS.items(), key=lambda pair: pair[0] not in NUMBERS),  # In the form's order.
         )
 
     @routes.put("/rules/house")
     def keep_house_rules() -> Response:
         body = read(HouseRules)
         with desk.changing():
-            desk.keep_house_rules(with_settings(rule_set(body.rules), body.settings))
+            desk.next_match.keep_house_rules(with_settings(rule_set(body.rules), body.settings))
         return rules()
 
     return routes

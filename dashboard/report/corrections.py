@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from carromcam.dashboard.api.bodies import Body, ChangeBody
+from carromcam.dashboard.api.bodies import Body
+from carromcam.dashboard.api.log_changes import LogEdit
 from carromcam.dashboard.report.missed_changes import MissedChange
 from carromcam.dashboard.report.segments import inserted_at
 from carromcam.dashboard.views.changes import change_words
@@ -16,7 +17,7 @@ from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Sheet
 from carromcam.scoring.rules.settings import Rules, rule_set
 from carromcam.scoring.terms import Source
-from carromcam.scoring.text.consequences import consequences, keep_players
+from carromcam.scoring.text.consequences import consequences
 from carromcam.scoring.text.names import clean_players
 from carromcam.scoring.text.notation import read_play
 
@@ -35,7 +36,7 @@ class Choices(Body):
         return SetUp(rules, self.doubles, clean_players(self.players, self.doubles))
 
 
-class Correction(Choices, ChangeBody):
+class Correction(Choices, LogEdit):
     """`play` is an id, `line` a play in the notation, and `time_s` the flick of a stroke that was missed.
 
     `after` is the id of the match's last event. `keep_players` leaves later strokes with who played them.
@@ -45,12 +46,10 @@ class Correction(Choices, ChangeBody):
     play: str = ""
     line: Annotated[str, Field(max_length=500)] = ""
     time_s: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
-    preview: bool = False
-    keep_players: bool = False
 
     def apply(self, match: MatchLog, offered: Mapping[str, Rules], missed: Sequence[MissedChange]) -> dict[str, str]:
         """Make it, once. A `preview` changes nothing, and says what it would do to the `result` and later `turns`."""
-        if self.key and match.has_key(self.key):
+        if self.is_repeat(match):
             return {}
         if self.after not in {None, match.events[-1].id}:
             raise MovedOnError(_MOVED_ON)
@@ -62,7 +61,6 @@ class Correction(Choices, ChangeBody):
         return {}
 
     def _record(self, match: MatchLog, offered: Mapping[str, Rules], missed: Sequence[MissedChange]) -> None:
-        before = match.sheet
         if self.do == "undo":
             if _undoable(match) is None:
                 raise LogError("There is no correction to undo.")
@@ -71,12 +69,9 @@ class Correction(Choices, ChangeBody):
         if self.do == "missed":
             if (change := next((it for it in missed if it.id == self.play), None)) is None:
                 raise MovedOnError(_MOVED_ON)
-            action, video_s = change.action, change.video_s
+            self.enter(match, change.action, change.video_s)
         else:
-            action, video_s = self._action(before, offered), self.time_s if self.do == "insert" else None
-        event = match.record(action, video_s=video_s, key=self.key)
-        if self.keep_players:
-            keep_players(match, before, event)
+            self.enter(match, self._action(match.sheet, offered), self.time_s if self.do == "insert" else None)
 
     def _action(self, sheet: Sheet, offered: Mapping[str, Rules]) -> Action:
         match self.do:

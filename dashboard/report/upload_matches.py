@@ -42,7 +42,7 @@ class UploadMatches:
     @property
     def rule_names(self) -> dict[str, str]:
         own = {"house": "House rules", "last": "The last match's rules"}
-        return {name: own.get(name, rules.title) for name, rules in self._desk.rule_choices.items()}
+        return {name: own.get(name, rules.title) for name, rules in self._desk.next_match.rule_choices.items()}
 
     def upload(self, upload_id: str) -> Upload:
         return self._uploads.get(upload_id) or abort(404, "There is no such video: it may have been deleted.")
@@ -95,7 +95,7 @@ class UploadMatches:
                 require_manager("change a match that is in the history")
             missed, versions = missed_changes(opened.own[match.id], match), _versions(opened.matches)
             with self._desk.changing():
-                consequences = correction.apply(match, self._desk.rule_choices, missed)
+                consequences = correction.apply(match, self._desk.next_match.rule_choices, missed)
             if _versions(opened.matches) != versions:
                 self._drop_films(opened.upload)
             return consequences
@@ -163,7 +163,9 @@ class UploadMatches:
         asks = is_manager() and match.id not in upload.record.dropped
         return {
             "version": match.events[-1].id,
-            "rules": next((name for name, rules in self._desk.rule_choices.items() if rules == set_up.rules), None),
+            "rules": next(
+                (name for name, rules in self._desk.next_match.rule_choices.items() if rules == set_up.rules), None
+            ),
             "rules_title": set_up.rules.title,
             "doubles": set_up.doubles,
             "players": set_up.players,

@@ -54,7 +54,7 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
     def offer() -> Response:
         asked = read(_Offer)
         parts = [Part(clean_name(part.name[-100:]) or "Video", part.size) for part in asked.parts]
-        upload = uploads.add(parts, asked.set_up(desk.rule_choices, CLUB), visitor())
+        upload = uploads.add(parts, asked.set_up(desk.next_match.rule_choices, CLUB), visitor())
         return jsonify(id=upload.folder.name)
 
     @routes.put("/<upload_id>/parts/<int:number>")

@@ -4,12 +4,13 @@ import errno
 import logging
 import socket
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
+from weakref import WeakSet
 
 from flask import Flask
-from waitress import wasyncore
 from waitress.server import create_server
 
 from carromcam.dashboard.errors import PortError
@@ -22,13 +23,61 @@ MAX_CONNECTIONS = 480  # Windows can watch 512 sockets.
 MAX_HEADER_BYTES = 32 * 2**10
 IDLE_S = 30  # A connection that says nothing, or takes nothing, for this long is closed.
 MAX_UNREAD_BYTES = 256_000  # A stream waits when its viewer is this far behind.
-CLOSING_S = 1.0
+CLOSING_S = 0.5  # The longest that each step of stopping waits for a slow request or a stalled viewer.
+LOOK_S = 0.005
+WAKING_S = 5.0  # The server's thread answers at once unless the computer is very busy.
 
 
-def listen(port: int, *, lan: bool) -> socket.socket:
+class ListeningSocket(socket.socket):
+    """The server's port, which can also end the server.
+
+    waitress has no call for that, but its `run` returns on a `SystemExit`, and `accept` is called from within it.
+    """
+
+    def __init__(self, fileno: int) -> None:
+        super().__init__(fileno=fileno)
+        self._lock = threading.Lock()
+        self._connections: WeakSet[socket.socket] = WeakSet()
+        self._ending, self._ended = threading.Event(), threading.Event()
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        if self._ending.is_set():
+            self._ended.set()
+            raise SystemExit
+        connection, address = super().accept()
+        with self._lock:
+            self._connections.add(connection)
+        return connection, address
+
+    def end_server(self) -> None:
+        """Close every connection, make the server's `run` return, and free the port."""
+        self._hang_up(socket.SHUT_RD)  # Answers that are under way may still finish.
+        self._hang_up(socket.SHUT_RDWR)
+        self._ending.set()
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.getsockname()[1]), WAKING_S):
+            self._ended.wait(WAKING_S)
+        for connection in self._open_connections():
+            connection.close()
+        self.close()
+
+    def _hang_up(self, how: int) -> None:
+        """Shut each connection down, and wait for the server to notice and close it."""
+        deadline_s = time.monotonic() + CLOSING_S
+        while (connections := self._open_connections()) and time.monotonic() < deadline_s:
+            for connection in connections:
+                with suppress(OSError):
+                    connection.shutdown(how)
+            time.sleep(LOOK_S)
+
+    def _open_connections(self) -> list[socket.socket]:
+        with self._lock:
+            return [connection for connection in self._connections if connection.fileno() >= 0]
+
+
+def listen(port: int, *, lan: bool) -> ListeningSocket:
     """Claim a port, or any free one for 0: on loopback, or with `lan` on every network. Raises `PortError`."""
     try:
-        return socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port))
+        return ListeningSocket(socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port)).detach())
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise PortError(
@@ -38,15 +87,13 @@ def listen(port: int, *, lan: bool) -> socket.socket:
 
 
 @contextmanager
-def serving(app: Flask, streams: Streams, listener: socket.socket) -> Iterator[None]:
+def serving(app: Flask, streams: Streams, listener: ListeningSocket) -> Iterator[None]:
     """Serve until the block ends, then close every connection and the listener."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of any request that waits a moment.
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # Else a phone that left the room keeps its stream for many minutes.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, IDLE_S * 1000)
-    sockets: dict[int, Any] = {}
-    server: Any = create_server(
+    server = create_server(
         app,
-        map=sockets,
         sockets=[listener],
         threads=MAX_STREAMS + MAX_WAITING + SPARE_THREADS,
         connection_limit=MAX_CONNECTIONS,
@@ -57,13 +104,16 @@ def serving(app: Flask, streams: Streams, listener: socket.socket) -> Iterator[N
         max_request_body_size=LARGEST_BODY_BYTES + 1,
         outbuf_high_watermark=MAX_UNREAD_BYTES,
     )
-    thread = threading.Thread(target=server.run, name="dashboard", daemon=True)
+
+    def run() -> None:
+        with closing(server):
+            server.run()
+
+    thread = threading.Thread(target=run, name="dashboard", daemon=True)
     thread.start()
     try:
         yield
     finally:
         streams.close()
-        server.task_dispatcher.shutdown(timeout=CLOSING_S)
-        with suppress(OSError):  # If it was awake already, it may have closed the trigger before the pull.
-            server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))  # Its own thread must do the closing.
+        listener.end_server()
         thread.join(CLOSING_S)

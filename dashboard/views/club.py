@@ -3,10 +3,11 @@
 from typing import Any
 
 from carromcam.dashboard.views.plays import numbered, play_json
-from carromcam.dashboard.views.titles import RULE_NAMES, side_name
+from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.club.club import Club, ClubView
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.results import Result
+from carromcam.scoring.rules.settings import TITLES
 from carromcam.scoring.terms import Side
 from carromcam.scoring.text.names import Names, name_key
 
@@ -61,7 +62,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "started_s": result.started_s,
         "players": result.players,
         "doubles": result.doubles,
-        "rules": RULE_NAMES[result.rules],
+        "rules": TITLES[result.rules],
         "rules_title": result.rules_title,
         "sides": [
             {"name": side_name(names, side), "score": result.score.of(side), "won": result.winner == side}

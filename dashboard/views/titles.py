@@ -3,8 +3,6 @@
 from carromcam.scoring.terms import Side
 from carromcam.scoring.text.names import Names
 
-RULE_NAMES = {"home": "Home rules", "club": "Club rules", "icf": "ICF laws"}
-
 
 def side_name(names: Names, side: Side, *, whole: bool = True) -> str:
     """A name that is not `whole` is cut short, and safe inside a sentence."""

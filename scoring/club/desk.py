@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from carromcam.scoring.club.club import Club, ClubView
 from carromcam.scoring.club.hand_over import hand_over
+from carromcam.scoring.club.next_match import NextMatch
 from carromcam.scoring.errors import LogError, MovedOnError, StoreError
 from carromcam.scoring.log.events import Event, Remove, SetUp
 from carromcam.scoring.log.history import no_such_play
@@ -20,15 +21,7 @@ from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.practice import Round
 from carromcam.scoring.log.sheet import Sheet
 from carromcam.scoring.rules.plays import Void
-from carromcam.scoring.rules.settings import (
-    CLUB,
-    RULE_SETS,
-    Rules,
-    house_settings,
-    latest_edition,
-    rule_set,
-    with_settings,
-)
+from carromcam.scoring.rules.settings import CLUB, Rules, latest_edition
 from carromcam.scoring.storage.store import Store
 from carromcam.scoring.terms import Source
 
@@ -62,7 +55,7 @@ class Desk:
         self.store, self.club = store, Club(store)
         self.match, self._previous = self._recall_matches()
         self.practice = self.club.round(store.recall("round") or "")
-        self._asked: SetUp | None = None
+        self.next_match = NextMatch(store, self._last_set_up)
         self._lock = threading.RLock()
         self._listeners: list[Callable[[], None]] = []
         self._keys: deque[str] = deque(maxlen=KEYS_REMEMBERED)
@@ -118,49 +111,19 @@ class Desk:
 
     @property
     def next_set_up(self) -> SetUp:
-        """For a match that starts with nobody to ask: the last one's settings, without its names."""
-        last = self._asked or self._last_set_up
-        chosen = None if self._asked else self._recall_rules("next_rules")
-        return SetUp(chosen or latest_edition(last.rules), last.doubles)
-
-    @property
-    def rule_choices(self) -> dict[str, Rules]:
-        choices = dict(RULE_SETS)
-        if house := self._recall_rules("house_rules"):
-            choices["house"] = house
-        for rules in (latest_edition(self._last_set_up.rules), self.next_set_up.rules):
-            choices |= {} if rules in choices.values() else {"last": rules}
-        return choices
-
-    def rules_named(self, name: str) -> Rules:
-        return rule_set(name, self.rule_choices)
+        return self.next_match.set_up
 
     def ask_for(self, rules: Rules | None, doubles: bool | None) -> bool:
         """Have the next match played so. True if that leaves an unfinished match of another sort behind.
 
         Asking for the same as last time is only a restart, and never ends a match that a phone set up otherwise.
         """
-        asked, usual = json.dumps([rules and _rules_json(rules), doubles]), self.next_set_up
-        if changed := asked != self.store.recall("asked"):
-            self.store.keep("asked", asked)
-        if rules or doubles is not None:
-            self._asked = SetUp(rules or usual.rules, usual.doubles if doubles is None else doubles)
-        state = self.match.state if self.match else None
-        if (
-            changed
-            and state
-            and not state.winner
-            and (rules not in (None, latest_edition(state.rules)) or doubles is (not state.doubles))
-        ):
+        changed, state = self.next_match.ask_for(rules, doubles), self.match.state if self.match else None
+        if not (changed and state and not state.winner):
+            return False
+        if rules not in (None, latest_edition(state.rules)) or doubles is (not state.doubles):
             self.match, self._previous = None, self.match
-        return state is not None and self.match is None
-
-    def keep_house_rules(self, rules: Rules) -> None:
-        """They are offered from now on, and are the next match's."""
-        text = json.dumps(_rules_json(rules))
-        self.store.keep("house_rules", text)
-        self.store.keep("next_rules", text)
-        self._asked = self._asked and replace(self._asked, rules=rules)
+        return self.match is None
 
     def start_match(self, set_up: SetUp, source: Source = Source.PERSON) -> MatchLog:
         self.set_round(None)
@@ -168,8 +131,7 @@ class Desk:
         if set_up.mirrored:
             match.record(set_up, source=Source.CAMERA)
         self._put_on_table(match)
-        self._asked = None
-        self.store.keep("next_rules", None)
+        self.next_match.reset()
         return match
 
     def clear_table(self) -> None:
@@ -235,7 +197,6 @@ class Desk:
         self.practice = played
         self._round_changes += 1
 
-    @property
     def _last_set_up(self) -> SetUp:
         last = self.match or self._previous
         return last.sheet.set_up if last else SetUp(CLUB, doubles=False)
@@ -257,10 +218,6 @@ class Desk:
         with suppress(StoreError):  # A damaged match of the past must not stop play.
             previous = self.store.match(previous_id) if previous_id else None
         return self.store.match(match_id) if match_id else None, previous
-
-    def _recall_rules(self, name: str) -> Rules | None:
-        kept = json.loads(self.store.recall(name) or "null")
-        return with_settings(rule_set(kept["rules"]), kept["settings"]) if kept else None
 
     def _follow_time(self) -> None:
         """Only the match that is being played has its clock running."""
@@ -299,7 +256,3 @@ class Desk:
         state = view.sheet.state
         in_play = earlier and earlier.match_id == view.match_id and state.board.begun and not state.winner
         return view._replace(club=earlier.club if earlier and in_play and not self.practice else self.club.memory())
-
-
-def _rules_json(rules: Rules) -> dict[str, object]:
-    return {"rules": rules.name, "settings": house_settings(rules)}

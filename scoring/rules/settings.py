@@ -1,11 +1,31 @@
-"""The three rule sets, and the settings that a club may change."""
+"""The three rule sets, and the settings that a club may change.
+
+To add a house rule, add a field to `Rules` and read it where the ruling is made. The set-up form, the house-rules file,
+a typed game's headers and the stored set-up all follow from the field.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 from carromcam.scoring.errors import RulesError, did_you_mean, quoted
 from carromcam.scoring.terms import COINS_PER_COLOUR
+
+
+class Range(NamedTuple):
+    """The values that a numeric setting may have."""
+
+    lowest: int
+    highest: int
+    may_be_none: bool = False
+
+
+def _number(label: str, default: int | None, allowed: Range) -> Any:
+    return field(default=default, metadata={"label": label, "range": allowed})
+
+
+def _switch(label: str, *, default: bool) -> Any:
+    return field(default=default, metadata={"label": label})
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,32 +33,33 @@ class Rules:
     """A rule set with its settings, whose names are the keys of a house-rules file; None is "no limit".
 
     A rule set gets a new `edition` when one of its rulings is corrected, so that a match keeps those it was played by.
+    A stored match that lacks a setting gets its default, so a new setting's default must leave the rulings as they are.
     """
 
     name: str
     edition: int = 1  # Never raise this default: a stored match that names no edition is of the first.
-    target_points: int | None = 25
-    board_limit: int | None = 4
-    games_per_match: int = 1
-    queen_points: int = 3
-    queen_cutoff: int | None = 22
-    draw_when_level: bool = False
-    time_limit_minutes: int | None = None
-    shot_clock_seconds: int | None = None
-    both_colours_keep_turn: bool = False
-    queen_covered_at_once: bool = True
-    queen_needs_earlier_coin: bool = False
-    dues_carry: bool = True
-    last_coin_costs_flat_3: bool = False
-    white_coins: int = COINS_PER_COLOUR
-    black_coins: int = COINS_PER_COLOUR
+    target_points: int | None = _number("Points that win a game", 25, Range(1, 1000, may_be_none=True))
+    board_limit: int | None = _number("Most boards in a game", 4, Range(1, 1000, may_be_none=True))
+    games_per_match: int = _number("Games in a match", 1, Range(1, 99))
+    queen_points: int = _number("The queen's value", 3, Range(0, 20))
+    queen_cutoff: int | None = _number("She is worth nothing from a score of", 22, Range(1, 1000, may_be_none=True))
+    draw_when_level: bool = _switch("A level game is drawn", default=False)
+    time_limit_minutes: int | None = _number("Minutes for a game", None, Range(1, 1440, may_be_none=True))
+    shot_clock_seconds: int | None = _number("Seconds on the shot clock", None, Range(1, 600, may_be_none=True))
+    both_colours_keep_turn: bool = _switch("Own and opposing coins together keep the turn", default=False)
+    queen_covered_at_once: bool = _switch("A coin in the same stroke covers the queen", default=True)
+    queen_needs_earlier_coin: bool = _switch("A coin must be down before the queen", default=False)
+    dues_carry: bool = _switch("A due that cannot be paid stays owed", default=True)
+    last_coin_costs_flat_3: bool = _switch("Sinking their last coin costs a flat 3", default=False)
+    white_coins: int = _number("White coins in the set", COINS_PER_COLOUR, Range(1, COINS_PER_COLOUR))
+    black_coins: int = _number("Black coins in the set", COINS_PER_COLOUR, Range(1, COINS_PER_COLOUR))
 
     @property
     def title(self) -> str:
-        return "House rules" if house_settings(self) else _TITLES[self.name]
+        return "House rules" if house_settings(self) else TITLES[self.name]
 
 
-_TITLES = {"home": "Home rules", "club": "Club rules", "icf": "ICF laws"}
+TITLES = {"home": "Home rules", "club": "Club rules", "icf": "ICF laws"}
 HOME = Rules(
     "home",
     edition=2,
@@ -61,27 +82,10 @@ ICF = Rules(
     queen_needs_earlier_coin=True,
 )
 RULE_SETS = {rules.name: rules for rules in (HOME, CLUB, ICF)}
-SETTINGS = tuple(field.name for field in fields(Rules) if field.name not in {"name", "edition"})
-
-
-class Range(NamedTuple):
-    lowest: int
-    highest: int
-    may_be_none: bool
-
-
-# Every other setting is true or false.
-NUMBERS = {
-    "target_points": Range(1, 1000, may_be_none=True),
-    "board_limit": Range(1, 1000, may_be_none=True),
-    "games_per_match": Range(1, 99, may_be_none=False),
-    "queen_points": Range(0, 20, may_be_none=False),
-    "queen_cutoff": Range(1, 1000, may_be_none=True),
-    "time_limit_minutes": Range(1, 1440, may_be_none=True),
-    "shot_clock_seconds": Range(1, 600, may_be_none=True),
-    "white_coins": Range(1, COINS_PER_COLOUR, may_be_none=False),
-    "black_coins": Range(1, COINS_PER_COLOUR, may_be_none=False),
-}
+LABELS: dict[str, str] = {it.name: it.metadata["label"] for it in fields(Rules) if it.metadata}
+SETTINGS = tuple(LABELS)
+# Every setting that is not in `NUMBERS` is true or false.
+NUMBERS: dict[str, Range] = {it.name: it.metadata["range"] for it in fields(Rules) if "range" in it.metadata}
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -121,13 +125,13 @@ def _checked(key: str, value: object) -> Any:
         raise RulesError(f"There is no setting {quoted(key)}. {did_you_mean(key, ('rules', *SETTINGS))}")
     text = str(value).strip().lower()
     if key in NUMBERS:
-        return _number(key, text)
+        return _checked_number(key, text)
     if text not in TRUTH:
         raise RulesError(f"{key} cannot be {quoted(value)}. {did_you_mean(text, ('true', 'false'))}")
     return TRUTH[text]
 
 
-def _number(key: str, text: str) -> int | None:
+def _checked_number(key: str, text: str) -> int | None:
     lowest, highest, may_be_none = NUMBERS[key]
     if may_be_none and text in {"none", "false", "off"}:
         return None

@@ -1,5 +1,6 @@
 import json
 import socket
+import threading
 from urllib.request import urlopen
 
 import pytest
@@ -8,6 +9,7 @@ from carromcam.dashboard.api import updates
 from carromcam.dashboard.server import streams
 from carromcam.dashboard.server.serving import listen
 from tests.dashboard.tables import BED, MOVED
+from tests.waiting import wait_until
 
 
 def events(stream):
@@ -95,3 +97,21 @@ def test_the_server_is_on_loopback_and_gives_its_port_back(pub):
         assert viewer.recv(15) == b"HTTP/1.0 200 OK"
     assert host == "127.0.0.1"
     listen(port, lan=False).close()
+
+
+def test_stopping_ends_every_stream_and_thread_even_with_a_stalled_viewer(pub):
+    before = set(threading.enumerate())
+    with socket.socket() as stalled, socket.socket() as silent:
+        with pub.play("-").served() as address:
+            stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+            for viewer in (stalled, silent):
+                viewer.connect(("127.0.0.1", int(address.rpartition(":")[2])))
+            stalled.sendall(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            reader = urlopen(f"{address}/api/events?parts=scoreboard", timeout=120)
+            for number in range(40):
+                pub.show(reminders=(MOVED._replace(text=f"news {number}." + "." * 200_000),))
+                assert any(f"news {number}.".encode() in line for line in reader)
+        with reader:
+            reader.read()  # It raises if the stream was cut off.
+        assert silent.recv(1) == b""
+        wait_until(lambda: set(threading.enumerate()) <= before)

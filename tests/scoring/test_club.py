@@ -160,5 +160,5 @@ def test_the_second_format_is_still_read(tmp_path):
         kinds = {type(event.action) for match_id in store.match_ids() for event in store.match(match_id).events}
         assert kinds == {ACTIONS[name] for name in ACTIONS.keys() - LATER_ACTIONS}
         assert (desk.match.sheet.set_up.players, desk.match.paused) == (("Player One", "Player Two"), True)
-        assert (desk.practice.left, desk.rule_choices["house"].queen_points) == (17, 5)
+        assert (desk.practice.left, desk.next_match.rule_choices["house"].queen_points) == (17, 5)
         assert (desk.view.club.ladder[0].name, desk.view.club.bests[0].strokes) == ("Player Three", 1)

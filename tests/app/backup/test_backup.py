@@ -175,7 +175,7 @@ def practise(folder):
 
 def set_house_rules(folder):
     with Store(folder) as store:
-        Desk(store).keep_house_rules(with_settings(CLUB, {"target_points": 29}))
+        Desk(store).next_match.keep_house_rules(with_settings(CLUB, {"target_points": 29}))
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def whole(carromcam):
         for name, last in (("Asha", "concede_match B"), ("Bilal", "concede_match A"), ("Chitra", "concede_match B")):
             go_on(store.start_match(players=(name, "Dev")), f"white | {'- | ' * 12}{last}")
         desk = Desk(store)
-        desk.keep_house_rules(with_settings(CLUB, {"target_points": 29}))
+        desk.next_match.keep_house_rules(with_settings(CLUB, {"target_points": 29}))
         desk.start_round("Esi")
         desk.set_round(desk.practice.with_stroke(19, striker=False))
     return logs("table")

@@ -105,9 +105,9 @@ def test_a_damaged_round_is_no_best(shut):
 def test_a_damaged_setting_is_forgotten(tmp_path):
     with Store(tmp_path) as store:
         store.keep("house_rules", json.dumps({"rules": ICF.name, "settings": {"queen_points": 5}}))
-        assert "house" in Desk(store).rule_choices
+        assert "house" in Desk(store).next_match.rule_choices
         store.run("UPDATE kept SET value = substr(value, 2)")
-        assert "house" not in Desk(store).rule_choices
+        assert "house" not in Desk(store).next_match.rule_choices
 
 
 def test_a_match_that_is_damaged_at_the_hall_holds_up_no_other(evening):
