@@ -7,7 +7,7 @@ from carromcam.scoring.errors import ScoringError
 
 
 class PortError(Exception):
-    """The scoreboard cannot have its port."""
+    """An error in claiming the scoreboard's port."""
 
 
 class SetUpError(ScoringError):

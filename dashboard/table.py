@@ -11,6 +11,8 @@ from carromcam.scoring.terms import Kind, Seat
 
 
 class CameraStatus(StrEnum):
+    """What the camera is doing, as the pages show it."""
+
     NONE = auto()
     CONNECTING = auto()
     LOOKING = auto()
@@ -20,6 +22,8 @@ class CameraStatus(StrEnum):
 
 
 class SeenPiece(NamedTuple):
+    """A piece where the camera sees it."""
+
     id: int
     kind: Kind
     x_mm: int
@@ -57,6 +61,8 @@ class EquipmentHealth(NamedTuple):
 
 
 class LivePicture(NamedTuple):
+    """One of the camera's pictures for the scoreboard. Each new one has another `number`."""
+
     number: int
     jpeg: bytes
     board_box: tuple[float, ...]  # Left, top, right and bottom, as shares of the picture: what a screen must not crop.
@@ -77,6 +83,8 @@ class TableView(NamedTuple):
 
 
 class Table(Protocol):
+    """A table as the dashboard needs it: its desk, and its view as that changes."""
+
     @property
     def desk(self) -> Desk: ...
 
@@ -94,12 +102,12 @@ class Equipment(Protocol):
     def to_json(self) -> dict[str, Any]: ...
 
     def cameras(self) -> list[dict[str, str]]:
-        """The `name` and `label` of each that is plugged in."""
+        """The `name` and `label` of each camera that is plugged in."""
 
     def use_camera(self, name: str | None) -> None: ...
 
     def use_pockets(self, points_px: Sequence[tuple[float, float]] | None) -> None:
-        """With None, the board is searched for."""
+        """Find the board by these four pockets. With None, it is searched for."""
 
     def use_sensors(self, on: bool) -> None: ...
 
@@ -107,7 +115,7 @@ class Equipment(Protocol):
         """What the camera sees, with what was found drawn on it, as a JPEG."""
 
     def live_picture(self) -> LivePicture | None:
-        """The same around the board, for the scoreboard. It may be asked for many times a second."""
+        """The part of that picture around the board, for the scoreboard. It may be asked for many times a second."""
 
     def stroke_picture(self, play_id: str, when: str) -> bytes | None:
         """The bed "before" or "after" a stroke, as a JPEG."""

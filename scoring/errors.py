@@ -7,7 +7,7 @@ QUOTED_CHARACTERS = 40
 
 
 class ScoringError(Exception):
-    """Bad input of any kind. Nothing was changed."""
+    """An error for bad input of any kind. Nothing was changed."""
 
 
 class NotationError(ScoringError):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Concern(StrEnum):
+    """The kind of a reminder."""
+
     PUT_BACK = auto()  # Nobody is at fault for a coin that is not back yet, and the ruling says where it goes.
     FAULT = auto()  # A person may call it a foul.
     MISCOUNT = auto()  # It is answered by a count.

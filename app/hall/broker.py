@@ -23,6 +23,8 @@ class BrokerError(ScoringError):
 
 @dataclass(frozen=True)
 class Broker:
+    """An MQTT broker's address, and what it takes to be let in."""
+
     host: str
     port: int
     user: str | None = None
@@ -34,7 +36,7 @@ class Broker:
 
 
 def read_broker(address: str, password_file: Path | None = None, authority_file: Path | None = None) -> Broker:
-    """From what was typed. Raises `BrokerError`, before any connection is tried."""
+    """The broker, from what was typed. Raises `BrokerError`, before any connection is tried."""
     address = address.strip()
     try:
         url = urlsplit(address if "://" in address else f"mqtt://{address}")
@@ -66,7 +68,7 @@ def _read_password(path: Path) -> str:
 
 
 def _trusting(authority_file: Path | None) -> ssl.SSLContext:
-    """Only the club's own authority if it has one; otherwise the system's."""
+    """A TLS context that trusts only the club's own authority if it has one; otherwise the system's."""
     if authority_file is None:
         return ssl.create_default_context()
     try:

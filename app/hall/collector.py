@@ -39,13 +39,15 @@ SWEEP_S = 1.0  # How often silent tables are noticed, views are saved, and the s
 
 
 class Collector:
+    """A hall's end of the link: it shows the tables' views on the wall, and copies their logs into the history."""
+
     listens_to = (EVERYTHING,)
     will = None
 
     def __init__(self, store: HallStore, club: Club, wall: Wall, clock: Callable[[], float] = time.monotonic) -> None:
         self.run, self.wake = uuid.uuid4().hex, threading.Event()
         self._store, self._club, self._wall, self._clock = store, club, wall, clock
-        self._archivist, self._notices = LogSync(store, club), HallNotices()
+        self._log_sync, self._notices = LogSync(store, club), HallNotices()
         self._lock = threading.RLock()
         self._keeping = threading.Lock()  # Taken first. A view being saved must not bring a forgotten table back.
         self._listings: dict[str, Listing] = {}
@@ -60,7 +62,7 @@ class Collector:
         self._recall()
 
     def join(self, line: Line) -> None:
-        self._archivist.start_afresh()
+        self._log_sync.start_afresh()
         with self._lock:
             self._trouble = None
         line.send(ROLL_CALL, b"{}")
@@ -88,7 +90,7 @@ class Collector:
 
     def work(self, line: Line) -> None:
         for _ in range(len(self._waiting)):
-            self._write(lambda: self._archive(line, *self._waiting.popleft()))
+            self._write(lambda: self._take_in(line, *self._waiting.popleft()))
         with self._lock:
             while self._to_repeat:
                 _ask(line, *self._to_repeat.pop(), after=None)
@@ -185,13 +187,13 @@ class Collector:
             raise MessageError(f"is from one table more than the {MAX_TABLES} that a hall takes")
         return self._listings.setdefault(key, Listing())
 
-    def _archive(self, line: Line, key: str, message: LogMessage | RoundsMessage) -> None:
+    def _take_in(self, line: Line, key: str, message: LogMessage | RoundsMessage) -> None:
         if isinstance(message, RoundsMessage):
-            self._archivist.take_rounds(message)
+            self._log_sync.take_rounds(message)
             self._club_changed = True
             return
         try:
-            taken, after = self._archivist.take_log(message, self._clock())
+            taken, after = self._log_sync.take_log(message, self._clock())
         except MessageError as error:
             self._report_message(key, "log", error)
             return
@@ -203,7 +205,7 @@ class Collector:
             _ask(line, key, message.run, after)
 
     def _write(self, writing: Callable[[], None]) -> None:
-        """A full disk stops the history, and not the wall."""
+        """Write to the store, and report a failure. A full disk stops the history, and not the wall."""
         try:
             writing()
         except StoreError as error:

@@ -34,7 +34,7 @@ class Run:
         self.view, self.asked_s = view, None
 
     def has_missed(self, serial: int, now_s: float) -> bool:
-        """Whether to ask for the view of this number, which the broker may have dropped."""
+        """Whether to ask for the view with this serial number, which the broker may have dropped."""
         waiting = self.asked_s is not None and now_s - self.asked_s < ASK_AGAIN_S
         if waiting or (self.view and self.view.serial == serial):
             return False
@@ -59,7 +59,7 @@ class Listing:
         return run
 
     def recall(self, view: ViewMessage) -> None:
-        """One that the broker retained, and so says nothing of whether the table is there."""
+        """Take a view that the broker retained. It does not show that the table is online."""
         if not self._speaker and not (self.view and self.view.run == view.run and self.view.serial > view.serial):
             self.view = view
 
@@ -79,10 +79,13 @@ class Listing:
 
     @property
     def _speaker(self) -> Run | None:
-        """The one that has run longest, so that a newcomer never takes a table's place."""
+        """The run that is shown under this name: the oldest, so that a newcomer never takes a table's place."""
         return min((run for run in self.runs.values() if run.view), key=lambda run: run.started_s, default=None)
 
     def _is_duplicate(self) -> bool:
-        """Each of two was heard after the other began. Until then, one may be the other before a power cut."""
+        """Whether two tables have this name: each was heard after the other began.
+
+        Until then, they may be one table before and after a power cut.
+        """
         runs = list(self.runs.values())
         return any(a is not b and a.heard_s > b.first_heard_s >= a.first_heard_s for a in runs for b in runs)

@@ -32,11 +32,11 @@ Given = TypeVar("Given")
 
 
 class Line(Protocol):
-    """One connection. What is sent as it fails is lost."""
+    """One connection to the broker, as a member uses it. What is sent as it fails is lost."""
 
     @property
     def idle(self) -> bool:
-        """The broker has acknowledged all that was sent."""
+        """Whether the broker has acknowledged all that was sent."""
 
     def send(self, topic: str, payload: bytes, *, retain: bool = False) -> None: ...
 
@@ -65,11 +65,11 @@ class Member(Protocol):
     def hear(self, topic: str, payload: bytes, retained: bool) -> None: ...
 
     def part(self, trouble: str) -> None:
-        """The connection has ended, or could not be made. It is the last call of all."""
+        """Called when the connection has ended, or could not be made. It is the last call of all."""
 
 
 class Link:
-    """Runs within a `with` block, which it never holds up."""
+    """A member's lasting link to the broker. It runs within a `with` block, which it never holds up."""
 
     def __init__(self, broker: Broker, member: Member) -> None:
         self._broker, self._member = broker, member
@@ -131,7 +131,7 @@ class Link:
 
 
 class _Connection:
-    """Each has a client of its own, so that nothing stale waits in a queue for the next."""
+    """One connection to the broker. Each has a client of its own, so that nothing stale waits for the next."""
 
     def __init__(self, broker: Broker, member: Member) -> None:
         self._broker, self._member = broker, member
@@ -163,7 +163,7 @@ class _Connection:
 
     @property
     def worked(self) -> bool:
-        """Being let in is not enough: an access list may still refuse every message."""
+        """Whether a message has gone through. Being let in is not enough: an access list may refuse them all."""
         return self._echoed and not self._refused
 
     def open(self) -> bool:
@@ -188,7 +188,10 @@ class _Connection:
         self._client.publish(topic, payload, qos=1, retain=retain)
 
     def check(self) -> None:
-        """Mosquitto drops even acknowledgements for a reader that is far behind, and paho would wait for ever."""
+        """Send an echo now and then, and end the connection if the last one has not come back.
+
+        Mosquitto drops even acknowledgements for a reader that is far behind, and paho would wait for ever.
+        """
         if self._called_s is not None and time.monotonic() - self._called_s < ECHO_S:
             return
         if self._awaits_echo or self._taken < self._sent_by_call:

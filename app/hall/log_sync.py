@@ -1,7 +1,7 @@
 """Brings the hall's history level with each table's log, by asking for whatever is missing.
 
-Neither side keeps a cursor. An event's id is random and a log only grows, so a mark that the hall has vouches for all
-before it, whichever table sends it and whatever that table has been through.
+Neither side keeps a cursor. An event's id is random and a log only grows, so if the hall has one of a table's marks, it
+has all the events before it. That holds even after the table was restored or copied.
 """
 
 from dataclasses import dataclass
@@ -27,14 +27,17 @@ class _Progress:
 
 
 class LogSync:
-    """Use it from one thread."""
+    """What copies the tables' logs and practice rounds into a hall's store. Use it from one thread."""
 
     def __init__(self, store: HallStore, club: Club) -> None:
         self._store, self._club = store, club
         self._progress: dict[str, _Progress] = {}
 
     def take_log(self, log: LogMessage, now_s: float) -> tuple[TakenEvents, int | None]:
-        """What was taken, and the position to ask that table for more after. Raises `MessageError`."""
+        """Store a stretch of log. Returns what was taken, and the position to ask for more after, if any.
+
+        Raises `MessageError`.
+        """
         if log.store_version > len(MIGRATIONS):
             raise MessageError("is from a newer carromcam: upgrade the hall, and it fetches that table's matches")
         marks, entries = [LogMark(*mark) for mark in log.after], [entry.logged() for entry in log.entries]
@@ -44,7 +47,7 @@ class LogSync:
         progress, taken = self._progress_of(log.run), TakenEvents(False, [])
         missing = list(takewhile(lambda mark: not self._store.has(mark), marks))
         reached = marks[len(missing)].position if len(missing) < len(marks) else 0
-        if missing and missing[-1].position <= progress.position:  # It came of a message that was not this run's.
+        if missing and missing[-1].position <= progress.position:  # That progress came from another run's message.
             progress.position = reached
         if reached == after and entries:
             reached = entries[-1].mark.position
@@ -62,7 +65,7 @@ class LogSync:
         self._club.merge_finishes(finishes, message.taken_back)
 
     def start_afresh(self) -> None:
-        """Whatever was asked on another connection will not be answered."""
+        """Stop waiting for answers, as whatever was asked on another connection will get none."""
         for progress in self._progress.values():
             progress.asked_s = None
 

@@ -53,17 +53,21 @@ class Payload(BaseModel):
 
 
 class Message(Payload):
-    """`run` is new each time that a table's program starts, which tells two tables of one name apart."""
+    """The base of a table's messages. `run` is new at each start, which tells two tables of one name apart."""
 
     name: Annotated[Name, Field(min_length=1)]
     run: Id
 
 
 class StatusMessage(Message):
+    """A table's `status`: whether it is online."""
+
     online: bool
 
 
 class TableStanding(Message):
+    """A table's `state`: its match, and where that stands."""
+
     match: Id | None
     players: list[Text]
     phase: Text
@@ -73,6 +77,8 @@ class TableStanding(Message):
 
 
 class EquipmentCondition(Message):
+    """A table's `health`: how its camera and sensors are doing."""
+
     camera: CameraStatus
     sensors: bool | None
     recording: bool
@@ -97,7 +103,7 @@ class MatchEvent(Payload):
         return cls.model_construct(**where, **when, source=event.source, action=action_to_json(event.action))  # type: ignore[arg-type]
 
     def event(self) -> Event:
-        """Raises `MessageError`."""
+        """The event as the log holds it. Raises `MessageError`."""
         try:
             if isinstance(action := action_from_json(self.action), SetUp):
                 rules = with_settings(rule_set(action.rules.name), house_settings(action.rules))
@@ -109,7 +115,7 @@ class MatchEvent(Payload):
 
 
 class EventMessage(Message, MatchEvent):
-    pass
+    """One of a table's `events`, as it happens."""
 
 
 class ViewMessage(Message):
@@ -124,10 +130,14 @@ class ViewMessage(Message):
 
 
 class PiecesMessage(Message):
+    """A table's `bed`: where its pieces lie."""
+
     bed: Bed | None
 
 
 class LogEntry(Payload):
+    """One place in a table's log. `event` is None if the table cannot read it."""
+
     position: Count
     id: Id
     follows: Id | None
@@ -156,7 +166,7 @@ class LogMessage(Message):
 
 
 class Practised(Payload):
-    """`id` is of this finish of a round, which has another if it is undone and cleared again."""
+    """A cleared practice round. `id` is of this finish: the round gets another if it is undone and cleared again."""
 
     id: Id
     player: Name
@@ -170,12 +180,14 @@ class Practised(Payload):
 
 
 class RoundsMessage(Message):
+    """A table's `rounds`: its practice bests, and the ids of finishes that were undone."""
+
     rounds: Annotated[list[Practised], Field(max_length=MAX_ROUNDS)]
     taken_back: Annotated[list[Text], Field(max_length=MAX_ROUNDS)] = []
 
 
 class LogRequest(Payload):
-    """From a hall to one run of a table: send your log from `after` this position, or with None all that you show."""
+    """A hall's request to one run of a table: for its log `after` this position, or with None for all that it shows."""
 
     run: Id
     after: Count | None
@@ -196,12 +208,12 @@ Model = TypeVar("Model", bound=Payload)
 
 
 def encode(fields: Mapping[str, Any]) -> bytes:
-    """A file's name in a warning may not be valid Unicode."""
+    """The fields as a payload. What is not valid Unicode, as a file's name in a warning may be, is replaced."""
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 def decode(model: type[Model], payload: bytes) -> Model:
-    """Raises `MessageError`."""
+    """The message in a payload. Raises `MessageError`."""
     if len(payload) > MAX_MESSAGE_BYTES:
         raise MessageError(f"is over {MAX_MESSAGE_BYTES // 1000} KB")
     steps = (1 if bracket in b"[{" else -1 for bracket in _BRACKETS.findall(_STRINGS.sub(b"", payload)))

@@ -7,7 +7,7 @@ MOST = 5
 
 
 class HallNotices:
-    """A sentence is printed once while it stands. When the board is full, one more stands for all the rest."""
+    """The notices on a hall's wall. Each is printed once while it stands. Beyond `MOST`, one stands for the rest."""
 
     def __init__(self) -> None:
         self._until_s: dict[str, float] = {}

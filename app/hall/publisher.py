@@ -41,6 +41,8 @@ _ANNOUNCED = "announced"  # In the store: how far the `events` topic has got.
 
 
 class Publisher:
+    """A table's end of the link: it publishes the table's view and log."""
+
     def __init__(self, name: str, table: Table, clock: Callable[[], float] = time.monotonic) -> None:
         self.run, self.wake, self._clock = uuid.uuid4().hex, threading.Event(), clock
         self._name, self._key, self._table, self._store = name, table_key(name), table, table.desk.store
@@ -81,7 +83,7 @@ class Publisher:
         self.wake.set()
 
     def work(self, line: Line) -> None:
-        """Nothing more is sent until the last has been taken, so a slow broker is given only the latest."""
+        """Send what has changed, once the broker has taken the last. So a slow broker is given only the latest."""
         if not line.idle:
             return
         self._acknowledged, now_s = self._announced, self._clock()
@@ -101,7 +103,10 @@ class Publisher:
             self._keep_place()
 
     def _hear_status(self, status: StatusMessage | None) -> None:
-        """Another's, or this table's own will. Either has replaced what the broker retains for this name."""
+        """React to a status under this table's name: another table's, or this one's own will.
+
+        Either has replaced what the broker retains for the name, so everything is sent again.
+        """
         if status is None or not status.online:
             self._repeat.set()
         elif status.run != self.run and status.run not in self._namesakes:
@@ -139,7 +144,7 @@ class Publisher:
         )
 
     def _send_log(self, line: Line, after: int) -> int:
-        """The position that it reached."""
+        """Send the stretch of log after this position, and return the position that it reached."""
         stretch = self._store.events_after(after, MAX_EVENTS)
         fields = {"after": self._store.marks(after), "entries": list(map(_entry, stretch)), "serial": self._serial}
         ours = {"last": self._store.last_position, "time": time.time(), "store_version": len(MIGRATIONS)}
@@ -153,7 +158,7 @@ class Publisher:
             self._announced = mark.position
 
     def _keep_place(self) -> None:
-        """A crash before this only has a few events announced twice."""
+        """Save how far events have been announced. A crash before this only has a few announced twice."""
         if (place := self._acknowledged) != self._kept:
             self._store.keep(_ANNOUNCED, str(place))
             self._kept = place

@@ -1,4 +1,4 @@
-"""A decided stroke in the log's words, with the evidence that is kept beside it."""
+"""A decided stroke as the log keeps it: with its doubts, and the evidence beside it."""
 
 from dataclasses import replace
 from typing import Any, cast

@@ -32,7 +32,7 @@ NARROWEST_PX = 640  # A smaller video is enlarged, or the words under it could n
 
 
 class Cue(NamedTuple):
-    """A stroke on the reel."""
+    """A stroke in the video, with what is drawn and written of it."""
 
     flick_s: float
     rest_s: float
@@ -43,10 +43,10 @@ class Cue(NamedTuple):
     trails: list[Trail]
 
 
-def make_film(name: str, folder: Path, reel: Segment, sheets: Sequence[Sheet], go_on: GoOn) -> str | None:
-    """`name` is one of `dashboard.report.pages.FILMS`. Returns why it was not made, if it was not."""
+def make_film(name: str, folder: Path, segment: Segment, sheets: Sequence[Sheet], go_on: GoOn) -> str | None:
+    """Make one of `dashboard.report.pages.FILMS`. Returns why it was not made, if it was not."""
     cues, whole = _cues(sheets), name == "annotated.mp4"
-    spans_s = [(reel.from_s, reel.to_s or math.inf)] if whole else _highlight_spans(cues, reel)
+    spans_s = [(segment.from_s, segment.to_s or math.inf)] if whole else _highlight_spans(cues, segment)
     if not spans_s:
         return "Nothing was pocketed, so there are no highlights."
     silent, draft, source = folder / f"silent-{name}", folder / f"draft-{name}", folder / VIDEO_NAME
@@ -55,12 +55,12 @@ def make_film(name: str, folder: Path, reel: Segment, sheets: Sequence[Sheet], g
     try:
         with H264Writer(silent) as writer:
             for from_s, to_s in spans_s:
-                shift_s = done_s - from_s + reel.zero_s
-                with Video(source, max(from_s - reel.zero_s, 0)) as video:
+                shift_s = done_s - from_s + segment.zero_s
+                with Video(source, max(from_s - segment.zero_s, 0)) as video:
                     for frame in video:
-                        if frame.time_s + reel.zero_s >= to_s:
+                        if frame.time_s + segment.zero_s >= to_s:
                             break
-                        writer.add(frame.time_s + shift_s, painter.paint(frame.bgr, frame.time_s + reel.zero_s))
+                        writer.add(frame.time_s + shift_s, painter.paint(frame.bgr, frame.time_s + segment.zero_s))
                         if not go_on(f"Making {name}", frame.time_s + shift_s, total_s):
                             return f"Interrupted: {name} was not made."
                 sound.append(Cut(source, shift_s - video.origin_s, done_s, done_s + to_s - from_s))
@@ -84,17 +84,17 @@ def _cues(sheets: Sequence[Sheet]) -> list[Cue]:
     return sorted(cues, key=lambda cue: cue.flick_s)
 
 
-def _highlight_spans(cues: Sequence[Cue], reel: Segment) -> list[tuple[float, float]]:
-    spans_s = [(0.0, reel.from_s)]
+def _highlight_spans(cues: Sequence[Cue], segment: Segment) -> list[tuple[float, float]]:
+    spans_s = [(0.0, segment.from_s)]
     for cue in (cue for cue in cues if cue.highlight):
         spans_s.append(
-            (max(cue.flick_s - LEAD_IN_S, spans_s[-1][1]), min(cue.rest_s + LINGER_S, reel.to_s or math.inf))
+            (max(cue.flick_s - LEAD_IN_S, spans_s[-1][1]), min(cue.rest_s + LINGER_S, segment.to_s or math.inf))
         )
     return [(from_s, to_s) for from_s, to_s in spans_s[1:] if to_s > from_s]
 
 
 class _Painter:
-    """Ask for the pictures in order of time."""
+    """What draws the trails and the caption on a film's pictures. Ask for them in order of time."""
 
     def __init__(self, cues: Sequence[Cue], names: Names, folder: Path) -> None:
         self._cues, self._names, self._poses = cues, names, Poses(folder)

@@ -19,6 +19,8 @@ _SUBPIXEL_BITS = 4
 
 
 class Caption(NamedTuple):
+    """What the band under a picture says."""
+
     sides: tuple[str, str]
     score: tuple[int, int]
     playing: Side | None
@@ -27,7 +29,7 @@ class Caption(NamedTuple):
 
 
 def paint_trails(picture: Picture, pose: Array, trails: Sequence[dict[str, Any]], since_flick_s: float) -> None:
-    """Each as far as its piece has got."""
+    """Draw each trail as far as its piece has got."""
     scale_px = span_px(pose)
     for trail in trails:
         points = np.array([point for point in trail["points"] if point[0] <= since_flick_s + 1e-3])
@@ -70,7 +72,7 @@ def caption_band(caption: Caption, width: int) -> Picture:
 def _write(
     band: Picture, text: str, at: tuple[int, int], size_px: float, colour: Sequence[int], room_px: int, align: float = 0
 ) -> int:
-    """Smaller if it would not fit. `align` is 0 to start at the point, and 1 to end there. Returns where it ends."""
+    """Write text, smaller if it would not fit, and return where it ends. `align` 0 starts at `at`; 1 ends there."""
     text = text.translate({0x2068: None, 0x2069: None})
     if not text:
         return at[0]
@@ -83,7 +85,7 @@ def _write(
 
 
 def _can_write(text: str) -> bool:
-    """OpenCV's fonts lack many scripts, and draw a question mark for each letter."""
+    """Whether OpenCV's font has every letter. It lacks many scripts, and draws question marks for them."""
     return all(letter in "?\u2068\u2069" or not np.array_equal(_glyph(letter), _glyph("?")) for letter in text)
 
 

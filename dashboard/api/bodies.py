@@ -10,11 +10,16 @@ from carromcam.scoring.log.match import checked_key
 
 
 class Body(BaseModel):
+    """A request's JSON body. Unknown fields and values of the wrong type are refused."""
+
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
 class ChangeBody(Body):
-    """`key` makes a repeat harmless. With `after`, the change is made only if that is still the table's version."""
+    """A request for a change.
+
+    `key` makes a repeat harmless. With `after`, the change is made only if that is still the table's version.
+    """
 
     key: Annotated[str, AfterValidator(checked_key)] | None = None
     after: str | None = None

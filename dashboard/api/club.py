@@ -1,4 +1,4 @@
-"""The club's memory, which anyone may read. These routes need no table."""
+"""The club's ladder, players and matches, which anyone may read. These routes need no table."""
 
 from flask import Blueprint, Response, abort, jsonify, request
 

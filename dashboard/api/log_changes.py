@@ -45,7 +45,7 @@ class LogChange(LogEdit):
     rules: str | None = None
 
     def make(self, desk: Desk, match: MatchLog) -> Event | None:
-        """Returns what was entered; nothing for an undo, a redo or a repeat."""
+        """Make the change, and return what was entered: nothing for an undo, a redo or a repeat."""
         if self.is_repeat(match):
             return None
         if self.do in {"undo", "redo"}:

@@ -1,4 +1,4 @@
-"""Pairing a phone, and taking that back."""
+"""Pairing a phone, and unpairing it."""
 
 from functools import lru_cache
 from typing import Annotated
@@ -18,22 +18,24 @@ _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Macintosh", "Linux")
 
 
 class Code(Body):
+    """A request to pair, with the code that was typed."""
+
     code: Annotated[str, Field(max_length=40)]
 
 
-def phone_routes(gate: Access) -> Blueprint:
-    routes, pairing = Blueprint("phones", __name__), gate.pairing
+def phone_routes(access: Access) -> Blueprint:
+    routes, pairing = Blueprint("phones", __name__), access.pairing
 
     @routes.get("/pairing")
     @open_to_all
     def invitation() -> Response:
-        """Only a manager is told the players' code. That browser may be the TV, so none is told the manager's."""
+        """How to pair. Only a manager is told the players' code. Its browser may be the TV, so none gets its own."""
         you = {"paired": is_paired(), "role": role()}
-        if not gate.lan:
+        if not access.lan:
             return jsonify(**you, code=None, address=None, qr=None)
         code = pairing.code() if is_manager() else None
-        qr = _qr(pairing_link(gate.port, code))
-        return jsonify(**you, code=code and spaced(code), address=pairing_link(gate.port, None), qr=qr)
+        qr = _qr(pairing_link(access.port, code))
+        return jsonify(**you, code=code and spaced(code), address=pairing_link(access.port, None), qr=qr)
 
     @routes.post("/pairing")
     @open_to_all
@@ -41,10 +43,10 @@ def phone_routes(gate: Access) -> Blueprint:
         device = next((name for name in _DEVICES if name in request.user_agent.string), "Device")
         address = request.remote_addr or "unknown"
         label = f"{device} behind a proxy" if is_behind_proxy() else f"{device} at {address}"
-        token = pairing.pair(read(Code).code, address, label, gate.phone())
+        token = pairing.pair(read(Code).code, address, label, access.phone())
         phone = pairing.phone_with(token)
         response = jsonify(token=token, role=phone and phone.role)
-        response.set_cookie(gate.cookie, token, COOKIE_LIFE_S, httponly=True, samesite="Strict")
+        response.set_cookie(access.cookie, token, COOKIE_LIFE_S, httponly=True, samesite="Strict")
         return response
 
     @routes.get("/phones")

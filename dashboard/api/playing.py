@@ -29,6 +29,8 @@ SAME_INSERTION_S = 60.0  # Finding the place of a missed stroke takes two people
 
 
 class NewMatch(ChangeBody):
+    """A request to start a match."""
+
     players: list[str] = []  # noqa: RUF012 (pydantic copies it)
     doubles: bool | None = None
     rules: str | None = None
@@ -37,6 +39,8 @@ class NewMatch(ChangeBody):
 
 
 class PracticeChange(ChangeBody):
+    """A request to start, change or stop a round of solo practice."""
+
     do: Literal["start", "stroke", "recount", "undo", "stop"]
     player: str = ""
     coins: int = 0
@@ -66,7 +70,7 @@ def playing_routes(desk: Desk) -> Blueprint:
                 make()
         return done()
 
-    def within_reach(match_id: str) -> MatchLog:
+    def changeable(match_id: str) -> MatchLog:
         match = stored_match(desk.store, match_id)
         if not desk.is_recent(match):
             require_manager("change an earlier match")
@@ -90,28 +94,28 @@ def playing_routes(desk: Desk) -> Blueprint:
             elif body.preview:
                 if body.do in {"dismiss", "new_players"} or not (about or desk.match):
                     abort(400, "Only a change to a match's log can be previewed.")
-                return jsonify(body.consequences(desk, within_reach(match_id) if about else _current(desk, body)))
+                return jsonify(body.consequences(desk, changeable(match_id) if about else _current(desk, body)))
             elif body.do == "dismiss":
                 desk.dismiss(needed(body.target, "target"))
             elif body.do == "new_players":
-                desk.hand_over(within_reach(match_id) if about else _current(desk, body), needed(body.target, "target"))
+                desk.hand_over(changeable(match_id) if about else _current(desk, body), needed(body.target, "target"))
             else:
-                _enter(desk, within_reach(match_id) if about else _current(desk, body), body, scorers)
+                _enter(desk, changeable(match_id) if about else _current(desk, body), body, scorers)
         return done()
 
     @routes.post("/matches/<match_id>/resume")
     @for_players
     def resume(match_id: str) -> Response:
-        return change(lambda: desk.resume(within_reach(match_id)))
+        return change(lambda: desk.resume(changeable(match_id)))
 
     @routes.post("/matches/<match_id>/remove")
     def remove(match_id: str) -> Response:
-        return change(lambda: desk.set_removed(within_reach(match_id), removed=True))
+        return change(lambda: desk.set_removed(changeable(match_id), removed=True))
 
     @routes.post("/matches/<match_id>/bring_back")
     @for_players
     def bring_back(match_id: str) -> Response:
-        if (match := within_reach(match_id)) is not desk.match:
+        if (match := changeable(match_id)) is not desk.match:
             require_manager("bring back a match that was removed")
         return change(lambda: desk.set_removed(match, removed=False))
 
@@ -128,7 +132,7 @@ def playing_routes(desk: Desk) -> Blueprint:
 
 
 def _new_set_up(desk: Desk, body: NewMatch) -> SetUp:
-    """Side A always breaks first. So the list starts from the breaker, and goes the same way round."""
+    """The set-up that was asked for. Side A always breaks first, so the players are listed from the breaker on."""
     if body.rematch:
         if desk.match is None:
             raise LogError("There is no match to play again: start a new one.")
@@ -146,7 +150,7 @@ def _new_set_up(desk: Desk, body: NewMatch) -> SetUp:
 
 
 def _current(desk: Desk, body: LogChange) -> MatchLog:
-    """Only a play that can be made starts a match."""
+    """The match that a change to "current" is about. If there is none, only a possible play starts one."""
     if desk.match and not desk.practice and (not desk.match.removed or body.do != "play" or body.preview):
         return desk.match
     if not desk.practice:
@@ -168,7 +172,10 @@ def _enter(desk: Desk, match: MatchLog, body: LogChange, scorers: dict[str, str 
 
 
 def _refuse_second_insertion(match: MatchLog, action: Insert, scorers: dict[str, str | None]) -> None:
-    """A correction carries no version, so that it can be made while play goes on."""
+    """Refuse a stroke that another phone has just added.
+
+    The version cannot show this: a correction carries none, so that it can be made while play goes on.
+    """
     for event in (row.entry.event for row in match.sheet.rows):
         by_another = scorers.get(event.id, visitor()) != visitor()
         if by_another and event.action == action and abs(time.time() - event.wall_s) < SAME_INSERTION_S:
@@ -176,7 +183,10 @@ def _refuse_second_insertion(match: MatchLog, action: Insert, scorers: dict[str,
 
 
 def _refuse_second_scorer(match: MatchLog, scorers: dict[str, str | None]) -> None:
-    """A phone whose screen has only just shown another's stroke has the right version, and still means that stroke."""
+    """Refuse a stroke that comes straight after another scorer's, as it is the same stroke.
+
+    The version cannot show this: a phone whose screen has only just shown that stroke has the right one.
+    """
     last = match.events[-1]
     by_another = last.source is not Source.PERSON or scorers.get(last.id, visitor()) != visitor()
     if isinstance(last.action, Stroke) and by_another and abs(time.time() - last.wall_s) < SAME_STROKE_S:

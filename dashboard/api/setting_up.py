@@ -15,18 +15,26 @@ from carromcam.scoring.rules.settings import LABELS, NUMBERS, rule_set, with_set
 
 
 class CameraChange(Body):
+    """A request to use another camera."""
+
     camera: Annotated[str, Field(max_length=2000)] | None
 
 
 class PocketsChange(Body):
+    """A request to use these four pockets, in pixels; with None, to search for the board."""
+
     pockets: Annotated[list[tuple[float, float]], Field(min_length=4, max_length=4)] | None
 
 
 class SensorsChange(Body):
+    """A request to turn the pocket sensors on or off."""
+
     on: bool
 
 
 class HouseRules(Body):
+    """A request to save house rules: a rule set's name, and the settings to change."""
+
     rules: str
     settings: dict[str, bool | int | str | None]
 

@@ -19,7 +19,7 @@ PARTS: dict[str, Callable[[TableView], object]] = {
 
 
 class Updates(Streams):
-    """Only the parts that somebody wants are written."""
+    """The event streams of one table. Only the parts that somebody wants are written."""
 
     def __init__(self, table: Table) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class Updates(Streams):
         yield from super().stream(viewer)
 
     def _write(self) -> None:
-        """Each part that somebody wants, if what it is made from has changed."""
+        """Publish each part that somebody wants, if what it is made from has changed."""
         with self._lock:
             view, wanted = self._table.view, {name for viewer in self._viewers for name in viewer.parts}
             own: dict[str, object] = {"bed": view.bed, "club": view.desk.club}

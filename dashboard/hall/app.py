@@ -25,7 +25,7 @@ TABLE_PARTS = ("scoreboard", "bed", "club")
 
 
 def create_hall_app(wall: Wall, club: Club, store: HallStore, forget: Callable[[str], None], *, lan: bool) -> Flask:
-    """`forget` is given a table's name, and raises `ScoringError` if it is online."""
+    """The hall's pages and API. `forget` takes a table off by name, and raises `ScoringError` if it is online."""
     app = guarded_app(None, lan=lan)
     for routes in (club_routes(club, store), _table_routes(wall, forget)):
         app.register_blueprint(routes, url_prefix="/api")
@@ -49,7 +49,7 @@ def create_hall_app(wall: Wall, club: Club, store: HallStore, forget: Callable[[
 
 
 def _asked_key() -> str:
-    """A name rides in the query, as no path could hold one such as "A/B" or ".."."""
+    """The key of the table that is asked for. Its name is in the query, as no path could hold "A/B" or ".."."""
     return table_key(clean_name(request.args.get("table", "")))
 
 

@@ -6,5 +6,5 @@ from carromcam.scoring.text.names import name_key
 
 
 def table_key(name: str) -> str:
-    """Two names with one key are one table. It is plain ASCII, with no character that means anything in a topic."""
+    """The form of a table's name in topics and comparisons: ASCII, with no character that is special in a topic."""
     return quote(name_key(name).replace(" ", "-"), safe="")

@@ -5,7 +5,7 @@ from carromcam.dashboard.views.questions import waits_for_a_person, warnings_jso
 
 
 def needs_of(view: TableView) -> list[str]:
-    """The most pressing first."""
+    """What a table needs, the most pressing first."""
     health, rows = view.health, () if view.desk.practice else view.sheet.rows
     in_play = bool(rows) and not view.sheet.state.winner and not view.desk.paused
     needs = {

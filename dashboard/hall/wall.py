@@ -30,7 +30,10 @@ class HeardTable(NamedTuple):
 
 
 class Wall(Streams):
-    """Safe to use from several threads. Each table has streamed parts of its own, so a stroke costs one tile."""
+    """What a hall's screens show of its tables, and their event streams.
+
+    Safe to use from several threads. Each table has streamed parts of its own, so a stroke costs one tile.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,7 +43,7 @@ class Wall(Streams):
         self._notices: list[str] = []
 
     def show_table(self, key: str, table: HeardTable | None) -> None:
-        """With None, it is taken off."""
+        """Put a table on the wall, or bring it up to date. With None, it is taken off."""
         with self._lock:
             if table == (was := self.tables.get(key)):
                 return
@@ -57,7 +60,7 @@ class Wall(Streams):
             self._publish(events)
 
     def show_hall(self, trouble: str | None, notices: list[str]) -> None:
-        """`trouble` is why there is no connection to the broker."""
+        """Show the hall's notices, and its `trouble`, which is why there is no connection to the broker."""
         with self._lock:
             if "hall" not in self._events or (trouble, notices) != (self._trouble, self._notices):
                 self._trouble, self._notices = trouble, notices
@@ -74,7 +77,7 @@ class Wall(Streams):
 
 
 def table_json(table: HeardTable) -> dict[str, Any]:
-    """As other programs read it."""
+    """A table as other programs read it."""
     return {"name": table.name, "online": table.online, "needs": _needs(table), "state": table.state}
 
 
@@ -116,5 +119,5 @@ def _needs(table: HeardTable) -> list[str]:
 
 
 def _in_order(name: str) -> list[str | int]:
-    """Table 2 comes before Table 10."""
+    """A sort key by which Table 2 comes before Table 10."""
     return [int(part) if odd % 2 else part for odd, part in enumerate(re.split(r"(\d+)", name.casefold()))]

@@ -16,24 +16,24 @@ from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.results import winner_of
 from carromcam.scoring.log.sheet import Row, Sheet
 from carromcam.scoring.rules.plays import Stroke
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.terms import Kind, Queen, Side
 from carromcam.scoring.text.names import Names, shooter
 from carromcam.scoring.text.notation import write_play
 from carromcam.scoring.text.wording import counted, describe, describe_marks, describe_speed
 
 
-def story_json(showing: SegmentedMatch) -> dict[str, Any]:
-    sheet, numbers = showing.sheet, count(1)
+def story_json(match: SegmentedMatch) -> dict[str, Any]:
+    sheet, numbers = match.sheet, count(1)
     names, highlights, trails = Names.of(sheet.set_up), highlights_of(sheet), trails_by_id(sheet.rows)
     plays = [
         play_json(row, names, trails[row.id])
-        | dict(zip(("reel", "at_s"), showing.places[row.id], strict=True))
+        | dict(zip(("reel", "at_s"), match.places[row.id], strict=True))
         | {"number": next(numbers) if isinstance(row.play, Stroke) else None}
         | {"highlight": highlights[row.id].title if row.id in highlights else None}
         for row in sheet.rows
     ]
-    return summary_json(sheet, names) | {"reels": [reel._asdict() for reel in showing.reels], "plays": plays}
+    return summary_json(sheet, names) | {"reels": [segment._asdict() for segment in match.segments], "plays": plays}
 
 
 def summary_json(sheet: Sheet, names: Names) -> dict[str, Any]:
@@ -118,14 +118,14 @@ def _result(sheet: Sheet, names: Names) -> str:
 
 
 def _board_name(row: Row) -> str:
-    if BOOKS[row.before.rules.name].board_is_a_game:
+    if FIXED_RULES[row.before.rules.name].board_is_a_game:
         return f"Game {len(row.before.boards) + 1}"
     board = f"Board {row.before.boards_in_game + 1}"
     return f"Game {row.before.games_played + 1}, {board.lower()}" if row.before.rules.games_per_match > 1 else board
 
 
 def _boards(sheet: Sheet) -> list[dict[str, Any]]:
-    """A demand ends the same board again, with more points."""
+    """Each finished board. A demand ends the same board again, with more points, so it replaces that line."""
     boards: list[dict[str, Any]] = []
     for row in sheet.rows:
         if row.ruling and (result := row.ruling.board_result):
@@ -136,7 +136,7 @@ def _boards(sheet: Sheet) -> list[dict[str, Any]]:
 
 
 def _coins_down(row: Row) -> list[int]:
-    """For each side, on this play's own board."""
+    """How many coins each side has down on this play's own board."""
     board = row.after.board
     if not (row.ruling and row.ruling.board_result):
         return [board.down_of(side) for side in Side]

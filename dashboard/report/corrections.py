@@ -25,7 +25,7 @@ _MOVED_ON = "Somebody has changed this match meanwhile, so yours was not saved. 
 
 
 class Choices(Body):
-    """With no `rules`, they stay as they are."""
+    """A set-up as a form gives it. With no `rules`, they stay as they are."""
 
     rules: str | None = None
     doubles: bool = False
@@ -37,9 +37,10 @@ class Choices(Body):
 
 
 class Correction(Choices, LogEdit):
-    """`play` is an id, `line` a play in the notation, and `time_s` the flick of a stroke that was missed.
+    """A change to an analysed match, from its report.
 
-    `after` is the id of the match's last event. `keep_players` leaves later strokes with who played them.
+    `play` is an id, `line` a play in the notation, and `time_s` the flick of a stroke that was missed. `after` is the
+    id of the match's last event.
     """
 
     do: Literal["amend", "insert", "delete", "set_up", "undo", "missed"]
@@ -48,7 +49,7 @@ class Correction(Choices, LogEdit):
     time_s: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
 
     def apply(self, match: MatchLog, offered: Mapping[str, Rules], missed: Sequence[MissedChange]) -> dict[str, str]:
-        """Make it, once. A `preview` changes nothing, and says what it would do to the `result` and later `turns`."""
+        """Make the change, once. A preview only returns what it would do to the `result` and to later `turns`."""
         if self.is_repeat(match):
             return {}
         if self.after not in {None, match.events[-1].id}:
@@ -94,6 +95,6 @@ def name_undoable(match: MatchLog) -> str | None:
 
 
 def _undoable(match: MatchLog) -> Event | None:
-    """Only a person's changes: the camera's strokes are deleted one by one, and by name."""
+    """What Undo would take back, if it is a person's change. The camera's strokes are deleted one by one instead."""
     event = match.undoable
     return event if event and event.source is Source.PERSON else None

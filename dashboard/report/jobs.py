@@ -1,4 +1,4 @@
-"""Long work on uploads, one job at a time. The work itself is the workshop's, which the dashboard is handed."""
+"""Long work on uploads, one job at a time. The work itself is done by a worker, which the dashboard is handed."""
 
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -11,6 +11,8 @@ ANALYSE = "analyse"  # The other tasks are the names of the films.
 
 
 class Worker(Protocol):
+    """What analyses uploads, makes their films, and finds the recordings of live matches."""
+
     @property
     def recordings_folder(self) -> Path:
         """Where live matches are recorded."""
@@ -18,12 +20,16 @@ class Worker(Protocol):
     def find_recorded(self, play_ids: Iterable[str]) -> Mapping[str, tuple[Path, float]]:
         """The recording of each of these strokes that has one, and the flick's time in it."""
 
-    def run(self, task: str, folder: Path, tell: Callable[[float | None], None], stop: threading.Event) -> str | None:
-        """Do a task on an upload, telling what share is done, until it ends or is stopped. Returns why it failed."""
+    def run(
+        self, task: str, folder: Path, on_progress: Callable[[float | None], None], stop: threading.Event
+    ) -> str | None:
+        """Do a task on an upload until it ends or is stopped, reporting the share done. Returns why it failed."""
 
 
 @dataclass
 class Job:
+    """One task on one upload: waiting, running or done."""
+
     begun: bool = False
     share: float | None = 0.0
     problem: str | None = None
@@ -32,27 +38,27 @@ class Job:
 
 
 class Jobs:
-    """Safe to use from several threads."""
+    """The queue of tasks on uploads. Safe to use from several threads."""
 
-    def __init__(self, workshop: Worker) -> None:
-        self._workshop, self._lock = workshop, threading.Lock()
-        self._bench = ThreadPoolExecutor(1, "report")
+    def __init__(self, worker: Worker) -> None:
+        self._worker, self._lock = worker, threading.Lock()
+        self._executor = ThreadPoolExecutor(1, "report")
         self._jobs: dict[tuple[Path, str], Job] = {}
 
     def of(self, folder: Path) -> dict[str, Job]:
-        """The latest of each task."""
+        """An upload's latest job of each task."""
         with self._lock:
             return {task: job for (place, task), job in self._jobs.items() if place == folder}
 
     def start(self, folder: Path, task: str) -> None:
-        """Unless it is under way."""
+        """Queue a task, unless it is under way."""
         with self._lock:
             if (folder, task) not in self._jobs or self._jobs[folder, task].future.done():
                 job = self._jobs[folder, task] = Job()
-                job.future = self._bench.submit(self._run, job, folder, task)
+                job.future = self._executor.submit(self._run, job, folder, task)
 
     def stop(self, folder: Path | None = None) -> None:
-        """Those of one upload, or all. When this returns, nothing more is written."""
+        """Stop one upload's jobs, or all. When this returns, nothing more is written."""
         with self._lock:
             jobs = [self._jobs.pop(key) for key in list(self._jobs) if folder in {None, key[0]}]
         for job in jobs:
@@ -60,12 +66,12 @@ class Jobs:
         wait([job.future for job in jobs if not job.future.cancel()])
 
     def close(self) -> None:
-        self._bench.shutdown(wait=False, cancel_futures=True)
+        self._executor.shutdown(wait=False, cancel_futures=True)
         self.stop()
 
     def _run(self, job: Job, folder: Path, task: str) -> None:
-        def tell(share: float | None) -> None:
+        def on_progress(share: float | None) -> None:
             job.share = share
 
         job.begun = True
-        job.problem = self._workshop.run(task, folder, tell, job.stop)
+        job.problem = self._worker.run(task, folder, on_progress, job.stop)

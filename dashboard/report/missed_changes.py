@@ -20,6 +20,8 @@ from carromcam.scoring.text.wording import describe_reading
 
 
 class MissedChange(NamedTuple):
+    """A change that only the upload's own log has, as an action for the history's log."""
+
     id: str
     words: str
     action: Action

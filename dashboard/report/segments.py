@@ -1,4 +1,4 @@
-"""Where a match can be watched. A reel is one video, or a stretch of drawing for strokes that were not filmed."""
+"""Where a match can be watched. A segment is one video, or a stretch of drawing for strokes that were not filmed."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -15,9 +15,10 @@ LONGEST_STROKE_S = 15.0
 
 
 class Segment(NamedTuple):
-    """Times are on the reel's own clock, which reads `zero_s` at the video's first frame.
+    """One video, or a stretch of drawing if it has no `source`.
 
-    `chunks_s` is when each file of tracks begins. `base_lines` are by seat: middle, half gap and end, in mm.
+    Times are on the segment's own clock, which reads `zero_s` at the video's first frame. `chunks_s` is when each file
+    of tracks begins. `base_lines` are by seat: middle, half gap and end, in mm.
     """
 
     source: str | None
@@ -29,20 +30,20 @@ class Segment(NamedTuple):
 
 
 class SegmentedMatch(NamedTuple):
-    """A match and its reels. `places` gives each play's reel and its time there, by the play's id."""
+    """A match and its segments. `places` gives each play's segment and its time there, by the play's id."""
 
     sheet: Sheet
-    reels: list[Segment]
+    segments: list[Segment]
     places: dict[str, tuple[int, float]]
 
 
-def on_one_reel(sheet: Sheet, reel: Segment) -> SegmentedMatch:
-    """For an analysed video, whose clock is the log's."""
-    places, time_s = {}, reel.from_s
+def on_one_reel(sheet: Sheet, segment: Segment) -> SegmentedMatch:
+    """A match on one analysed video, whose clock is the log's."""
+    places, time_s = {}, segment.from_s
     for row in sheet.rows:
         time_s = time_s if row.entry.event.video_s is None else row.entry.event.video_s
         places[row.id] = 0, round(time_s, 3)  # As a stroke's is, so that a call at its flick has the very same.
-    return SegmentedMatch(sheet, [reel], places)
+    return SegmentedMatch(sheet, [segment], places)
 
 
 def inserted_at(sheet: Sheet, play: Play, time_s: float) -> Play | Insert:
@@ -52,7 +53,7 @@ def inserted_at(sheet: Sheet, play: Play, time_s: float) -> Play | Insert:
 
 
 def on_recordings(sheet: Sheet, recorded: Mapping[str, tuple[str, float]]) -> SegmentedMatch:
-    """For a live match. `recorded` gives each filmed stroke's recording, by its address, and the time in it."""
+    """A live match on its recordings. `recorded` gives each filmed stroke's recording, by address, and its time."""
     sources: list[str | None] = []
     places, drawn_s = {}, 0.0
     for row in sheet.rows:
@@ -63,17 +64,17 @@ def on_recordings(sheet: Sheet, recorded: Mapping[str, tuple[str, float]]) -> Se
             sources.append(source)
         places[row.id] = sources.index(source), time_s
     lines = base_lines_of(sheet.rows)
-    reels = [Segment(source, to_s=None if source else drawn_s, base_lines=lines) for source in sources or [None]]
-    return SegmentedMatch(sheet, reels, places)
+    segments = [Segment(source, to_s=None if source else drawn_s, base_lines=lines) for source in sources or [None]]
+    return SegmentedMatch(sheet, segments, places)
 
 
 def base_lines_of(rows: Iterable[Row]) -> dict[str, Any]:
-    """The log has only the shooter's, so all four are drawn like the first."""
+    """The base lines by seat. The log has only each shooter's, so all four are drawn like the first."""
     seen = next(filter(None, (evidence_of(row.entry).base_line_mm for row in rows)), None)
     return dict.fromkeys(map(str, Seat), seen)
 
 
 def lasts_s(row: Row) -> float:
-    """From the flick until all is still."""
+    """How long a stroke lasts, from the flick until all is still."""
     flick_s, rest_s = row.entry.event.video_s, evidence_of(row.entry).rest_s
     return 0.0 if flick_s is None or rest_s is None else min(max(rest_s - flick_s, 0.0), LONGEST_STROKE_S)

@@ -22,7 +22,10 @@ from carromcam.scoring.text.typed_games import write_game
 
 
 class _Opened(NamedTuple):
-    """`own` has the logs in the upload's folder, by id. Each of `matches` is one of those, or the history's."""
+    """An upload with its logs open.
+
+    `own` has the logs in the upload's folder, by id. Each of `matches` is one of those, or the history's.
+    """
 
     upload: Upload
     own: dict[str, MatchLog]
@@ -33,7 +36,7 @@ class _Opened(NamedTuple):
 
 
 class UploadMatches:
-    """Every method is for the request under way, and refuses what its visitor may not do."""
+    """What the routes do to uploads. Each method refuses what the request's visitor may not do."""
 
     def __init__(self, desk: Desk, uploads: Uploads, jobs: Jobs) -> None:
         self._desk, self._history, self._uploads, self._jobs = desk, desk.store, uploads, jobs
@@ -48,7 +51,7 @@ class UploadMatches:
         return self._uploads.get(upload_id) or abort(404, "There is no such video: it may have been deleted.")
 
     def visitors_own(self, upload_id: str) -> Upload:
-        """A manager may treat any so."""
+        """The upload, if it is the visitor's own. A manager may treat any as their own."""
         if not _is_visitors_own(upload := self.upload(upload_id)):
             require_manager("change somebody else's video")
         return upload
@@ -87,7 +90,7 @@ class UploadMatches:
             self._uploads.remove(upload)
 
     def correct(self, upload_id: str, number: int, correction: Correction) -> dict[str, str]:
-        """Returns a preview's consequences."""
+        """Make a correction, or return a preview's consequences."""
         self.visitors_own(upload_id)
         with self._opened(upload_id) as opened:
             match = opened.match(number)
@@ -101,7 +104,7 @@ class UploadMatches:
             return consequences
 
     def add_to_history(self, upload_id: str, number: int, *, anyway: bool, instead_of: str | None) -> MatchLog | None:
-        """Returns the history's match that seems to be the same game, if this one was not added for that reason."""
+        """Add a match to the history. If one there seems to be the same game, return that instead."""
         with self._opened(upload_id) as opened:
             match = opened.match(number)
             same = None if anyway else same_game_in(match, self._history)
@@ -134,14 +137,14 @@ class UploadMatches:
             to_make = {name: words for name, words in FILMS.items() if name not in films and _is_visitors_own(upload)}
             copies = [match.copy() for match in opened.matches]  # So that each version is that of the sheet shown.
         matches = [self._editing(opened, match) for match in copies]
-        showings = [on_one_reel(match.sheet, analysed.reel) for match in copies]
+        segmented = [on_one_reel(match.sheet, analysed.reel) for match in copies]
         editing = {"rules": self.rule_names, "films": to_make, "manager": is_manager(), "matches": matches}
         extras = {"home": "/report/", "editor": "/report/static/editor.js", "editing": editing}
-        return Report(upload.title, showings, analysed.warning, films, extras)
+        return Report(upload.title, segmented, analysed.warning, films, extras)
 
     @contextmanager
     def _opened(self, upload_id: str) -> Iterator[_Opened]:
-        """For one request at a time. Films of an earlier score go, wherever the match was corrected."""
+        """Open an upload's logs, for one request at a time. Films that show an earlier score are deleted."""
         with self._lock:
             upload = self.upload(upload_id)
             if not upload.record.analysed:

@@ -31,23 +31,30 @@ _TRACKS = re.compile(r"page/tracks-\d+\.js")
 
 
 class _Offer(Choices):
+    """A request to start an upload: its set-up, and the files that will be sent."""
+
     parts: list[Part]
 
 
 class _Addition(Body):
-    """If the history seems to have the game, it is added only `anyway`, or `instead_of` the match with that id."""
+    """A request to add an upload's match to the history.
+
+    If the history seems to have the game, it is added only `anyway`, or `instead_of` the match with that id.
+    """
 
     anyway: bool = False
     instead_of: str | None = None
 
 
 def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
-    routes, shelf = Blueprint("uploads", __name__), UploadMatches(desk, uploads, jobs)
+    routes, upload_matches = Blueprint("uploads", __name__), UploadMatches(desk, uploads, jobs)
 
     @routes.get("/")
     @for_players
     def listing() -> Response:
-        return jsonify(videos=[shelf.status(upload) for upload in uploads.all()], rules=shelf.rule_names)
+        return jsonify(
+            videos=[upload_matches.status(upload) for upload in uploads.all()], rules=upload_matches.rule_names
+        )
 
     @routes.post("/")
     @for_players
@@ -61,40 +68,40 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
     @for_players
     @body_limit(LARGEST_BODY_BYTES)
     def receive(upload_id: str, number: int) -> Response:
-        shelf.visitors_own(upload_id).receive(number, request.args.get("offset", -1, int), request.get_data())
+        upload_matches.visitors_own(upload_id).receive(number, request.args.get("offset", -1, int), request.get_data())
         return jsonify({})
 
     @routes.post("/<upload_id>/jobs/<task>")
     @for_players
     def start(upload_id: str, task: str) -> Response:
-        shelf.start(upload_id, task)
+        upload_matches.start(upload_id, task)
         return status(upload_id)
 
     @routes.get("/<upload_id>/jobs")
     @for_players
     def status(upload_id: str) -> Response:
-        return jsonify(shelf.status(shelf.upload(upload_id)))
+        return jsonify(upload_matches.status(upload_matches.upload(upload_id)))
 
     @routes.delete("/<upload_id>/jobs")
     @for_players
     def stop(upload_id: str) -> Response:
-        jobs.stop(shelf.visitors_own(upload_id).folder)
+        jobs.stop(upload_matches.visitors_own(upload_id).folder)
         return status(upload_id)
 
     @routes.delete("/<upload_id>/")
     @for_players
     def remove(upload_id: str) -> Response:
-        shelf.remove(upload_id)
+        upload_matches.remove(upload_id)
         return jsonify({})
 
     @routes.get("/<upload_id>/<path:name>")
     @for_players
     def file(upload_id: str, name: str) -> Response:
         if name in FILMS:
-            shelf.drop_stale_films(upload_id)
+            upload_matches.drop_stale_films(upload_id)
         if name in {VIDEO_NAME, *FILMS} or _TRACKS.fullmatch(name):
-            return send_from_directory(shelf.upload(upload_id).folder, name)
-        make = shelf.report(upload_id).files().get(name)
+            return send_from_directory(upload_matches.upload(upload_id).folder, name)
+        make = upload_matches.report(upload_id).files().get(name)
         return made_file(name, make() if make else None)
 
     @open_to_all
@@ -103,34 +110,34 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
 
     for name in page_files():
         routes.add_url_rule(f"/<upload_id>/{name.removeprefix('index.html')}", view_func=page, defaults={"name": name})
-    routes.register_blueprint(_match_routes(shelf), url_prefix="/<upload_id>/matches")
+    routes.register_blueprint(_match_routes(upload_matches), url_prefix="/<upload_id>/matches")
     return routes
 
 
-def _match_routes(shelf: UploadMatches) -> Blueprint:
-    """An answer that names the `same_game` has changed nothing: the page asks, and sends it again."""
+def _match_routes(upload_matches: UploadMatches) -> Blueprint:
+    """The routes of an upload's matches. An answer that names the `same_game` has changed nothing: the page asks."""
     routes = Blueprint("matches", __name__)
 
     @routes.post("/<int:number>")
     @for_players
     def correct(upload_id: str, number: int) -> Response:
-        return jsonify(consequences=shelf.correct(upload_id, number, read(Correction)))
+        return jsonify(consequences=upload_matches.correct(upload_id, number, read(Correction)))
 
     @routes.post("/<int:number>/history")
     @for_players
     def add(upload_id: str, number: int) -> Response:
         require_manager("add a match to the history")
         asked = read(_Addition)
-        same = shelf.add_to_history(upload_id, number, anyway=asked.anyway, instead_of=asked.instead_of)
+        same = upload_matches.add_to_history(upload_id, number, anyway=asked.anyway, instead_of=asked.instead_of)
         return jsonify(same_game=same and _same_game_json(same))
 
     @routes.get("/<int:number>/missed.txt")
     def own_game(upload_id: str, number: int) -> Response:
-        return made_file("missed.txt", shelf.own_game(upload_id, number))
+        return made_file("missed.txt", upload_matches.own_game(upload_id, number))
 
     @routes.delete("/<int:number>/missed")
     def drop_missed_changes(upload_id: str, number: int) -> Response:
-        shelf.drop_missed_changes(upload_id, number)
+        upload_matches.drop_missed_changes(upload_id, number)
         return jsonify({})
 
     return routes

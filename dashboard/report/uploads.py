@@ -32,11 +32,15 @@ class UploadError(ScoringError):
 
 
 class Part(NamedTuple):
+    """One file of an upload, with its size in bytes."""
+
     name: str
     size: int
 
 
 class Analysed(BaseModel):
+    """What the analysis of an upload left: its video, any warning, and its matches."""
+
     reel: Segment
     warning: str | None
     match_ids: list[str]
@@ -61,12 +65,14 @@ class UploadRecord(BaseModel):
 
 
 class Upload(NamedTuple):
+    """An uploaded video's folder, and the record in it."""
+
     folder: Path
     record: UploadRecord
 
     @classmethod
     def at(cls, folder: Path) -> Self:
-        """Raises `FileNotFoundError` if there is none, and `UploadError` if it cannot be used."""
+        """The upload in a folder. Raises `FileNotFoundError` if there is none, and `UploadError` if it is unusable."""
         text = (folder / "upload.json").read_bytes()
         with suppress(ValidationError, ValueError, AttributeError):
             if json.loads(text).get("version") == 1:
@@ -80,7 +86,7 @@ class Upload(NamedTuple):
 
     @property
     def paths(self) -> list[Path]:
-        """Numbered, with no ending: nothing of a name that was sent reaches the disk or the decoder."""
+        """The parts' files. They are only numbered, so that no name that was sent reaches the disk or the decoder."""
         return [self.folder / f"part-{number:02}" for number in range(len(self.record.parts))]
 
     @property
@@ -101,11 +107,11 @@ class Upload(NamedTuple):
         return self.record.analysed.match_ids if self.record.analysed else []
 
     def matches(self, own: Store, history: Store) -> list[MatchLog]:
-        """Once a match is in the history, its log is there. The one in the upload's `own` store is never added to."""
+        """Each match's one log: the history's if it is there, and then the one in the `own` store is never added to."""
         return [(history if history.has_match(match_id) else own).match(match_id) for match_id in self.match_ids]
 
     def receive(self, number: int, offset: int, content: bytes) -> None:
-        """A piece may be sent again, if its answer was lost."""
+        """Add a piece to a part. It may be sent again, if its answer was lost."""
         with _WRITING, _explained():
             if self.record.analysed or self.record.error or number >= len(self.paths):
                 raise UploadError("This video is not waiting for that part: upload it again.")
@@ -124,6 +130,8 @@ class Upload(NamedTuple):
 
 
 class Uploads:
+    """The uploads in a data folder."""
+
     def __init__(self, data: Path) -> None:
         self._folder = (data / FOLDER).absolute()
 
@@ -150,7 +158,7 @@ class Uploads:
         return None
 
     def all(self) -> list[Upload]:
-        """Newest first. One that cannot be used is left out, and left alone."""
+        """Every upload, newest first. One that cannot be used is left out, and left alone."""
         found = []
         for folder in self._folder.glob("*"):
             with suppress(UploadError):

@@ -35,7 +35,7 @@ Route = TypeVar("Route", bound=Callable[..., object])
 
 
 class Access(NamedTuple):
-    """`lan` says whether the server listens beyond loopback."""
+    """What decides who is asking: the paired phones, the port, and whether the server listens beyond loopback."""
 
     pairing: Pairing
     port: int
@@ -52,6 +52,8 @@ class Access(NamedTuple):
 
 
 class _Visitor(NamedTuple):
+    """Who is making a request. A stranger has no id and no role."""
+
     id: str | None = None
     role: Role | None = None
 
@@ -62,7 +64,7 @@ def open_to_all(view: Route) -> Route:
 
 
 def for_players(view: Route) -> Route:
-    """For any paired phone. The view may still call `require_manager` for some of what it does."""
+    """Mark a route as being for any paired phone. It may still call `require_manager` for some of what it does."""
     vars(view)["for_players"] = True
     return view
 
@@ -76,7 +78,7 @@ def body_limit(size_bytes: int) -> Callable[[Route], Route]:
 
 
 def is_behind_proxy() -> bool:
-    """A proxy on this computer speaks for somebody else."""
+    """Whether the request was passed on for somebody else by a proxy on this computer."""
     return is_loopback(request.remote_addr) and visitor() != THIS_COMPUTER
 
 
@@ -98,15 +100,15 @@ def is_manager() -> bool:
 
 
 def require_manager(deed: str = "do that") -> None:
-    """Refuses a player with 403, in a sentence that starts "Only a manager may" and the `deed`. A stranger gets 401."""
+    """Refuse a player with 403, in a sentence of "Only a manager may" and the `deed`. A stranger gets 401."""
     _require_pairing()
     if not is_manager():
         abort(403, _MANAGERS_ONLY.format(deed))
 
 
-def guard(app: Flask, gate: Access | None, *, lan: bool) -> None:
-    """With no `gate` no phone can pair, so only this computer may change anything."""
-    app.extensions["gate"] = gate
+def guard(app: Flask, access: Access | None, *, lan: bool) -> None:
+    """Check every request to the app. With no `access` no phone can pair, so only this computer may change anything."""
+    app.extensions["access"] = access
 
     @app.before_request
     def check() -> None:
@@ -134,18 +136,18 @@ def guard(app: Flask, gate: Access | None, *, lan: bool) -> None:
 
 def _visitor() -> _Visitor:
     if "visitor" not in g:
-        gate: Access | None = current_app.extensions["gate"]
+        access: Access | None = current_app.extensions["access"]
         if is_loopback(request.remote_addr) and not is_forwarded(request):
             g.visitor = _Visitor(THIS_COMPUTER, Role.MANAGER)
         else:
-            g.visitor = _Visitor(phone.id, phone.role) if gate and (phone := gate.phone()) else _Visitor()
+            g.visitor = _Visitor(phone.id, phone.role) if access and (phone := access.phone()) else _Visitor()
     found: _Visitor = g.visitor
     return found
 
 
 def _require_pairing() -> None:
     if not is_paired():
-        can_pair = current_app.extensions["gate"] is not None
+        can_pair = current_app.extensions["access"] is not None
         abort(401, _PAIR_FIRST if can_pair else "That can be done only on the computer that serves this page.")
 
 

@@ -21,7 +21,7 @@ def lan_address() -> str:
 
 
 def pairing_link(lan_port: int, code: str | None, page: str = "control") -> str:
-    """A code rides in the fragment, which a browser never sends on."""
+    """The address for a phone to open. A code goes in the fragment, which a browser never sends on."""
     return f"http://{lan_address()}:{lan_port}/{page}" + (f"#code={code}" if code else "")
 
 
@@ -31,7 +31,10 @@ def is_loopback(address: str | None) -> bool:
 
 
 def is_our_host(host: str, *, lan: bool) -> bool:
-    """Any other name is a web site that has pointed itself at this computer, to read it through a visitor's browser."""
+    """Whether this computer answers to the name.
+
+    Any other is a web site that has pointed itself at this computer, to read it through a visitor's browser.
+    """
     name = (host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]).lower().removesuffix(".")
     if name == "localhost" or is_loopback(name):
         return True

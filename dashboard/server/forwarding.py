@@ -9,7 +9,7 @@ _ADDRESS_HEADERS = ("-ip",)  # How their names end: X-Real-IP, True-Client-IP, C
 
 
 def is_forwarded(request: Request) -> bool:
-    """No one sign is enough to look for: nginx names no visitor unless it is told to."""
+    """Whether a proxy passed the request on. It takes several signs, as nginx names no visitor unless told to."""
     names = [name.lower() for name, _ in request.headers]
     return (
         any(name.startswith(_HEADERS) or name.endswith(_ADDRESS_HEADERS) for name in names)
@@ -26,7 +26,10 @@ def _names_another_port(request: Request) -> bool:
 
 
 def _connection_was_rewritten(connection: str, names: list[str]) -> bool:
-    """A proxy never passes on a visitor's Connection header: it leaves it out, or puts its own before the visitor's."""
+    """Whether the Connection header is a proxy's.
+
+    A proxy never passes on a visitor's: it leaves it out, or puts its own before the visitor's other headers.
+    """
     if not connection:
         return "accept-language" in names  # Only browsers send this unasked, and they always send both.
     # Python's urllib asks to close too, but only after it has named itself.

@@ -17,18 +17,22 @@ GAP_S = 1 / 60  # For each other screen that is waiting, a screen waits this muc
 
 
 class PictureAnswer(NamedTuple):
+    """What a screen gets when it asks for a picture. `crowded` says that too many others were waiting."""
+
     picture: LivePicture | None
     crowded: bool
 
 
 class LivePictures:
+    """The queue of screens that are waiting for the camera's next picture."""
+
     def __init__(self, newest: Callable[[], LivePicture | None]) -> None:
         self._newest = newest
         self._lock = threading.Lock()
         self._waiting = 0
 
     def after(self, number: int | None) -> PictureAnswer:
-        """The newest picture, as soon as it is another than `number`. There is none if that takes too long."""
+        """The newest picture, as soon as its number is not `number`. There is none if that takes too long."""
         with self._lock:
             others = self._waiting
             crowded = others >= MAX_WAITING

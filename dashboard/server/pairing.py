@@ -45,11 +45,15 @@ _MAKE_ROOM = """
 
 
 class Role(StrEnum):
+    """What a paired phone may do."""
+
     PLAYER = auto()  # Runs and corrects the match in play and the one just finished.
     MANAGER = auto()  # Does the rest too.
 
 
 class Phone(NamedTuple):
+    """A paired phone."""
+
     id: str
     label: str
     paired_s: float
@@ -57,7 +61,10 @@ class Phone(NamedTuple):
 
 
 class Pairing:
-    """Safe to use from several threads and processes. A token is kept only as its hash."""
+    """The pairing codes and the paired phones.
+
+    Safe to use from several threads and processes. A token is kept only as its hash.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
@@ -79,7 +86,7 @@ class Pairing:
             return code
 
     def pair(self, typed: str, address: str, label: str, known: Phone | None = None) -> str:
-        """A new token. A `known` phone keeps its id, and stays a manager if it was one.
+        """Pair a phone, and return its new token. A `known` phone keeps its id, and stays a manager if it was one.
 
         Raises `WrongCodeError` or `TooManyTriesError`.
         """
@@ -112,7 +119,7 @@ class Pairing:
         return self._phones("ORDER BY rowid DESC")
 
     def revoke(self, phone_id: str | None = None) -> None:
-        """One phone, or all. The codes change too, or the phone could come straight back."""
+        """Unpair one phone, or all. The codes change too, or the phone could come straight back."""
         self._run("DELETE FROM codes")
         self._run("DELETE FROM phones WHERE id = coalesce(?, id)", phone_id)
 
@@ -130,7 +137,7 @@ class Pairing:
         return [Phone(phone_id, label, paired_s, Role(role)) for phone_id, label, paired_s, role in rows]
 
     def _codes(self, age_s: float) -> list[tuple[str, Role]]:
-        """Newest first. A clock that is set back makes a code as stale as one that is set forward."""
+        """The codes up to this age, newest first. A clock set back makes a code as stale as one set forward."""
         query = "SELECT code, role FROM codes WHERE abs(? - made_s) <= ? ORDER BY rowid DESC"
         return [(code, Role(role)) for code, role in self._run(query, time.time(), age_s)]
 
@@ -141,7 +148,7 @@ class Pairing:
         return version
 
     def _migrate(self, database: sqlite3.Connection) -> None:
-        """All or nothing, and once, though the server and `carromcam pair` may start together."""
+        """Bring the file up to date, all or nothing, and once, though two programs may start together."""
         database.execute("BEGIN IMMEDIATE")
         for statement in chain(*_MIGRATIONS[self._format(database) :]):
             database.execute(statement)

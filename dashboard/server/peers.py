@@ -17,7 +17,7 @@ _ANSWER = struct.Struct("=4xH10x 64x II")  # The message's type; the socket's us
 
 
 def is_from_web_server(address: str, port: int, server_port: int) -> bool:
-    """Whether it runs under a web server's account. False where the system does not say."""
+    """Whether the caller runs under a web server's account. False where the system does not say."""
     if sys.platform == "linux":
         with suppress(OSError, struct.error):
             for own in _OWN_ADDRESSES:

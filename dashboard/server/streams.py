@@ -15,18 +15,22 @@ BED_GAP_S = 0.005  # For each onlooker, their drawings wait this much longer, so
 
 @dataclass(eq=False)
 class Viewer:
+    """One open stream, and the parts that it asked for."""
+
     parts: Collection[str]
     address: str | None  # None for one who is paired.
     awaits_bed: bool = False
     news: threading.Event = field(default_factory=threading.Event)
 
     def wants(self, name: str) -> bool:
-        """A part may come in pieces, each named "part/piece"."""
+        """Whether it is sent this event. A part may come in pieces, each named "part/piece"."""
         return name == "cue" or name in self.parts or name.partition("/")[0] in self.parts
 
 
 class Streams:
-    """A stream always sends the latest of each part, never a backlog, so a viewer that stops reading slows nobody.
+    """A server's open event streams, and the latest event of each part.
+
+    A stream always sends the latest of each part, never a backlog, so a viewer that stops reading slows nobody.
 
     Whoever makes a change writes its events, once, under `_lock`. Streams share no lock: a hundred threads that passed
     one along would each have to win the interpreter back from the camera while holding it.
@@ -39,7 +43,7 @@ class Streams:
         self._events = {"cue": ""}  # Replaced whole, never changed.
 
     def admit(self, parts: Collection[str], address: str | None) -> Viewer | None:
-        """None if there is no place for another stream. Otherwise call `leave` when it has ended."""
+        """A place for another stream, or None if there is none. Call `leave` when the stream has ended."""
         with self._lock:
             onlookers = [viewer.address for viewer in self._viewers if viewer.address is not None]
             crowded = len(onlookers) >= MAX_STREAMS - KEPT_FOR_PAIRED or onlookers.count(address or "") >= STREAMS_EACH

@@ -10,7 +10,7 @@ from carromcam.scoring.text.wording import describe_reading
 
 
 def change_words(event: Event, sheet: Sheet) -> str:
-    """Such as "the correction of stroke 4". The event may stand on this sheet, or have been undone."""
+    """A change's name, such as "the correction of stroke 4". The event may stand on this sheet, or have been undone."""
     titles = {row.id: f"stroke {n}" if isinstance(row.play, Stroke) else "a call" for n, row in numbered(sheet)}
     match action := event.action:
         case SetUp():

@@ -1,4 +1,4 @@
-"""The club's memory: the ladder, results, a player's record and a match stroke by stroke."""
+"""The club as JSON: the ladder, results, a player's record and a match stroke by stroke."""
 
 from typing import Any
 
@@ -31,19 +31,19 @@ def ladder_json(club: ClubView, most: int | None = None) -> list[dict[str, Any]]
 
 
 def club_json(club: Club) -> dict[str, Any]:
-    """`players` are all who have played, the latest first."""
-    memory = club.memory()
+    """The club's page. `players` are all who have played, the latest first."""
+    view = club.memory()
     return {
-        "ladder": ladder_json(memory),
-        "bests": [best._asdict() for best in memory.bests],
+        "ladder": ladder_json(view),
+        "bests": [best._asdict() for best in view.bests],
         "players": club.players(),
     }
 
 
 def player_json(club: Club, name: str) -> dict[str, Any]:
-    memory = club.memory()
-    standing = next((line for line in ladder_json(memory) if name_key(line["name"]) == name_key(name)), None)
-    best = memory.best_of(name)
+    view = club.memory()
+    standing = next((line for line in ladder_json(view) if name_key(line["name"]) == name_key(name)), None)
+    best = view.best_of(name)
     return {
         "name": standing["name"] if standing else name,
         "standing": standing,

@@ -48,7 +48,7 @@ def control_json(view: TableView) -> dict[str, Any]:
 
 
 def match_control_json(match: MatchLog) -> dict[str, Any]:
-    """For any match, on the table or not."""
+    """What a phone needs to correct any match, on the table or not."""
     shown = {"version": match.version, "match": match.id, "removed": match.removed, "over": bool(match.state.winner)}
     return shown | _sheet_json(match.sheet, match.undoable, match.redoable)
 
@@ -80,6 +80,7 @@ def _standing(sheet: Sheet) -> str:
 
 
 def _left(desk: DeskView) -> dict[str, str] | None:
+    """The unfinished match that was left for this one, while going back to it is still offered."""
     if desk.previous and is_under_way(desk.previous[1].state) and len(desk.sheet.rows) < LEFT_SHOWN_PLAYS:
         return {"match": desk.previous[0], "words": _standing(desk.previous[1])}
     return None

@@ -1,17 +1,17 @@
-"""The moments that a screen makes much of, and the clocks that it runs. Times are Unix seconds."""
+"""The moments that a screen celebrates, and the clocks that it runs. Times are Unix seconds."""
 
 from carromcam.dashboard.views.scoreboard_types import ClocksJson, MomentJson, MomentKind
 from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.club.desk import DeskView
 from carromcam.scoring.rules.ruling import Reason
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.terms import Side
 from carromcam.scoring.text.names import Names
 from carromcam.scoring.text.wording import counted
 
 
 def moment_json(desk: DeskView) -> MomentJson | None:
-    """`at` is when it was entered, so that an undo, or a page that opens later, does not bring it back."""
+    """What the last play gives to celebrate. Its time keeps an undo, or a page opened later, from showing it again."""
     if played := desk.practice:
         best = desk.club.best_of(played.player)
         title = "Personal best" if best and best.started_s == played.started_s else "Board cleared"
@@ -31,7 +31,7 @@ def moment_json(desk: DeskView) -> MomentJson | None:
     if isinstance(winner := ruling.game_winner, Side):
         games = f"Games {standing.of(winner)} \u2013 {standing.of(winner.opponent)}"
         return _moment("game", "Game won", side_name(names, winner), games, at_s)
-    if (result := ruling.board_result) and BOOKS[state.rules.name].board_is_a_game:
+    if (result := ruling.board_result) and FIXED_RULES[state.rules.name].board_is_a_game:
         games = f"Games {standing.of(result.winner)} \u2013 {standing.of(result.winner.opponent)}"
         return _moment("game", "Game won", side_name(names, result.winner), games, at_s)
     if result:

@@ -41,7 +41,7 @@ def answer(label: str, **change: str) -> dict[str, Any]:
 
 
 def doubts_json(view: TableView) -> list[dict[str, Any]]:
-    """The latest first. A stroke that is doubtful only for following a recount is settled with that recount."""
+    """The doubtful plays to ask about, the latest first. A stroke that only follows a recount is settled with it."""
     names, doubts = Names.of(view.sheet.set_up), []
     for number, row in numbered(view.sheet):
         if waits_for_a_person(row):
@@ -59,7 +59,7 @@ def doubts_json(view: TableView) -> list[dict[str, Any]]:
 
 
 def waits_for_a_person(row: Row) -> bool:
-    """Nobody is asked about a doubt that leaves the score and the turn as they are, such as whether a coin jumped."""
+    """Whether to ask about a play. A doubt that changes neither score nor turn, such as a jump, is not asked about."""
     return row.doubtful and (not isinstance(row.play, Stroke) or _could_change_the_score(row))
 
 
@@ -107,7 +107,10 @@ def warnings_json(view: TableView) -> list[dict[str, Any]]:
 
 
 def open_question_of_players(view: TableView) -> list[str]:
-    """For the TV, through the board after a void one: new players may have no phone paired."""
+    """The TV's question whether new players have come, who may have no phone paired.
+
+    It stands through the board after a void one.
+    """
     rows, boards = view.sheet.rows, len(view.sheet.state.boards)
     asked = any(isinstance(row.play, Void) and row.doubtful and len(row.after.boards) == boards for row in rows)
     return ["The coins were racked again. New players? Say so on the control page."] * (
@@ -134,7 +137,7 @@ def _could_change_the_score(row: Row) -> bool:
 
 
 def _settlements(row: Row) -> list[dict[str, Any]]:
-    """The reading that was scored comes first."""
+    """The answers that settle a doubtful play. The reading that was scored comes first."""
     remove = answer("Remove it", do="delete", target=row.id)
     if row.problem:
         return [remove]

@@ -34,7 +34,7 @@ from carromcam.scoring.club.desk import DeskView
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.practice import FULL_BOARD
 from carromcam.scoring.rules.progress import is_between_boards
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.state import MatchState, side_of
 from carromcam.scoring.terms import Queen, Side
 from carromcam.scoring.text.names import Names
@@ -121,7 +121,7 @@ def _heading(state: MatchState) -> list[str]:
 
 
 def _side(state: MatchState, side: Side, names: Names) -> SideJson:
-    """Once the match is over, the state's board is one that will never be played, so nothing of it is shown."""
+    """One side's row. Once the match is over, the state's board will never be played, so nothing of it is shown."""
     board, playing = state.board, not state.winner
     on_turn, status = playing and board.turn is side, None
     if state.winner in {side, "draw"}:
@@ -151,8 +151,8 @@ def _side(state: MatchState, side: Side, names: Names) -> SideJson:
 
 
 def _has_just_won_a_game(state: MatchState, side: Side) -> bool:
-    """At home a board is a game, and the match has no end."""
-    between = BOOKS[state.rules.name].board_is_a_game and is_between_boards(state)
+    """Whether the side won the last board, where a board is a game, and the next has not begun."""
+    between = FIXED_RULES[state.rules.name].board_is_a_game and is_between_boards(state)
     return between and state.boards[-1].winner is side
 
 

@@ -1,11 +1,11 @@
-"""What every page and film calls a side, a player and the rules."""
+"""What every page and film calls a side and a player."""
 
 from carromcam.scoring.terms import Side
 from carromcam.scoring.text.names import Names
 
 
 def side_name(names: Names, side: Side, *, whole: bool = True) -> str:
-    """A name that is not `whole` is cut short, and safe inside a sentence."""
+    """A side's name. One that is not `whole` is cut short, and safe inside a sentence."""
     if not (partners := names.partners(side)):
         return f"Side {side}"
     return " & ".join(partners) if whole else names.side(side)

@@ -1,1 +1,1 @@
-"""What can be worked out from a score sheet: statistics, highlights, comparisons and exports."""
+"""What can be worked out from a score sheet: statistics, comparisons and exports."""

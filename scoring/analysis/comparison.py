@@ -1,4 +1,4 @@
-"""Holds the camera's strokes against those of a game that a person wrote down.
+"""Compares the camera's strokes with those of a game that a person wrote down.
 
 A typed game has no times, so the two are lined up as a diff lines up texts: with the fewest differences.
 """
@@ -20,6 +20,8 @@ _IDLE_GAP = 4  # People do not write down a short stroke, or a try at the break.
 
 
 class Agreement(StrEnum):
+    """How the camera's reading of a stroke compares with the written one."""
+
     RIGHT = auto()
     WRONG = auto()
     MISSED = auto()  # Only in the game.
@@ -36,7 +38,7 @@ class NumberedStroke(NamedTuple):
 
     @property
     def pieces(self) -> tuple[list[str], list[str]]:
-        """What left the bed. People do not keep the order."""
+        """What was pocketed and what jumped, each sorted, as people do not write them in order."""
         return sorted(self.stroke.pocketed), sorted(self.stroke.jumped)
 
     @property
@@ -49,6 +51,8 @@ class NumberedStroke(NamedTuple):
 
 
 class Pair(NamedTuple):
+    """A written stroke and the camera's stroke that lines up with it. Either may be missing."""
+
     true: NumberedStroke | None
     seen: NumberedStroke | None
 
@@ -73,7 +77,7 @@ class Pair(NamedTuple):
 
 
 def strokes_of(sheets: Sequence[Sheet]) -> list[NumberedStroke]:
-    """Raises `ScoringError` if there are too many to compare."""
+    """The sheets' strokes, numbered from 1. Raises `ScoringError` if there are too many to compare."""
     strokes = [(row, row.play) for sheet in sheets for row in sheet.rows if isinstance(row.play, Stroke)]
     if len(strokes) > MAX_STROKES:
         raise ScoringError(f"At most {MAX_STROKES:,} strokes can be compared: take the video in parts.")
@@ -106,12 +110,12 @@ def _lined_up(true: Sequence[NumberedStroke], seen: Sequence[NumberedStroke]) ->
     for gap in gaps:
         costs.append(costs[-1] + gap)
     moves = [bytes([2]) * len(costs)]  # How each cell was reached: 0 a pair, 1 a missed stroke, 2 an extra one.
-    for told in true:
-        pieces, side = told.pieces, told.row.ruling and told.row.ruling.side
+    for written in true:
+        pieces, side = written.pieces, written.row.ruling and written.row.ruling.side
         row = [(costs[0] + _GAP, 1)]
         for index, (seen_pieces, seen_side) in enumerate(keys):
             apart = _OTHER_PIECES * (pieces != seen_pieces) + _OTHER_SIDE * (side != seen_side)
-            apart += told.idle != (gaps[index] == _IDLE_GAP)
+            apart += written.idle != (gaps[index] == _IDLE_GAP)
             row.append(min((costs[index] + apart, 0), (costs[index + 1] + _GAP, 1), (row[-1][0] + gaps[index], 2)))
         costs = [cost for cost, _ in row]
         moves.append(bytes(move for _, move in row))

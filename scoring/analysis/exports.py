@@ -66,14 +66,14 @@ def score_after(row: Row) -> tuple[int, int]:
 
 
 def _csv(lines: Iterable[Iterable[object]]) -> str:
-    """With a byte order mark, without which Excel garbles other scripts."""
+    """The lines as CSV, with a byte order mark, without which Excel garbles other scripts."""
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([_inert(cell) for cell in line] for line in lines)
     return "\ufeff" + text.getvalue()
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet runs a cell that starts like a formula; one set to split at semicolons, a part of a cell too."""
+    """The cell, made safe from being run as a formula. A spreadsheet that splits at semicolons runs its parts too."""
     if not isinstance(cell, str):
         return cell
     parts = cell.split(";")

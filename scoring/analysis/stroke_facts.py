@@ -18,7 +18,7 @@ def is_attempt(row: Row) -> bool:
 
 
 def is_foul(row: Row) -> bool:
-    """The striker was pocketed, or a person declared a foul."""
+    """Whether the striker was pocketed, or a person declared a foul."""
     return isinstance(row.play, Stroke) and (row.play.foul or Kind.STRIKER in row.play.pocketed)
 
 
@@ -33,18 +33,18 @@ def own_colour(row: Row) -> Kind | None:
 
 
 def coins_made(row: Row) -> int:
-    """Own coins pocketed with no foul."""
+    """How many own coins were pocketed with no foul."""
     return row.play.pocketed.count(own_colour(row)) if isinstance(row.play, Stroke) and not is_foul(row) else 0
 
 
 def scored(row: Row) -> bool:
-    """An own coin or the queen went down, with no foul."""
+    """Whether an own coin or the queen went down, with no foul."""
     queen = isinstance(row.play, Stroke) and Kind.QUEEN in row.play.pocketed and not is_foul(row)
     return row.ruling is not None and (queen or coins_made(row) > 0)
 
 
 def covers_queen(row: Row) -> bool:
-    """She may be covered by the very stroke that wins the board, when the state is already the next board's."""
+    """Whether the stroke covered the queen. It may also have won the board, and then the state is the next board's."""
     if row.ruling is None or not isinstance(row.play, Stroke):
         return False
     at_stake = Kind.QUEEN in row.play.pocketed or row.before.board.queen is Queen.PENDING

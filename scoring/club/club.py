@@ -1,4 +1,4 @@
-"""The club's memory: every match's result, the ladder and the practice bests. It needs only a store."""
+"""A club's records: every match's result, the ladder and the practice bests. It needs only a store."""
 
 import threading
 from bisect import bisect_left, insort
@@ -34,14 +34,17 @@ class ClubView(NamedTuple):
 
 
 class Club:
-    """Safe to use from several threads, and always up to date with the store. Only its start reads every result."""
+    """A club's results, ladder and practice bests, always up to date with the store.
+
+    Safe to use from several threads. It reads every result only once, when it is made.
+    """
 
     def __init__(self, store: MatchRecords) -> None:
         self._store, self._rounds, self._ladder = store, PracticeBests(store), Ladder()
         self._lock = threading.RLock()
         self._results: dict[Order, Result] = {}
         self._lists: dict[_List, list[Order]] = {}  # Oldest first.
-        self._memory: ClubView | None = None
+        self._view: ClubView | None = None
         self._position = 0
         self._read(store.matches_changed_after(0), cached_results(store))
 
@@ -51,17 +54,18 @@ class Club:
             self._read(self._store.matches_changed_after(self._position), {})
 
     def memory(self) -> ClubView:
+        """The club as it stands now."""
         with self._lock:
             self.catch_up()
-            if self._memory is None:
+            if self._view is None:
                 recent, bests = self._newest(("finished", ""), 0, RECENT), self._rounds.bests().values()
-                self._memory = ClubView(tuple(recent), self._ladder.standings(), tuple(bests))
-            return self._memory
+                self._view = ClubView(tuple(recent), self._ladder.standings(), tuple(bests))
+            return self._view
 
     def results(
         self, player: str = "", *, removed: bool = False, skip: int = 0, most: int | None = None
     ) -> list[Result]:
-        """Newest first, and everybody's unless a player is named. The removed ones are a list of their own."""
+        """Results, newest first: everybody's unless a player is named. Removed ones are a list of their own."""
         with self._lock:
             self.catch_up()
             return self._newest(("removed" if removed else "played", name_key(player)), skip, most)
@@ -87,17 +91,17 @@ class Club:
 
     def keep_round(self, played: Round) -> None:
         with self._lock:
-            self._memory = None
+            self._view = None
             self._rounds.keep(played)
 
     def finishes(self, most: int) -> tuple[dict[str, PracticeBest], list[str]]:
-        """For a hall: each player's best by the id of its finish, and the ids of those that were taken back."""
+        """What a hall is sent: each player's best by the id of its finish, and the ids of finishes that were undone."""
         with self._lock:
             return dict(list(self._rounds.bests().items())[:most]), self._rounds.taken_back(most)
 
     def merge_finishes(self, finishes: Iterable[Round], taken_back: Iterable[str]) -> None:
         with self._lock:
-            self._memory = None
+            self._view = None
             self._rounds.merge(finishes, taken_back)
 
     def _read(self, changed: list[ListedMatch], cached: dict[str, CachedResult]) -> None:
@@ -123,7 +127,7 @@ class Club:
         self._results[order] = result
         self._ladder.put(order, result)
         if ("finished", "") in was | now:
-            self._memory = None
+            self._view = None
 
     def _newest(self, name: _List, skip: int, most: int | None) -> list[Result]:
         orders = self._lists.get(name, [])

@@ -16,7 +16,7 @@ from carromcam.scoring.club.next_match import NextMatch
 from carromcam.scoring.errors import LogError, MovedOnError, StoreError
 from carromcam.scoring.log.events import Event, Remove, SetUp
 from carromcam.scoring.log.history import no_such_play
-from carromcam.scoring.log.idleness import Idleness, last_deed
+from carromcam.scoring.log.idleness import Idleness, last_activity
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.practice import Round
 from carromcam.scoring.log.sheet import Sheet
@@ -30,7 +30,7 @@ DISMISSALS_REMEMBERED = 20  # Warnings are only ever about the last stroke.
 
 
 class DeskView(NamedTuple):
-    """The desk at one moment. `version` is another after every change to the match or the round."""
+    """The desk at one moment. `version` changes with every change to the match or the round."""
 
     sheet: Sheet
     match_id: str | None = None
@@ -49,7 +49,10 @@ class DeskView(NamedTuple):
 
 
 class Desk:
-    """`view` may be read at any time. Make every change inside `changing()`."""
+    """The keeper of which match or practice round is on a table.
+
+    `view` may be read at any time. Make every change inside `changing()`.
+    """
 
     def __init__(self, store: Store) -> None:
         self.store, self.club = store, Club(store)
@@ -61,7 +64,7 @@ class Desk:
         self._keys: deque[str] = deque(maxlen=KEYS_REMEMBERED)
         self._dismissed: list[str] = json.loads(store.recall("dismissed") or "[]")
         self._round_changes = 0
-        self._idle_match = Idleness(*last_deed(self.match))
+        self._idle_match = Idleness(*last_activity(self.match))
         self._idle_round = Idleness(0, self.practice.started_s if self.practice else 0)
         self._ticked_s = 0.0
         self._follow_time()
@@ -74,7 +77,7 @@ class Desk:
     def changing(
         self, *, after: str | None = None, key: str | None = None, about: MatchLog | None = None
     ) -> Iterator[bool]:
-        """Hold the desk, and tell the listeners afterwards. It gives False if the change with this key was made before.
+        """Lock the desk, and tell the listeners afterwards. Yields False if the change with this key was made before.
 
         Raises `MovedOnError` if `after` is given, and is no longer the version of the table or of the match `about`.
         """
@@ -91,7 +94,7 @@ class Desk:
                 self._show()
 
     def tick(self) -> None:
-        """Time passes. It may run out between two boards, or the wall clock may be set."""
+        """Call this often. It calls time if that has run out between two boards, and notices a wall clock being set."""
         if self.view.game_ends_s is not None and time.monotonic() - self._ticked_s >= 1:
             self._ticked_s = time.monotonic()
             with self.changing():
@@ -100,13 +103,13 @@ class Desk:
 
     @property
     def is_abandoned(self) -> bool:
-        """Nobody has played for a long time in the round, or in a match that is not over."""
+        """Whether nobody has played for a long time in the round, or in a match that is not over."""
         if self.practice:
             return self._idle_round.is_long
         return bool(self.match and not self.match.state.winner and self._idle_match.is_long)
 
     def is_recent(self, match: MatchLog) -> bool:
-        """It is on the table, or was last."""
+        """Whether the match is on the table, or was the one before."""
         return match is self.match or match is self._previous
 
     @property
@@ -114,7 +117,7 @@ class Desk:
         return self.next_match.set_up
 
     def ask_for(self, rules: Rules | None, doubles: bool | None) -> bool:
-        """Have the next match played so. True if that leaves an unfinished match of another sort behind.
+        """Have the next match played so. True if that takes an unfinished match with other settings off the table.
 
         Asking for the same as last time is only a restart, and never ends a match that a phone set up otherwise.
         """
@@ -135,7 +138,7 @@ class Desk:
         return match
 
     def clear_table(self) -> None:
-        """Its match is kept, and can be resumed."""
+        """Take the match off the table. It is kept, and can be resumed."""
         self.set_round(None)
         self._put_on_table(None)
 
@@ -155,7 +158,7 @@ class Desk:
             self._put_on_table(None)
 
     def hand_over(self, match: MatchLog, first_id: str) -> None:
-        """The plays from this one on were new players', who get a match of their own."""
+        """Move the plays from this one on to a match of their own, as they were new players'."""
         rows, set_up = match.sheet.rows, match.sheet.set_up
         if (first := next((n for n, row in enumerate(rows) if row.id == first_id), None)) is None:
             raise no_such_play(first_id)
@@ -189,7 +192,7 @@ class Desk:
         self.set_round(Round(uuid.uuid4().hex, player, time.time()))
 
     def set_round(self, played: Round | None) -> None:
-        """With None, the practice ends, and the table goes back to its match."""
+        """Put a practice round on the table. With None, the practice ends, and the table goes back to its match."""
         if played:
             self.club.keep_round(played)
         if (played and played.id) != (self.practice and self.practice.id):
@@ -202,7 +205,7 @@ class Desk:
         return last.sheet.set_up if last else SetUp(CLUB, doubles=False)
 
     def _put_on_table(self, match: MatchLog | None) -> None:
-        """A match with no play yet does not take the place of the one before it."""
+        """Make this the table's match. The one that it replaces becomes the previous one, unless it has no play yet."""
         previous = None if self._previous is match else self._previous
         previous = self.match if self.match and (self.match.sheet.rows or not previous) else previous
         ids = [each and each.id for each in (self.store.latest_match(), match, previous)]
@@ -210,7 +213,7 @@ class Desk:
         self.match, self._previous = match, previous
 
     def _recall_matches(self) -> tuple[MatchLog | None, MatchLog | None]:
-        """The table's, and the one before. What was kept holds only until another match is started in the store."""
+        """The table's match and the one before, as they were saved. A match started in the store since then wins."""
         latest, previous = self.store.latest_match(), None
         latest_id, match_id, previous_id = json.loads(self.store.recall("table") or "[null, null, null]")
         if latest_id != (latest and latest.id):
@@ -220,10 +223,10 @@ class Desk:
         return self.store.match(match_id) if match_id else None, previous
 
     def _follow_time(self) -> None:
-        """Only the match that is being played has its clock running."""
+        """Run the clock of only the match that is being played, and note any activity."""
         for match in filter(None, (self._previous, self.match)):
             match.run_clock(match is self.match and not self.practice)
-        self._idle_match.note(last_deed(self.match)[0])
+        self._idle_match.note(last_activity(self.match)[0])
         self._idle_round.note(self._round_changes)
 
     def _show(self) -> None:

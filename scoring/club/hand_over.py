@@ -15,7 +15,7 @@ from carromcam.scoring.text.names import shooter
 
 
 def hand_over(rows: tuple[Row, ...], old: MatchLog, new: MatchLog) -> None:
-    """`rows` are the old match's last, from a rack on. They are copied first, so that a crash loses none."""
+    """Move the old match's last `rows`, from a rack on, to the new. They are copied first, so a crash loses none."""
     breaker = next((shooter(row) for row in rows if isinstance(row.play, Stroke)), 0)
     if (coins := rows[0].before.board.coin_set) != new.state.board.coin_set:
         new.record(CoinSet(*coins))
@@ -31,7 +31,7 @@ def hand_over(rows: tuple[Row, ...], old: MatchLog, new: MatchLog) -> None:
 
 
 def _counted_from(play: Play, breaker: int, players: int) -> Play:
-    """Whoever broke is the new match's first player, and so of side A."""
+    """The play with its sides and players renumbered, so that whoever broke is the first player, of side A."""
 
     def renamed(side: Side) -> Side:
         return side.opponent if breaker % 2 else side

@@ -26,7 +26,10 @@ class Standing(NamedTuple):
 
 
 class Ladder:
-    """Use it from one thread at a time. Partners play as their mean, and each takes the pair's gain or loss."""
+    """The players' ratings and head-to-head records. Use it from one thread at a time.
+
+    Partners play at their mean rating, and each takes the pair's gain or loss.
+    """
 
     def __init__(self) -> None:
         self._results: list[tuple[Order, Result]] = []  # The rated ones, oldest first.
@@ -35,7 +38,7 @@ class Ladder:
         self._records: dict[str, dict[str, Counter[str]]] = {}  # By player, then by opponent.
 
     def put(self, order: Order, result: Result | None) -> None:
-        """The result of the match that has this place in the order, new or changed. With None it has none."""
+        """Add or replace the result of the match that has this place in the order. None removes it."""
         index = bisect_left(self._results, order, key=lambda pair: pair[0])
         was = [pair for pair in self._results[index : index + 1] if pair[0] == order]
         now = [(order, result)] if result and result.rated else []
@@ -45,7 +48,7 @@ class Ladder:
             self._results[index : index + len(was)] = now
 
     def standings(self) -> tuple[Standing, ...]:
-        """Best first."""
+        """Each player's line, the best first."""
         self._count_the_rest()
         return tuple(sorted(self._standings.values(), key=lambda standing: (-standing.rating, standing.name)))
 
@@ -66,8 +69,8 @@ class Ladder:
             for number, (key, name, earlier) in enumerate(zip(keys, result.players, before, strict=True)):
                 line, change = earlier or Standing(name), -gain if number % 2 else gain
                 outcome = result.outcome(side_of(number))
-                tally = (getattr(line, it) + (it == outcome) for it in ("won", "drawn", "lost"))
-                self._standings[key] = Standing(name, line.rating + change, change, *tally)
+                counts = (getattr(line, it) + (it == outcome) for it in ("won", "drawn", "lost"))
+                self._standings[key] = Standing(name, line.rating + change, change, *counts)
             for record, outcome in self._meetings(result):
                 record[outcome] += 1
 

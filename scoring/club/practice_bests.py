@@ -1,7 +1,7 @@
 """The practice rounds in a store, and each player's best.
 
-Each time that a round is cleared, that finish gets an id. A hall keeps finishes, and drops one only when its table
-says that it was taken back, which a table that was restored from a backup never says of one that it has lost.
+Each time that a round is cleared, that finish gets an id. A hall keeps finishes, and drops one only when its table says
+that it was undone. So a finish that a table loses by being restored from a backup stays at the hall.
 """
 
 import json
@@ -18,13 +18,15 @@ _COLUMNS = "id, player, started_s, steps, cleared_in, finish, checksum"
 
 
 class PracticeBest(NamedTuple):
+    """A player's fewest strokes to clear the board, and when that round began."""
+
     name: str
     strokes: int
     started_s: float
 
 
 class PracticeBests:
-    """Use it from one thread at a time. A round whose row is damaged counts for nothing."""
+    """A store's practice rounds. Use it from one thread at a time. A round whose row is damaged is left out."""
 
     def __init__(self, store: Database) -> None:
         self._store = store
@@ -34,7 +36,7 @@ class PracticeBests:
             self._count(played, finish)
 
     def bests(self) -> dict[str, PracticeBest]:
-        """Best first, by the id of the finish."""
+        """Each player's best by the id of its finish, the best first."""
         found = [(finish, self._finishes[key][finish]) for key, finish in self._best.items()]
         return dict(sorted(found, key=lambda pair: pair[1][1:]))
 
@@ -42,7 +44,7 @@ class PracticeBests:
         return next((played for played, _ in self._kept(round_id)), None)
 
     def keep(self, played: Round) -> None:
-        """As it now stands at this table."""
+        """Save a round as it now stands at this table."""
         for earlier, finish in self._kept(played.id):
             if earlier == played:
                 return
@@ -56,7 +58,7 @@ class PracticeBests:
         return [finish for (finish,) in self._store.run(query, (most,)) if finish and finish.isascii()]
 
     def merge(self, finishes: Iterable[Round], taken_back: Iterable[str]) -> None:
-        """A table's word, at a hall. Each round's id is that of its finish."""
+        """At a hall, take in a table's finishes and those that it has undone. Each round's id is that of its finish."""
         for finish in taken_back:
             if not self._is_taken_back(finish):
                 self._take_back(self.get(finish), finish)
@@ -94,7 +96,7 @@ class PracticeBests:
 
 
 def _sound(rows: list[Any]) -> list[tuple[Round, str]]:
-    """Each round, and the id that its finish has if it is cleared."""
+    """The rounds in these rows that are not damaged, each with the id that its finish has if it is cleared."""
     found = []
     for *row, kept_sum in rows:
         round_id, player, started_s, steps, cleared_in, finish = row

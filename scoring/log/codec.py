@@ -36,7 +36,7 @@ def action_to_json(action: Action) -> dict[str, Any]:
 
 
 def action_from_json(fields: Any) -> Action:
-    """Raises `ValueError` for anything that `action_to_json` would not have written."""
+    """The action in this JSON. Raises `ValueError` for anything that `action_to_json` would not have written."""
     match fields:
         case {"type": "amend", "target": str(target), "play": {"type": str(name)} as play} if name in PLAYS:
             return Amend(target, _adapter(name).validate_python(play))
@@ -51,7 +51,7 @@ def action_from_json(fields: Any) -> Action:
 
 
 def checksum(*texts: str) -> int:
-    """Kept beside an event. SQLite does not notice a flipped bit inside a value, and one could turn a 3 into a 7."""
+    """The checksum that older stores keep beside an event. `schema.row_sum` has taken its place."""
     return zlib.crc32("".join(texts).encode())
 
 

@@ -10,10 +10,10 @@ from carromcam.scoring.terms import Source
 
 @dataclass(frozen=True, slots=True)
 class SetUp:
-    """Opens every log, with every setting spelt out. A later one re-scores the whole match.
+    """A match's rules and players, with every setting spelt out. It opens every log; a later one re-scores the match.
 
-    `players` are names in the order of the turn, or none at all. An empty name is a player who gave none.
-    `mirrored` says that the seats are named from a mirrored picture, in which the turn passes clockwise.
+    `players` are names in the order of the turn, or none at all. An empty name is a player who gave none. `mirrored`
+    says that the seats are named from a mirrored picture, in which the turn passes clockwise.
     """
 
     rules: Rules
@@ -24,7 +24,7 @@ class SetUp:
 
 @dataclass(frozen=True, slots=True)
 class Amend:
-    """The play with id `target` was really this one."""
+    """A correction: the play with id `target` was really this one."""
 
     target: str
     play: Play
@@ -32,7 +32,7 @@ class Amend:
 
 @dataclass(frozen=True, slots=True)
 class Insert:
-    """This play was missed, just before the one with id `before`."""
+    """A correction: this play was missed, just before the one with id `before`."""
 
     before: str
     play: Play
@@ -40,40 +40,40 @@ class Insert:
 
 @dataclass(frozen=True, slots=True)
 class Delete:
-    """The play with id `target` never happened."""
+    """A correction: the play with id `target` never happened."""
 
     target: str
 
 
 @dataclass(frozen=True, slots=True)
 class Undo:
-    """Takes back the play or correction with the event id `target`; with None, the last that still stands."""
+    """An undo of the play or correction with the event id `target`; with None, of the last that still stands."""
 
     target: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Redo:
-    """Restores what was last undone, if nothing has been entered since."""
+    """A redo of what was last undone. It is possible only if nothing has been entered since."""
 
 
 @dataclass(frozen=True, slots=True)
 class Pause:
-    """Stops the match's clocks, or starts them again. An undo passes over it."""
+    """A pause of the match's clocks, or their restart. An undo passes over it."""
 
     paused: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Remove:
-    """Takes the match out of the history and the ladder, or brings it back. An undo passes over it."""
+    """The match's removal from the history and the ladder, or its return. An undo passes over it."""
 
     removed: bool
 
 
 @dataclass(frozen=True, slots=True)
 class ClockJump:
-    """The wall clock is this much further on than play is: it was set, or the match was not on the table."""
+    """A gap between the wall clock and the time played: the clock was set, or the match was off the table."""
 
     by_s: float
 
@@ -83,7 +83,7 @@ Action = Play | SetUp | Amend | Insert | Delete | Undo | Redo | Pause | Remove |
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """An action with its provenance.
+    """One entry in a match's log: an action, who entered it, and when.
 
     `sequence` counts from 0 within the match, and `key` is unique within it, so that a repeat can be recognised.
     `wall_s` is Unix time, `video_s` is the frames' time, and `evidence` is any JSON.

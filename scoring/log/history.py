@@ -50,7 +50,7 @@ class History:
         return self._to_redo[-1] if self._to_redo else None
 
     def to_take_back(self) -> list[Event]:
-        """What a person means by undo, in order: one change, and whatever only followed from it.
+        """The events that a person's undo takes back, in order: one change, and whatever only followed from it.
 
         Their own recent change comes before the strokes that the camera has entered since.
         """
@@ -66,7 +66,7 @@ class History:
 
     @property
     def redo_only_follows(self) -> bool:
-        """The next event to be redone belongs to the one that just was."""
+        """Whether the next event to be redone is part of the same change as the one that just was."""
         return bool(self._to_redo) and _only_follows(self._to_redo[-1], _taken_out(self._to_redo))
 
     def copy(self) -> "History":
@@ -127,7 +127,7 @@ class History:
 
 
 def _only_follows(event: Event, taken_out: set[str]) -> bool:
-    """It is part of another change, the clock's doing, or the camera changing its mind."""
+    """Whether an event is no change of its own: a part of another, the clock's, or a revision by the camera."""
     if event.source is not Source.CAMERA:
         return event.source is Source.CLOCK or _part_of(event) is not None
     return isinstance(event.action, Amend | Insert | Delete) or event.id in taken_out

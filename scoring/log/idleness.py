@@ -1,4 +1,4 @@
-"""How long a match or a practice round has lain with nobody at it."""
+"""How long a match or a practice round has been left unplayed."""
 
 import time
 
@@ -10,6 +10,8 @@ ABANDONED_S = 30 * 60  # A break after so long is other players'.
 
 
 class Idleness:
+    """A timer of how long nobody has done anything."""
+
     def __init__(self, latest: object, wall_s: float) -> None:
         """`latest` is the last thing that anybody did. Before a restart only the wall clock knows when."""
         self._latest, self._since_s = latest, time.monotonic() - max(time.time() - wall_s, 0)
@@ -23,8 +25,8 @@ class Idleness:
         return time.monotonic() - self._since_s > ABANDONED_S
 
 
-def last_deed(match: MatchLog | None) -> tuple[str | None, float]:
-    """The id and the time of its last stroke or person's change. The camera's second thoughts are no sign of life."""
+def last_activity(match: MatchLog | None) -> tuple[str | None, float]:
+    """The id and time of a match's last stroke, or change by a person. The camera's revisions are not activity."""
     events = reversed(match.events) if match else ()
-    deeds = (it for it in events if it.source is Source.PERSON or isinstance(it.action, Stroke) or not it.sequence)
-    return next(((it.id, it.wall_s) for it in deeds), (None, 0.0))
+    activity = (it for it in events if it.source is Source.PERSON or isinstance(it.action, Stroke) or not it.sequence)
+    return next(((it.id, it.wall_s) for it in activity), (None, 0.0))

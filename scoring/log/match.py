@@ -39,10 +39,13 @@ class _Draft(NamedTuple):
 
 
 class MatchLog:
-    """Safe to use from several threads. With no `save` it lives in memory; `Store` makes ones that last."""
+    """A match's log and its score sheet. Safe to use from several threads.
+
+    With no `save` it lives in memory; `Store` makes ones that last.
+    """
 
     def __init__(self, events: Iterable[Event], save: Save | None = None) -> None:
-        """Take up a log that exists. `MatchLog.start` begins a new one."""
+        """Open a log that exists. `MatchLog.start` begins a new one."""
         self._events = list(events)
         self._save = save
         self._lock = threading.RLock()
@@ -90,7 +93,7 @@ class MatchLog:
 
     @property
     def version(self) -> str:
-        """Another after every event."""
+        """An id of the log as it stands. It changes with every event."""
         return f"{self.id}.{len(self._events)}"
 
     @property
@@ -116,14 +119,14 @@ class MatchLog:
 
     @property
     def clock(self) -> MatchClock:
-        """Now."""
+        """The match's clock now."""
         with self._lock:
             (time_s, paused_s, jumps), played_s = self._history.clock, self._played_s()
             jumps += self._jump_s(time.time()) is not None
             return MatchClock(time_s + played_s, paused_s + self.paused * played_s, jumps)
 
     def run_clock(self, running: bool) -> None:
-        """A new match's clock runs. That of one which is read from its log stands still."""
+        """Start or stop the match's clock. A new match's runs; that of one which was read from its log is stopped."""
         with self._lock:
             if running != (self._running_since_s is not None):
                 self._ran_s, self._running_since_s = self._played_s(), time.monotonic() if running else None
@@ -185,7 +188,7 @@ class MatchLog:
                 self.record(Redo())
 
     def copy(self) -> "MatchLog":
-        """One in memory, on which a change can be tried."""
+        """A copy in memory, on which a change can be tried."""
         with self._lock:
             twin = copy(self)
             twin._events, twin._by_key = self._events.copy(), self._by_key.copy()
@@ -209,18 +212,18 @@ class MatchLog:
         self._ran_s, self._running_since_s = 0.0, None if self._running_since_s is None else time.monotonic()
 
     def _played_s(self) -> float:
-        """Since the last event."""
+        """How long the clock has run since the last event."""
         return self._ran_s + (0 if self._running_since_s is None else time.monotonic() - self._running_since_s)
 
     def _jump_s(self, wall_s: float) -> float | None:
-        """How much further on the wall clock is than play, if that matters."""
+        """How far the wall clock has got ahead of the time played, if that matters to a time limit."""
         jump_s = wall_s - self._events[-1].wall_s - self._played_s()
         return jump_s if abs(jump_s) > CLOCK_JUMP_S and self.state.rules.time_limit_minutes else None
 
     def _draft(
         self, actions: list[Action], source: Source, video_s: float | None, key: str | None, evidence: Any
     ) -> _Draft:
-        """The key and the evidence belong to the last action."""
+        """What the match would become with these actions. The key and the evidence belong to the last of them."""
         wall_s, events = time.time(), list[Event]()
 
         def add(action: Action, source: Source) -> None:

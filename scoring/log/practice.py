@@ -16,6 +16,8 @@ class PracticeStep(NamedTuple):
 
 
 class Round(NamedTuple):
+    """One player's round of solo practice."""
+
     id: str
     player: str
     started_s: float

@@ -1,9 +1,9 @@
-"""A match in one line. It needs no table and no store."""
+"""A match's result, as the history lists it. It needs no table and no store."""
 
 from typing import Any, NamedTuple
 
 from carromcam.scoring.log.match import MatchLog
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.state import MatchState, PerSide, Winner
 from carromcam.scoring.terms import Side
 
@@ -21,9 +21,10 @@ class ListedMatch(NamedTuple):
 
 
 class Result(NamedTuple):
-    """`score` is in games where the match has several, else in points. `winner` is None while it is unfinished.
+    """A match as one line of the history.
 
-    An `other_version` is a second log of a match, which a hall keeps beside the one that counts.
+    `score` is in games where the match has several, else in points. `winner` is None while it is unfinished. An
+    `other_version` is a second log of a match, which a hall keeps beside the one that counts.
     """
 
     match_id: str
@@ -53,7 +54,7 @@ class Result(NamedTuple):
             state.rules.name,
             state.rules.title,
             final_score(state),
-            several_games or BOOKS[state.rules.name].board_is_a_game,
+            several_games or FIXED_RULES[state.rules.name].board_is_a_game,
             winner and str(winner),
             len(sheet.stroke_rows),
             match.removed,
@@ -73,7 +74,7 @@ class Result(NamedTuple):
 
     @property
     def rated(self) -> bool:
-        """It counts, and was played to a result by players who all gave their names."""
+        """Whether it goes on the ladder: it counts, and was played to a result by players who all gave their names."""
         return bool(self.counts and self.winner and self.strokes and self.players and all(self.players))
 
     def outcome(self, side: Side) -> str:
@@ -81,17 +82,17 @@ class Result(NamedTuple):
 
 
 def winner_of(state: MatchState) -> Winner | None:
-    """As the history has it: where the tally runs on, the side with more games."""
-    return state.winner or (state.score.leader if runs_on(state) and state.boards else None)
+    """The winner as the history has it. In a match with no set end, that is the side with more games."""
+    return state.winner or (state.score.leader if is_open_ended(state) and state.boards else None)
 
 
 def final_score(state: MatchState) -> PerSide:
-    """In games where the match has several, else in points."""
-    return state.games if state.rules.games_per_match > 1 and not runs_on(state) else state.score
+    """The score of the result: in games where the match has several, else in points."""
+    return state.games if state.rules.games_per_match > 1 and not is_open_ended(state) else state.score
 
 
-def runs_on(state: MatchState) -> bool:
-    """Each board is a game, and nothing in the rules ends the match: the side with more games has won so far."""
+def is_open_ended(state: MatchState) -> bool:
+    """Whether the match has no set end: each board is a game, and no target or limit stops it."""
     rules = state.rules
     has_an_end = rules.target_points or rules.board_limit or rules.time_limit_minutes
-    return BOOKS[rules.name].board_is_a_game and not has_an_end
+    return FIXED_RULES[rules.name].board_is_a_game and not has_an_end

@@ -52,18 +52,18 @@ class Sheet(NamedTuple):
 
     @property
     def stroke_rows(self) -> list[Row]:
-        """Without the calls."""
+        """The rows that are strokes, without the calls."""
         return [row for row in self.rows if isinstance(row.play, Stroke)]
 
     def time_left_s(self, clock: MatchClock, video_s: float | None = None) -> float | None:
-        """Of the game, at this later time. None unless its clock is running."""
+        """The time left in the game at this later time. None unless its clock is running."""
         state, limit_minutes = self.state, self.set_up.rules.time_limit_minutes
         if limit_minutes and not state.winner and (state.boards_in_game or state.board.begun):
             return limit_minutes * 60 - _game_s(self.rows[-1], clock, video_s)
         return None
 
     def time_must_be_called(self, clock: MatchClock, video_s: float | None = None) -> bool:
-        """It has run out between two boards, so no stroke will show it."""
+        """Whether time has run out between two boards, where no stroke will come to show it."""
         state, left_s = self.state, self.time_left_s(clock, video_s)
         ran_out = left_s is not None and left_s <= 0 and not state.time_up
         return ran_out and is_between_boards(state) and state.rules.edition > 1
@@ -120,7 +120,7 @@ def _row(entry: Entry, play: Play, state: MatchState, last: Row | None) -> Row:
 
 
 def _game_s(last: Row, clock: MatchClock, video_s: float | None) -> float:
-    """The game's clock starts at its first stroke, and follows the frames wherever they have a time."""
+    """How long the game has run, from its first stroke. It follows the frames wherever they have a time."""
     state, earlier = last.after, last.entry
     if not (state.boards_in_game or state.board.begun):
         return 0.0
@@ -132,7 +132,10 @@ def _game_s(last: Row, clock: MatchClock, video_s: float | None) -> float:
 
 
 def _is_doubtful(entry: Entry, ruling: Ruling, last: Row | None) -> bool:
-    """A call that no person made is doubtful, and so is the stroke after it, as only strokes are listed in JSON."""
+    """Whether a play needs checking.
+
+    A call that no person made is doubtful, and so is the stroke after it, as only strokes are listed in JSON.
+    """
     unconfirmed = entry.reading.source not in {Source.PERSON, Source.CLOCK}
     if not isinstance(entry.play, Stroke):
         return unconfirmed

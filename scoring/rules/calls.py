@@ -1,4 +1,4 @@
-"""Rules on the calls that a person makes, under any rule set."""
+"""Gives the ruling on a call that a person makes, under any rule set."""
 
 from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.rules import plays
@@ -6,7 +6,7 @@ from carromcam.scoring.rules.dues import dues_to_place, pay_dues
 from carromcam.scoring.rules.progress import call_time, close_board, close_game, rack, with_breaker, with_turn
 from carromcam.scoring.rules.resync import resynchronise, with_set
 from carromcam.scoring.rules.ruling import Reason, Ruling
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.shot import queen_points
 from carromcam.scoring.rules.state import BoardResult, MatchState
 from carromcam.scoring.terms import Coins, Queen, Side
@@ -63,7 +63,7 @@ def _put_on_turn(state: MatchState, player: int) -> tuple[MatchState, Ruling]:
 
 
 def _end_match(state: MatchState) -> tuple[MatchState, Ruling]:
-    """The game in play counts as one for its leader."""
+    """End the match as it stands. The game in play counts as one for its leader."""
     leader = state.score.leader
     games = state.games if leader == "draw" else state.games.plus(leader, 1)
     return state._replace(games=games, winner=games.leader), Ruling(Reason.ENDED, state.board.turn)
@@ -97,7 +97,7 @@ def _queen_covered(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
 
 def _forfeit(state: MatchState, offender: Side) -> tuple[MatchState, Ruling]:
     board, winner = state.board, offender.opponent
-    points = 1 if BOOKS[state.rules.name].board_is_a_game else board.coins_of(offender)
+    points = 1 if FIXED_RULES[state.rules.name].board_is_a_game else board.coins_of(offender)
     if board.queen is Queen.ON_BOARD:
         points += queen_points(state.rules, state.score.of(winner))
     return close_board(state, Ruling(Reason.FORFEITED, offender), BoardResult(winner, points))
@@ -105,7 +105,7 @@ def _forfeit(state: MatchState, offender: Side) -> tuple[MatchState, Ruling]:
 
 def _concede_game(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
     ruling = Ruling(Reason.GAME_CONCEDED, side)
-    if BOOKS[state.rules.name].board_is_a_game:
+    if FIXED_RULES[state.rules.name].board_is_a_game:
         return close_board(state, ruling, BoardResult(side.opponent, 1))
     return close_game(state, ruling, side.opponent)
 

@@ -1,7 +1,7 @@
 """Coins that come back by hand as a penalty."""
 
 from carromcam.scoring.rules.ruling import PutBack
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.settings import Rules
 from carromcam.scoring.rules.state import BoardState, PerSide
 from carromcam.scoring.terms import Side
@@ -10,7 +10,7 @@ NOTHING = PerSide()
 
 
 def pay_dues(rules: Rules, board: BoardState) -> BoardState:
-    """Each side puts back as many owed coins as it has pocketed. `just_paid` says how many that was."""
+    """The board after each side has put back as many owed coins as it has down. `just_paid` says how many."""
     if board.owed == board.just_paid == NOTHING:
         return board
     paid = PerSide(*(min(board.owed.of(side), board.down_of(side)) for side in Side))
@@ -23,10 +23,10 @@ def dues_to_place(rules: Rules, board: BoardState, coins: PerSide, first: Side) 
     """Who puts each side's returning coins where."""
     if coins == NOTHING:
         return ()
-    book = BOOKS[rules.name]
+    fixed = FIXED_RULES[rules.name]
     return tuple(
         PutBack(
-            board.colour_of(side), coins.of(side), book.dues_go, side.opponent if book.opponent_places_dues else side
+            board.colour_of(side), coins.of(side), fixed.dues_go, side.opponent if fixed.opponent_places_dues else side
         )
         for side in (first, first.opponent)
         if coins.of(side)

@@ -26,10 +26,10 @@ class Stroke:
 
 @dataclass(frozen=True, slots=True)
 class Resync:
-    """What is really on the bed: the coins of each colour, and whether the queen is.
+    """A recount of what is really on the bed: the coins of each colour, and whether the queen is.
 
-    `mid_board` says that the record starts here, so that nobody knows yet who has white. The last three
-    fields are for a person who knows more than the count shows.
+    `mid_board` says that the record starts here, so that nobody knows yet who has white. The last three fields are for
+    a person who knows more than the count shows.
     """
 
     white: int
@@ -43,7 +43,7 @@ class Resync:
 
 @dataclass(frozen=True, slots=True)
 class CoinSet:
-    """The set has this many coins, on this board and the next ones. Those that are down stay down."""
+    """A call that the set has this many coins, on this board and the next ones. Those that are down stay down."""
 
     white: int
     black: int
@@ -51,21 +51,21 @@ class CoinSet:
 
 @dataclass(frozen=True, slots=True)
 class Demand:
-    """The winner of the last board demands points for the striker or foul that lost it."""
+    """A demand by the last board's winner, of points for the striker or foul that lost it."""
 
     points: int
 
 
 @dataclass(frozen=True, slots=True)
 class Seated:
-    """The player on turn sits here: for when the players or the camera have moved."""
+    """A call that the player on turn sits here, for when the players or the camera have moved."""
 
     seat: Seat
 
 
 @dataclass(frozen=True, slots=True)
 class OnTurn:
-    """It is this player's turn, or break. They are numbered from 1, as people count, in the order of the turn."""
+    """A call that it is this player's turn, or break. Players count from 1, in the order of the turn."""
 
     player: int
 
@@ -78,51 +78,54 @@ class SideCall:
 
 
 class Waive(SideCall):
-    """This side's dues are waived in full, or have lapsed."""
+    """A call that this side's dues are waived in full, or have lapsed."""
 
 
 class TechnicalFoul(SideCall):
-    """This side fouled before its first stroke of the turn, or off turn."""
+    """A call that this side fouled before its first stroke of the turn, or off turn."""
 
 
 class QueenCovered(SideCall):
-    """The queen was left down, and counts as covered by this side."""
+    """A call that the queen was left down, and counts as covered by this side."""
 
 
 class Forfeit(SideCall):
-    """This side forfeits the board."""
+    """A call that this side forfeits the board."""
 
 
 class ConcedeGame(SideCall):
-    """This side concedes the game."""
+    """A call that this side concedes the game."""
 
 
 class ConcedeMatch(SideCall):
-    """This side concedes the match."""
+    """A call that this side concedes the match."""
 
 
 class Toss(SideCall):
-    """By the toss, this side breaks the board that is about to start."""
+    """A call that, by the toss, this side breaks the board that is about to start."""
 
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """The board starts again, with the same breaker."""
+    """A call that the board starts again, with the same breaker."""
 
 
 @dataclass(frozen=True, slots=True)
 class Void:
-    """The coins were racked again before the board had ended. Anyone may break the next."""
+    """A call that the coins were racked again before the board had ended. Anyone may break the next."""
 
 
 @dataclass(frozen=True, slots=True)
 class TimeUp:
-    """The game's time has run out: the board in play is its last. Between boards it ends, unless it is level."""
+    """A call that the game's time has run out.
+
+    The board in play is the game's last. Between boards the game ends, unless it is level.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class EndMatch:
-    """The match ends as it stands, and the side that leads has won."""
+    """A call that the match ends as it stands. The side that leads has won."""
 
 
 Call = Resync | CoinSet | Demand | Seated | OnTurn | SideCall | Replay | Void | TimeUp | EndMatch

@@ -1,7 +1,7 @@
 """From board to board: the score, games, the match, the order of breaking and changes of side."""
 
 from carromcam.scoring.rules.ruling import Ruling
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.settings import Rules
 from carromcam.scoring.rules.state import BoardResult, BoardState, MatchState, OpenDemand, PerSide, Winner, side_of
 from carromcam.scoring.terms import Coins, Queen
@@ -18,7 +18,7 @@ def rack(state: MatchState, breaker: int) -> BoardState:
 
 
 def _racked(rules: Rules, breaker: int, coins: Coins) -> BoardState:
-    white_side = side_of(breaker) if BOOKS[rules.name].breaker_has_white else None
+    white_side = side_of(breaker) if FIXED_RULES[rules.name].breaker_has_white else None
     return BoardState(breaker, breaker, white_side, coins.white, coins.black, coin_set=coins)
 
 
@@ -33,7 +33,7 @@ def close_board(
 ) -> tuple[MatchState, Ruling]:
     """Score a finished board, and open the next."""
     rules = state.rules
-    if BOOKS[rules.name].board_points_capped:
+    if FIXED_RULES[rules.name].board_points_capped:
         loser = result.winner.opponent
         most = state.board.coins_of(loser) + state.board.down_of(loser) + rules.queen_points
         result = result._replace(points=min(result.points, most))
@@ -68,7 +68,7 @@ def close_game(state: MatchState, ruling: Ruling, winner: Winner) -> tuple[Match
 
 
 def call_time(state: MatchState, ruling: Ruling) -> tuple[MatchState, Ruling]:
-    """In every rule set's first edition, one more board was played."""
+    """Make the board in play the game's last, or between boards end the game. First editions play one more board."""
     state = state._replace(time_up=True)
     if state.rules.edition > 1 and is_between_boards(state) and _game_is_over(state):
         return close_game(state, ruling, state.score.leader)
@@ -76,19 +76,19 @@ def call_time(state: MatchState, ruling: Ruling) -> tuple[MatchState, Ruling]:
 
 
 def is_between_boards(state: MatchState) -> bool:
-    """Of one game."""
+    """Whether a board of this game has ended, and the next has not begun."""
     return state.boards_in_game > 0 and not (state.board.begun or state.winner)
 
 
 def is_under_way(state: MatchState) -> bool:
-    """Leaving it now would leave something undecided. Where a board is a game, one may stop after any."""
-    undecided = state.boards and not BOOKS[state.rules.name].board_is_a_game
+    """Whether stopping now would leave something undecided. Where a board is a game, one may stop after any."""
+    undecided = state.boards and not FIXED_RULES[state.rules.name].board_is_a_game
     return not state.winner and bool(state.board.begun or undecided)
 
 
 def extra_board_is_tossed_for(state: MatchState) -> bool:
-    """The next board decides a level game, and the rules give its break by a toss."""
-    return BOOKS[state.rules.name].tosses_for_extra_board and is_between_boards(state) and _at_its_limit(state)
+    """Whether the next board decides a level game, and the rules give its break by a toss."""
+    return FIXED_RULES[state.rules.name].tosses_for_extra_board and is_between_boards(state) and _at_its_limit(state)
 
 
 def with_turn(state: MatchState, player: int) -> MatchState:
@@ -123,7 +123,7 @@ def _is_half_way_through_decider(state: MatchState) -> bool:
 
 
 def _change_sides(state: MatchState, ruling: Ruling) -> tuple[MatchState, Ruling]:
-    if not BOOKS[state.rules.name].changes_sides:
+    if not FIXED_RULES[state.rules.name].changes_sides:
         return state, ruling
     # Everyone takes the next player's seat: a swap in singles, one seat to the right in doubles.
     return state._replace(first_seat=state.seat_of(1)), ruling._replace(change_sides=True)

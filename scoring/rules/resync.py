@@ -22,7 +22,7 @@ def room_for(stroke: Stroke, board: BoardState) -> Resync:
 
 
 def leaves_colours_unknown(count: Resync, board: BoardState) -> bool:
-    """Somebody has a colour, and neither the count nor the board says who."""
+    """Whether colours have been taken, and neither the count nor the board says by whom."""
     return count.white_side is None and (count.mid_board if board.white_side else bool(_colours_down(count, board)))
 
 
@@ -40,7 +40,7 @@ def resynchronise(state: MatchState, count: Resync) -> tuple[MatchState, Ruling]
 
 
 def with_set(state: MatchState, coins: Coins) -> tuple[MatchState, Ruling]:
-    """The coins that a set gains or loses are taken to be on the bed: the book never saw them drop."""
+    """Change the size of the set. The coins that it gains or loses count as on the bed, as none was seen to drop."""
     board = state.board
     if not 1 <= min(coins) <= max(coins) <= COINS_PER_COLOUR:
         raise ImpossiblePlayError(f"A set has from 1 to {COINS_PER_COLOUR} coins of each colour: count again.")
@@ -78,7 +78,7 @@ def _counted_board(state: MatchState, count: Resync) -> BoardState:
 
 
 def _last_coin_fell_unseen(state: MatchState, colour: Kind) -> tuple[MatchState, Ruling]:
-    """The likeliest reading is that its own side pocketed it."""
+    """Rule on a colour that a count finds gone. The likeliest reading is that its own side pocketed it."""
     board = state.board
     side = board.turn if board.colour_of(board.turn) is colour else board.turn.opponent
     board = board.plus_coins(side, 1)._replace(player=state.next_player_of(side))

@@ -8,6 +8,8 @@ from carromcam.scoring.terms import Kind, Side
 
 
 class Reason(StrEnum):
+    """Why the rules decided as they did."""
+
     # A stroke.
     MISSED = auto()
     POCKETED = auto()
@@ -52,6 +54,8 @@ class Reason(StrEnum):
 
 
 class Place(StrEnum):
+    """Where a piece is put back."""
+
     CENTRE_SPOT = auto()
     CIRCLE = auto()
     CIRCLE_OFF_SPOT = auto()
@@ -67,7 +71,10 @@ class PutBack(NamedTuple):
 
 
 class Ruling(NamedTuple):
-    """`side` played the stroke or is named by the call. `put_back` is in the order of placing."""
+    """What the rules decided about one play.
+
+    `side` played the stroke or is named by the call. `put_back` is in the order of placing.
+    """
 
     reason: Reason
     side: Side

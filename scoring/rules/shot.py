@@ -12,7 +12,10 @@ FLAT_POINTS = 3  # The price of a wrong last coin. It is not the queen's value, 
 
 
 class Shot(NamedTuple):
-    """The questions that the rules ask. `board` and `score` are as they were before the stroke."""
+    """A stroke as the shooter's own and opposing coins, with the questions that the rules ask about it.
+
+    `board` and `score` are as they were before the stroke.
+    """
 
     rules: Rules
     board: BoardState
@@ -69,12 +72,12 @@ class Shot(NamedTuple):
 
     @property
     def none_was_down(self) -> bool:
-        """The laws say that "all nine" were on the board."""
+        """Whether the shooter had no coin down. The laws say that "all nine" were on the board."""
         return self.board.down_of(self.side) == 0
 
     @property
     def spoilt(self) -> bool:
-        """An opposing coin went down, and no own coin excuses it."""
+        """Whether an opposing coin went down, with no own coin to excuse it."""
         return self.opposing > 0 and not (self.own and self.rules.both_colours_keep_turn)
 
     @property

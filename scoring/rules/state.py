@@ -55,7 +55,7 @@ class BoardState(NamedTuple):
         return side_of(self.player)
 
     def colour_of(self, side: Side) -> Kind:
-        """While colours are open this is black for both, with none down."""
+        """A side's colour. While colours are open this is black for both, with none down."""
         return Kind.WHITE if side is self.white_side else Kind.BLACK
 
     def coins_of(self, side: Side) -> int:
@@ -71,6 +71,8 @@ class BoardState(NamedTuple):
 
 
 class BoardResult(NamedTuple):
+    """Who won a board, and with how many points."""
+
     winner: Side
     points: int
 
@@ -120,7 +122,7 @@ class StateJson(TypedDict):
 
 
 class MatchState(NamedTuple):
-    """A match. When a board ends, `board` is at once the next one's opening."""
+    """Where a match stands. When a board ends, `board` is at once the next one's opening."""
 
     rules: Rules
     doubles: bool

@@ -1,11 +1,11 @@
-"""Rules on one stroke by the player on turn: the break, then an ending, then the stroke itself, then dues."""
+"""Gives the ruling on a stroke by the player on turn: the break, then an ending, then the stroke itself, then dues."""
 
 from carromcam.scoring.rules.dues import NOTHING, dues_to_place, pay_dues
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.rules.progress import close_board
 from carromcam.scoring.rules.ruling import Place, PutBack, Reason, Ruling
-from carromcam.scoring.rules.sets.by_name import BOOKS
-from carromcam.scoring.rules.sets.rule_set import RuleSet
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
+from carromcam.scoring.rules.sets.fixed_rules import FixedRules
 from carromcam.scoring.rules.shot import Shot, Verdict
 from carromcam.scoring.rules.state import BoardResult, BoardState, MatchState
 from carromcam.scoring.terms import Flag, Kind, Queen
@@ -15,27 +15,27 @@ TOUCHED_NOTHING = frozenset({Flag.NO_CONTACT, Flag.SHORT})
 
 
 def rule_stroke(state: MatchState, stroke: Stroke) -> tuple[MatchState, Ruling]:
-    """The stroke must be possible: `scoring.rules.umpire` sees to that."""
-    book, board = BOOKS[state.rules.name], state.board
+    """The state after a stroke, and its ruling. The stroke must be possible: `scoring.rules.umpire` sees to that."""
+    fixed, board = FIXED_RULES[state.rules.name], state.board
     shot = Shot.of(stroke, state)
-    if book.break_tries and not board.broken and stroke.flags & TOUCHED_NOTHING:
-        return _failed_break(state, shot, book)
+    if fixed.break_tries and not board.broken and stroke.flags & TOUCHED_NOTHING:
+        return _failed_break(state, shot, fixed)
     if Flag.SHORT in stroke.flags and not shot.penalties:
         return state, Ruling(Reason.SHORT, shot.side, turn_kept=True)
     if board.white_side is None:
         return _with_colours_open(state, stroke, shot)
-    if not (shot.own_left and shot.opposing_left) and (ending := book.ending(shot)):
+    if not (shot.own_left and shot.opposing_left) and (ending := fixed.ending(shot)):
         may_demand = 0 if ending.winner is shot.side else shot.penalties
         result = BoardResult(ending.winner, ending.points)
         return close_board(state, Ruling(ending.reason, shot.side), result, may_demand)
-    return _play_on(state, stroke, shot, book.penalty(shot) if shot.penalties else _fair_stroke(shot, book))
+    return _play_on(state, stroke, shot, fixed.penalty(shot) if shot.penalties else _fair_stroke(shot, fixed))
 
 
-def _failed_break(state: MatchState, shot: Shot, book: RuleSet) -> tuple[MatchState, Ruling]:
+def _failed_break(state: MatchState, shot: Shot, fixed: FixedRules) -> tuple[MatchState, Ruling]:
     board = state.board._replace(begun=True, failed_tries=state.board.failed_tries + 1)
-    if not shot.penalties and board.failed_tries < book.break_tries:
+    if not shot.penalties and board.failed_tries < fixed.break_tries:
         return state._replace(board=board), Ruling(Reason.BREAK_AGAIN, shot.side, turn_kept=True)
-    owed = board.owed.plus(shot.side, shot.penalties if book.break_penalties_owed else 0)
+    owed = board.owed.plus(shot.side, shot.penalties if fixed.break_penalties_owed else 0)
     board = board._replace(player=state.player_after(board.player), failed_tries=0, owed=owed)
     reason = shot.penalty_reason if shot.penalties else Reason.BREAK_FAILED
     return state._replace(board=pay_dues(state.rules, board)), Ruling(reason, shot.side)
@@ -57,9 +57,9 @@ def _with_colours_open(state: MatchState, stroke: Stroke, shot: Shot) -> tuple[M
     return state._replace(board=board), Ruling(reason, shot.side, put_back)
 
 
-def _fair_stroke(shot: Shot, book: RuleSet) -> Verdict:
+def _fair_stroke(shot: Shot, fixed: FixedRules) -> Verdict:
     if shot.queen:
-        return book.queen_exception(shot) or _queen_pocketed(shot)
+        return fixed.queen_exception(shot) or _queen_pocketed(shot)
     if shot.queen_pending:
         return _covered(shot) if shot.own else Verdict(Reason.QUEEN_NOT_COVERED)
     if shot.spoilt:
@@ -123,7 +123,7 @@ def _board_after(state: MatchState, shot: Shot, verdict: Verdict) -> BoardState:
 
 
 def _to_centre_spot(stroke: Stroke, shot: Shot, queen_returns: bool) -> tuple[PutBack, ...]:
-    """The queen first, then jumped coins of the shooter's colour, then the others."""
+    """What goes on the centre spot: the queen first, then jumped coins of the shooter's colour, then the others."""
     if not (stroke.jumped or queen_returns):
         return ()
     pieces = (*stroke.jumped, Kind.QUEEN) if queen_returns else stroke.jumped

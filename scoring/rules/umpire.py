@@ -1,4 +1,4 @@
-"""One step of the fold: a state and a play give the next state and a ruling."""
+"""Applies one play to a match's state. A match's score is this, done for each play in turn."""
 
 from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.rules.calls import rule_call
@@ -11,7 +11,7 @@ from carromcam.scoring.terms import Kind, Queen, Seat
 
 
 def rule(state: MatchState, play: Play) -> tuple[MatchState, Ruling]:
-    """Raises `ImpossiblePlayError` for a play that cannot happen here."""
+    """The state after a play, and its ruling. Raises `ImpossiblePlayError` for a play that cannot happen here."""
     if not isinstance(play, Demand):  # A demand may follow the last board of the match.
         if state.winner:
             raise ImpossiblePlayError("The match is over: start a new one, or correct an earlier stroke.")
@@ -31,7 +31,7 @@ def _checked_stroke(state: MatchState, stroke: Stroke) -> tuple[MatchState, Ruli
 
 
 def _from_another_seat(state: MatchState, stroke: Stroke, seat: Seat) -> tuple[MatchState, Ruling]:
-    """The stroke counts for whoever sits there, and play goes on from it."""
+    """Rule on a stroke out of turn. It counts for whoever sits there, and play goes on from it."""
     if state.first_seat is None:
         return _checked_stroke(state.seating_player_on_turn(seat), stroke)
     board, player = state.board, state.player_at(seat)

@@ -1,4 +1,4 @@
-"""One SQLite file of ours: opened with care, brought up to date, and explained when it fails."""
+"""Opens one of our SQLite files without harming it, brings it up to date, and explains its failures."""
 
 import sqlite3
 import threading
@@ -26,7 +26,7 @@ _TROUBLES = {
 
 
 class Database:
-    """Safe to use from several threads. Everything here raises `StoreError` when the file fails."""
+    """An open SQLite file. Safe to use from several threads. Every method raises `StoreError` when the file fails."""
 
     def __init__(self, path: Path, file_format: schema.Format) -> None:
         self.path, self._format = path, file_format
@@ -51,7 +51,7 @@ class Database:
                 raise
 
     def run(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
-        """One SQL statement as a transaction of its own, and its rows."""
+        """Run one SQL statement as a transaction of its own, and return its rows."""
         with self._explained():
             return self._database.execute(statement, values).fetchall()
 
@@ -66,7 +66,7 @@ class Database:
         self.close()
 
     def _inspect_without_touching(self) -> None:
-        """Read-only, because a writer tidies the file on closing even if it wrote nothing."""
+        """Check the file read-only, because a writer tidies it on closing even if it wrote nothing."""
         if not self._is_new and self.path.stat().st_size < SMALLEST_BYTES:  # Even a reader would delete its log.
             raise StoreError(f"{self.path} {DAMAGED if self.path.stat().st_size else EMPTY}")
         # A rollback journal is left only by a kill while the store was being created, and takes a writer to clear.

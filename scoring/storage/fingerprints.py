@@ -39,7 +39,7 @@ _TABLES = """
 
 
 def most_alike(match: MatchLog, store: Store, most: int) -> list[str]:
-    """The ids of so many other matches, the likest first, and then the latest."""
+    """The ids of up to `most` other matches, the most alike first, and then the latest."""
     strokes = [(event.video_s, event.action) for event in match.events if isinstance(event.action, Stroke)]
     wanted, path = set(_hashes(strokes, 1, WAIT_DOUBT_S)), store.path.with_name(FILE_NAME)
 
@@ -60,7 +60,7 @@ def most_alike(match: MatchLog, store: Store, most: int) -> list[str]:
 
 
 def pocketed_in(strokes: Iterable[Stroke]) -> list[str]:
-    """What each pocketed. People keep no order, and do not enter a short stroke or a try at the break."""
+    """What each stroke pocketed, as a person would enter it: sorted, and with no short stroke or try at the break."""
     idle = {Flag.SHORT, Flag.NO_CONTACT}
     return [_pieces(stroke) for stroke in strokes if stroke.pocketed or not stroke.flags & idle]
 
@@ -86,7 +86,7 @@ def _bring_up_to_date(cache: sqlite3.Connection, store: Store) -> None:
 
 
 def _stored_strokes(store: Store, match_id: str) -> list[_Timed]:
-    """As they were first entered. Reading their evidence and scoring them would take far longer."""
+    """A match's strokes as they were first entered. Reading their evidence and scoring them would take far longer."""
     with suppress(StoreError, TypeError, ValueError):  # A damaged match must not hide the others.
         rows = store.run("SELECT video_s, action FROM events WHERE match_id = ? ORDER BY sequence", (match_id,))
         return [(video_s, stroke) for video_s, text in rows if (stroke := _stroke_in(text))]
@@ -100,7 +100,7 @@ def _stroke_in(text: str) -> Stroke | None:
 
 
 def _hashes(strokes: Sequence[_Timed], step: int, doubt_s: float) -> Iterator[int]:
-    """Of the runs that start at every `step`th stroke. A wait within `doubt_s` of another step is hashed as both."""
+    """Hashes of the runs that start at every `step`th stroke. A wait within `doubt_s` of two steps counts as both."""
     pocketed = pocketed_in(stroke for _, stroke in strokes)
     for start in range(0, len(pocketed) - UNTIMED_RUN + 1, step):
         if any(run := pocketed[start : start + UNTIMED_RUN]):

@@ -20,7 +20,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
             checksum INTEGER NOT NULL
         )""",
         "CREATE INDEX branches ON events (origin, sequence)",
-        # The places in the tables' logs that have been taken in. Each vouches for all before it in its log.
+        # The places in the tables' logs that have been taken in. With each, all before it in its log are here.
         "CREATE TABLE marks (position INTEGER, event_id TEXT, PRIMARY KEY (position, event_id)) WITHOUT ROWID",
         # `origin` is the match's id at its table. `position` rises with every change to any match.
         """CREATE TABLE matches (

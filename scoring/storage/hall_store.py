@@ -42,13 +42,18 @@ _NEXT_POSITION = "(SELECT coalesce(max(position), 0) + 1 FROM matches)"
 
 
 class TakenEvents(NamedTuple):
-    """`finished` says whether a match with a result was touched; `notices` are sentences about what was odd."""
+    """What came of taking in a stretch of a table's log.
+
+    `finished` says whether a match with a result was touched; `notices` are sentences about what was odd.
+    """
 
     finished: bool
     notices: list[str]
 
 
 class _Version(NamedTuple):
+    """One of the logs that a hall has of a match. `tip` is the id of its last event."""
+
     id: str
     tip: str
     order_s: float
@@ -56,10 +61,12 @@ class _Version(NamedTuple):
 
 
 class _DamagedError(StoreError):
-    """One match's events cannot be read here."""
+    """An error in reading one match's events."""
 
 
 class HallStore(MatchRecords):
+    """A hall's copy of every table's matches, and of what each table last showed."""
+
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__(data_folder(folder) / FILE_NAME, FORMAT)
         self._recent: OrderedDict[str, MatchLog] = OrderedDict()
@@ -96,7 +103,7 @@ class HallStore(MatchRecords):
         return bool(self.run("SELECT 1 FROM matches WHERE id = ?", (match_id,)))
 
     def match(self, match_id: str) -> MatchLog:
-        """Only for reading: corrections are made at the table."""
+        """A match's log, only for reading: corrections are made at the table."""
         with self._lock:
             if match_id not in self._recent:
                 if not (tips := self.run("SELECT tip FROM matches WHERE id = ?", (match_id,))):
@@ -134,7 +141,7 @@ class HallStore(MatchRecords):
             return counted.id
 
     def views(self) -> dict[str, bytes | None]:
-        """By table. A forgotten one has None."""
+        """Each table's last view message, by the table's key. A forgotten table has None."""
         return dict(self.run("SELECT key, view FROM tables"))
 
     def keep_view(self, table_key: str, view: bytes | None) -> None:
@@ -153,10 +160,10 @@ class HallStore(MatchRecords):
         return float(self.run("SELECT CAST(coalesce(max(order_s), 0) AS REAL) FROM matches")[0][0])
 
     def _order_s_of(self, opening: Event, previous_s: float, sent_s: float | None) -> float:
-        """When a match began, for merging the tables' matches. It is never before the previous one of its log.
+        """The time by which a match is placed among all tables' matches: never before the previous one of its own log.
 
-        Where its table's clock cannot have been right, the table's latest match, which has a `sent_s`, goes after all
-        the others, and an older one straight after the previous.
+        That is when it began, unless its table's clock cannot have been right. Then the table's latest match, which has
+        a `sent_s`, goes after all the others, and an older one straight after the previous.
         """
         if versions := self._versions(opening.match_id):
             return max(previous_s, versions[0].order_s)
@@ -185,7 +192,7 @@ class HallStore(MatchRecords):
         return False
 
     def _add(self, stretch: list[StoredEvent], order_s: float, notices: list[str]) -> bool:
-        """New events of one match. It raises before it writes, and says whether the match has or had a result."""
+        """Add new events of one match, and return whether it has or had a result. It raises before it writes."""
         events, follows = self._in_line(stretch), stretch[0].follows
         versions = self._versions(events[0].match_id)
         continued = next((version for version in versions if version.tip == follows), None)
@@ -215,20 +222,20 @@ class HallStore(MatchRecords):
         return True
 
     def _counted_beside(self, other: MatchLog, versions: list[_Version]) -> MatchLog:
-        """A store from before version 3 may count two, and then it is the one that is most like the other."""
+        """The version that counts. A store from before format 3 may count two: then the one most like the other."""
         if not (counted := [self.match(version.id) for version in versions if not version.other_version]):
             raise _DamagedError(f"{self.path} {DAMAGED}")
         return max(counted, key=lambda match: shared_events(match, other))
 
     def _exchange(self, match_id: str, other_id: str) -> None:
-        """Two versions change places, so that the one that counts always has the id that the match has at its table."""
+        """Swap two versions' logs, so that the one that counts always has the id that the match has at its table."""
         tips = [self.match(each).events[-1].id for each in (other_id, match_id)]
         for each, tip in zip((match_id, other_id), tips, strict=True):
             self._recent.pop(each, None)
             self.run(f"UPDATE matches SET tip = ?, position = {_NEXT_POSITION} WHERE id = ?", (tip, each))
 
     def _in_line(self, stretch: list[StoredEvent]) -> list[Event]:
-        """Raises `LogError` unless each event follows the last, and the first is an opening or follows one here."""
+        """The stretch's events. Raises `LogError` unless they follow one another, from an opening or an event here."""
         query = "SELECT id, origin, sequence FROM events WHERE id = ?"
         last, events = next(iter(self.run(query, (stretch[0].follows,))), None), []
         for _, follows, event in stretch:
@@ -244,7 +251,7 @@ class HallStore(MatchRecords):
         return events
 
     def _write(self, stretch: list[StoredEvent], match: MatchLog, order_s: float, *, other_version: bool) -> None:
-        """A match that is listed already keeps its place."""
+        """Save the stretch, and list its match. One that is listed already keeps its place."""
         rows = []
         for _, follows, event in stretch:
             assert event

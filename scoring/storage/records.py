@@ -10,6 +10,8 @@ from carromcam.scoring.storage.schema import Format
 
 
 class MatchRecords(Database, ABC):
+    """A store of matches, at a table or at a hall."""
+
     def __init__(self, path: Path, file_format: Format) -> None:
         super().__init__(path, file_format)
         # A damaged byte then fails its own row's checksum, instead of the whole query.
@@ -23,8 +25,8 @@ class MatchRecords(Database, ABC):
 
     @abstractmethod
     def matches_changed_after(self, position: int) -> list[ListedMatch]:
-        """In the history's order."""
+        """The matches that have changed since this position, in the history's order."""
 
     def is_other_version(self, match_id: str) -> bool:
-        """Only a hall can have two logs of one match."""
+        """Whether this is a second log of a match, which does not count. Only a hall has those."""
         return False

@@ -24,7 +24,7 @@ class CachedResult(NamedTuple):
 
 
 def cached_results(store: Database) -> dict[str, CachedResult]:
-    """By match, those that are sound. The others are cleared away."""
+    """The cached results that pass their checksums, by match. The others are deleted."""
     try:
         rows = store.run("SELECT match_id, position, result, checksum FROM results")
     except StoreError:
@@ -42,7 +42,7 @@ def cached_results(store: Database) -> dict[str, CachedResult]:
 
 
 def cache_results(store: Database, results: Sequence[CachedResult]) -> None:
-    """Any that a full disk refuses are worked out again at the next start."""
+    """Save these results. Any that a full disk refuses are worked out again at the next start."""
     for start in range(0, len(results), ROWS_A_STATEMENT):
         rows = [
             (result.match_id, position, json.dumps(result.to_json()))
@@ -63,7 +63,11 @@ def _is_whole(store: Database, table: str) -> bool:
 
 
 def _empty(store: Database) -> None:
-    """A table whose pages are damaged cannot be emptied or dropped. It is disowned, and VACUUM leaves them behind."""
+    """Empty the table of results.
+
+    One whose pages are damaged cannot be emptied or dropped. So it is struck from the schema, and VACUUM then discards
+    its pages.
+    """
     if _is_whole(store, "results"):
         store.run("DELETE FROM results")
         return

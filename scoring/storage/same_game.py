@@ -36,7 +36,7 @@ class _Position(NamedTuple):
 
 
 def same_game_in(match: MatchLog, store: Store) -> MatchLog | None:
-    """Another match of the store that is this game, or a part of it. A removed match is none.
+    """Another match of the store that is this game, or a part of it. Removed matches are passed over.
 
     The match may be in the store itself, and need not be over. Only the `LOGS_READ` likeliest logs are read.
     """
@@ -49,7 +49,11 @@ def same_game_in(match: MatchLog, store: Store) -> MatchLog | None:
 
 
 def is_same_game(one: Sheet, other: Sheet) -> bool:
-    """By where the pieces lay, if a camera saw both. Otherwise by what was pocketed, which takes a board or so."""
+    """Whether two sheets are of one game.
+
+    It goes by where the pieces lay, if a camera saw both. Otherwise it goes by what was pocketed, which takes a board
+    or so.
+    """
     if set(_flicks(one)) & set(_flicks(other)):
         return True
     positions = [list(_positions(sheet)) for sheet in (one, other)]
@@ -64,7 +68,7 @@ def is_same_game(one: Sheet, other: Sheet) -> bool:
 
 
 def _flicks(sheet: Sheet) -> Iterator[tuple[object, ...]]:
-    """The very same only when one file is scored twice, which tells even a lone break."""
+    """Each flick's times and place. They are equal only when one file is scored twice, which shows even in a break."""
     for row in sheet.stroke_rows:
         if (evidence := evidence_of(row.entry)).from_mm:
             yield row.entry.event.video_s, evidence.rest_s, *evidence.from_mm
@@ -100,7 +104,10 @@ def _pocketed(sheet: Sheet) -> list[str]:
 
 
 def _pocketed_alike(fewer: list[str], more: list[str]) -> bool:
-    """The two are laid side by side at their longest common run, so that the rest of a longer game does not count."""
+    """Whether two games pocketed the same, stroke for stroke.
+
+    They are lined up at their longest common run, so that the rest of a longer game does not count.
+    """
     ours, theirs, _ = SequenceMatcher(None, fewer, more, autojunk=False).find_longest_match()
     beside = more[max(theirs - ours, 0) : theirs - ours + len(fewer)]
     runs = SequenceMatcher(None, fewer, beside, autojunk=False).get_matching_blocks()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Format(NamedTuple):
-    """`application_id` tells one kind of SQLite file from any other. Its version counts its `migrations`."""
+    """A kind of SQLite file. `application_id` tells it from any other, and its version counts its `migrations`."""
 
     application_id: int
     migrations: list[tuple[str, ...]]
@@ -68,7 +68,7 @@ FORMAT = Format(APPLICATION_ID, MIGRATIONS)
 
 
 def row_sum(*values: object) -> int:
-    """Kept beside a row's values. SQLite does not notice a flipped bit inside one, which could turn a 3 into a 7."""
+    """A row's checksum. SQLite does not notice a flipped bit inside a value, which could turn a 3 into a 7."""
     # A number may come back from SQLite as another type, and a zero without its sign.
     texts = (str(value + 0.0 if isinstance(value, int | float) else value) for value in values)
     return zlib.crc32("\0".join(texts).encode())
@@ -79,7 +79,7 @@ def version_of(database: sqlite3.Connection) -> int:
 
 
 def is_ours(database: sqlite3.Connection, file_format: Format = FORMAT) -> bool:
-    """It is of this format, or so new that it holds nothing at all."""
+    """Whether the file is of this format, or so new that it holds nothing at all."""
     application_id, version, tables = database.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"

@@ -33,7 +33,10 @@ class LogMark(NamedTuple):
 
 
 class StoredEvent(NamedTuple):
-    """`follows` is the id of the event before it in its match. `event` is None if it cannot be read."""
+    """An event and its place in a table's log.
+
+    `follows` is the id of the event before it in its match. `event` is None if it cannot be read.
+    """
 
     mark: LogMark
     follows: str | None
@@ -86,17 +89,17 @@ class Store(MatchRecords):
             return match
 
     def latest_match(self) -> MatchLog | None:
-        """The one that was started last at this table, finished or not."""
+        """The match that was started last at this table, finished or not."""
         query = "SELECT match_id FROM events WHERE sequence = 0 AND match_id NOT IN adopted ORDER BY position DESC"
         return next((self.match(match_id) for (match_id,) in self.run(f"{query} LIMIT 1")), None)
 
     def match_ids(self, limit: int | None = None) -> list[str]:
-        """Newest first."""
+        """The matches' ids, newest first."""
         query = "SELECT match_id FROM events WHERE sequence = 0 ORDER BY position DESC LIMIT ?"
         return [match_id for (match_id,) in self.run(query, (-1 if limit is None else limit,))]
 
     def matches_changed_after(self, position: int) -> list[ListedMatch]:
-        """In the order of their openings in the log, whatever the clock said."""
+        """The matches changed since this position, in the order of their openings, whatever the clock said."""
         touched = "AND match_id IN (SELECT match_id FROM events WHERE position > ?)" if position else ""
         query = (
             "SELECT match_id, position,"
@@ -108,11 +111,11 @@ class Store(MatchRecords):
 
     @property
     def last_position(self) -> int:
-        """Events are numbered from 1 in the order of their saving, across all matches."""
+        """The number of the last event. Events count from 1 in the order of their saving, across all matches."""
         return int(self.run("SELECT coalesce(max(position), 0) FROM events")[0][0])
 
     def marks(self, position: int) -> list[LogMark]:
-        """The event at this position, then ever sparser ones before it: a copy that has one has all before it."""
+        """The mark at this position, then ever sparser ones before it. A copy that has one has all events before it."""
         positions = [position, *(position - 2**n for n in range(position.bit_length()))]
         query = f"SELECT position, id FROM events WHERE position IN ({','.join('?' * len(positions))})"
         return [LogMark(*row) for row in self.run(f"{query} ORDER BY position DESC", positions)]
@@ -138,7 +141,7 @@ class Store(MatchRecords):
             self.run("INSERT OR REPLACE INTO kept VALUES (?, ?, ?)", (name, value, schema.row_sum(name, value)))
 
     def recall(self, name: str) -> str | None:
-        """None too if it is damaged."""
+        """A setting that `keep` saved. None if there is none, or it is damaged."""
         rows = self.run("SELECT value, checksum FROM kept WHERE name = ?", (name,))
         return next((str(value) for value, kept_sum in rows if kept_sum == schema.row_sum(name, value)), None)
 
@@ -162,7 +165,7 @@ class Store(MatchRecords):
             raise StoreError(f"{self.path} {DAMAGED}") from None
 
     def _inspect(self, database: sqlite3.Connection) -> None:
-        """Only what takes the same time at any size. The rest is checked as each match is read."""
+        """Make the checks that take the same time at any size. The rest is checked as each match is read."""
         super()._inspect(database)
         version = schema.version_of(database)
         if version:

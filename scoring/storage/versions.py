@@ -1,7 +1,7 @@
 """Which of two logs of one match counts, when a table has gone on from a backup or a copy of its data."""
 
 from carromcam.scoring.log.match import MatchLog
-from carromcam.scoring.log.results import Result, runs_on
+from carromcam.scoring.log.results import Result, is_open_ended
 
 _PLAY = "play"
 
@@ -25,7 +25,7 @@ def supersedes(other: MatchLog, counted: MatchLog, new_events: int) -> bool:
     lost_only_plays = all(aspect[0] == _PLAY for aspect in lost)
     if ours.winner:
         return False
-    if runs_on(ours) and (won := len(ours.boards)):
+    if is_open_ended(ours) and (won := len(ours.boards)):
         return lost_only_plays and len(theirs.boards) > won and theirs.boards[:won] == ours.boards
     return bool(Result.of(other).winner) or (lost_only_plays and any(aspect[0] == _PLAY for aspect in just_changed))
 

@@ -17,7 +17,7 @@ def consequences(before: Sheet, after: Sheet, *, undoing: bool) -> dict[str, str
 
 
 def _result_change(before: Sheet, after: Sheet) -> str | None:
-    """A player who changes sides changes it too."""
+    """How the result changes, in words, if it does. A player who changes sides changes it too."""
     sides = {name_key(name): side_of(number) for number, name in enumerate(before.set_up.players) if name}
     swapped = any(sides.get(name_key(name), side_of(n)) != side_of(n) for n, name in enumerate(after.set_up.players))
     result = _result(before.state)
@@ -27,7 +27,7 @@ def _result_change(before: Sheet, after: Sheet) -> str | None:
 
 
 def _turn_change(before: Sheet, after: Sheet) -> str | None:
-    """In words, if strokes go to other players. One that was entered by hand has no seat, so it follows the turn."""
+    """Which strokes go to other players, in words. One entered by hand has no seat, so it follows the turn."""
     if not (moved := _moved(before, after)):
         return None
     (row, was), names = moved[0], Names.of(after.set_up)
@@ -68,7 +68,7 @@ def _result(state: MatchState) -> tuple[Winner, PerSide] | None:
 def _result_words(sheet: Sheet) -> str:
     if (result := _result(sheet.state)) is None:
         return "unfinished"
-    winner, tally = result
+    winner, score = result
     if winner == "draw":
-        return f"drawn, {tally.A}\u2013{tally.B}"
-    return f"{Names.of(sheet.set_up).side(winner)} won, {tally.of(winner)}\u2013{tally.of(winner.opponent)}"
+        return f"drawn, {score.A}\u2013{score.B}"
+    return f"{Names.of(sheet.set_up).side(winner)} won, {score.of(winner)}\u2013{score.of(winner.opponent)}"

@@ -40,7 +40,7 @@ def clean_players(typed: Sequence[str], doubles: bool) -> tuple[str, ...]:
 
 
 def name_key(name: str) -> str:
-    """Two names with one key are one player."""
+    """The form in which names are compared. Two names with one key are one player."""
     return re.sub(f"[{_JOINERS}]", "", unicodedata.normalize("NFKC", name[:_MAX_TYPED_CHARACTERS]).casefold())
 
 
@@ -67,11 +67,11 @@ class Names(NamedTuple):
         return self._said(self.given(number))
 
     def given(self, number: int) -> str:
-        """Exactly as it was entered, for a cell or a field of its own."""
+        """A player's name exactly as it was entered, for a cell or a field of its own."""
         return (self.players[number] if number < len(self.players) else "") or side_of(number).value
 
     def side_does(self, side: Side, verb: str) -> str:
-        """Such as "A wins", or for two named partners "... win"."""
+        """A side and a verb that agrees with it: "A wins", or for two named partners "... win"."""
         return f"{self.side(side)} {verb}{'' if len(self.partners(side)) > 1 else 's'}"
 
     def _said(self, name: str) -> str:
@@ -98,7 +98,7 @@ def _visible(typed: str) -> str:
 
 
 def _shortened(name: str, players: Sequence[str]) -> str:
-    """It keeps the part in which it differs from the other players' names."""
+    """The name cut short. It keeps the part in which it differs from the other players' names."""
     if len(name) <= SAID_CHARACTERS:
         return name
     alike = max((_letters_alike(name, other) for other in players if other != name), default=0)

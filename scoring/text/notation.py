@@ -59,7 +59,7 @@ def _plain_character(character: str) -> str:
 
 
 def read_play(line: str) -> Play:
-    """Raises `NotationError`, which does not know the line's number."""
+    """The play on one line. Raises `NotationError`, which does not know the line's number."""
     if len(line.strip().splitlines()) > 1:
         raise NotationError("That is more than one line. Give one play at a time.")
     text = plain(line).rstrip(". ")

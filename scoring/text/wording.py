@@ -9,7 +9,7 @@ from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.rules.progress import extra_board_is_tossed_for
 from carromcam.scoring.rules.ruling import Place, PutBack, Reason, Ruling
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.state import MatchState, side_of
 from carromcam.scoring.terms import Flag, Kind, Side
 from carromcam.scoring.text.names import Names, shooter
@@ -135,7 +135,7 @@ def _sequel(ruling: Ruling, before: MatchState, after: MatchState, names: Names)
         yield from _debts(after, names)
     if ruling.reason is Reason.TIME_UP and not ruling.game_winner:
         yield "This is the game's last board."
-    if (result := ruling.board_result) and BOOKS[after.rules.name].board_is_a_game:
+    if (result := ruling.board_result) and FIXED_RULES[after.rules.name].board_is_a_game:
         yield f"{names.side_does(result.winner, 'win')} the game."
     elif result:
         yield f"{names.side_does(result.winner, 'win')} the board with {_some(result.points, 'point')}."

@@ -19,6 +19,8 @@ NO_CONNECTION = 7  # curl's status.
 
 
 class Computer:
+    """A network namespace in which commands run, as if on another computer."""
+
     def __init__(self, pid):
         self.pid, self.inside = pid, ["nsenter", f"--target={pid}", "--user", "--net", "--preserve-credentials"]
 

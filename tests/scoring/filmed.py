@@ -10,6 +10,8 @@ from carromcam.scoring.terms import Kind, Seat, Source
 
 
 class Shot(NamedTuple):
+    """One stroke of a made-up game, and where the pieces lay before it."""
+
     time_s: float
     pocketed: tuple[Kind, ...]
     striker: complex

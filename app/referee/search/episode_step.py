@@ -10,7 +10,7 @@ from carromcam.referee.search.gap import Gap, Ready, is_swept
 from carromcam.referee.search.hypothesis import Explanation, Hypothesis, Transition, scored_count
 from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.rules.plays import Play, Seated, Stroke, Void
-from carromcam.scoring.rules.sets.by_name import BOOKS
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.state import BoardState, MatchState
 from carromcam.scoring.rules.umpire import rule
 from carromcam.scoring.terms import Flag, Kind, Seat, Side
@@ -97,12 +97,12 @@ class EpisodeStep:
         """Each set of flags that the stroke may have, with its chance."""
         warned, contact = {Flag.OFF_BASELINE} if flick.off_baseline else set(), self._episode.contact
         if any(kind is not Kind.STRIKER for kind in outcome.pocketed + outcome.jumped):
-            yield (
-                warned,
-                max(contact, 0.1),
-            )  # The count bears on both the contact and the outcome: do not weigh it twice.
+            # The count bears on both the contact and the outcome, and must not be weighed twice.
+            yield warned, max(contact, 0.1)
             return
-        is_short = flick.lines_left < BOOKS[state.rules.name].base_lines_to_clear and not outcome.drops + outcome.jumped
+        is_short = (
+            flick.lines_left < FIXED_RULES[state.rules.name].base_lines_to_clear and not outcome.drops + outcome.jumped
+        )
         short = (1 - contact) * (1 - priors.SHORT_MISJUDGED if is_short else priors.SHORT_MISJUDGED**2)
         yield warned | {Flag.SHORT}, short
         if state.board.broken:

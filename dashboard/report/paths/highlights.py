@@ -15,12 +15,14 @@ GOOD_RUN = 4
 
 
 class Highlight(NamedTuple):
+    """Why a stroke is worth seeing again. A higher `merit` is better."""
+
     merit: float
     title: str
 
 
 def highlights_of(sheet: Sheet) -> dict[str, Highlight]:
-    """By the play's id: the best third of the scoring strokes, and at least three of them."""
+    """The best third of the scoring strokes, and at least three of them, by the play's id."""
     trails = trails_by_id(sheet.rows)
     found = {row.id: _on_its_own(row, trails[row.id]) for row in sheet.rows if scored(row)}
     for turn in turns_of(sheet.rows):

@@ -32,7 +32,7 @@ TOUCH_MM = 36.0
 
 @dataclass
 class Trail:
-    """`points` are seconds from the flick, x and y. A coin that stayed where it lay has one."""
+    """One piece's whole way in a stroke. `points` are seconds from the flick, x and y; a coin that stayed has one."""
 
     kind: Kind
     points: list[tuple[float, float, float]]
@@ -48,7 +48,7 @@ class Trail:
 
 
 def trails_by_id(rows: Sequence[Row]) -> dict[str, list[Trail]]:
-    """Of every play. The board at the next stroke shows which coin dropped, if it was too fast to be followed."""
+    """Every play's trails. The board at the next stroke shows which coin dropped, if it was too fast to be followed."""
     trails, left = {}, list[Point]()
     for row in reversed(rows):
         trails[row.id] = trails_of(row.entry, left)
@@ -59,7 +59,7 @@ def trails_by_id(rows: Sequence[Row]) -> dict[str, list[Trail]]:
 
 
 def trails_of(entry: Entry, left: Sequence[Point] = ()) -> list[Trail]:
-    """None for a stroke that a person entered. `left` is where coins are known to have lain afterwards."""
+    """One stroke's trails; none if a person entered it. `left` is where coins are known to have lain afterwards."""
     evidence, flick_s = evidence_of(entry), entry.event.video_s
     if flick_s is None or not evidence.from_mm:
         return []
@@ -83,7 +83,7 @@ def trails_of(entry: Entry, left: Sequence[Point] = ()) -> list[Trail]:
 
 
 def _starts_at_rest(path: Trail, trails: list[Trail]) -> bool:
-    """If so, it becomes that piece's trail."""
+    """Whether the path starts where a piece lay. If so, it becomes that piece's trail."""
     resting = (trail for trail in trails if len(trail.points) == 1 and dist(trail.start, path.start) < SAME_PLACE_MM)
     if trail := next(resting, None):
         trail.points = path.points
@@ -91,6 +91,8 @@ def _starts_at_rest(path: Trail, trails: list[Trail]) -> bool:
 
 
 def _lost_before(path: Trail, trails: list[Trail]) -> Trail | None:
+    """The trail that this path most likely continues, if any."""
+
     def unlikeliness_mm(trail: Trail) -> float:
         stayed = len(trail.points) == 1
         if not stayed and not 0 < found_s - trail.points[-1][0] < LOST_FOR_S:
@@ -129,6 +131,7 @@ def _drop(gone: list[Trail], trails: list[Trail], pocket: str, time_s: float, *,
 
 
 def _passes(trail: Trail, place: Point) -> bool:
+    """Whether the trail comes near enough to the place to touch a coin there."""
     for (_, *start), (_, *end) in pairwise(trail.points):
         step, towards = complex(*end) - complex(*start), complex(*place) - complex(*start)
         if step and abs(towards - step * min(max((towards / step).real, 0), 1)) < TOUCH_MM:

@@ -1,5 +1,5 @@
-"""The three rule sets by name."""
+"""Each rule set's fixed rules, by its name."""
 
 from carromcam.scoring.rules.sets import club, home, icf
 
-BOOKS = {"home": home.BOOK, "club": club.BOOK, "icf": icf.BOOK}
+FIXED_RULES = {"home": home.FIXED, "club": club.FIXED, "icf": icf.FIXED}

@@ -1,7 +1,7 @@
 """The club sheet: one game, to 25 points or four boards."""
 
 from carromcam.scoring.rules.ruling import Reason
-from carromcam.scoring.rules.sets.rule_set import RuleSet
+from carromcam.scoring.rules.sets.fixed_rules import FixedRules
 from carromcam.scoring.rules.shot import FLAT_POINTS, Ending, Shot, Verdict, opposing_last_coin
 from carromcam.scoring.terms import Queen
 
@@ -23,4 +23,4 @@ def penalty(shot: Shot) -> Verdict:
     return Verdict(shot.penalty_reason, shoots_again, queen, returns=shot.own, owes=shot.penalties)
 
 
-BOOK = RuleSet(ending, penalty)
+FIXED = FixedRules(ending, penalty)

@@ -1,7 +1,7 @@
 """The rules that come in the box: first to clear their coins wins."""
 
 from carromcam.scoring.rules.ruling import Reason
-from carromcam.scoring.rules.sets.rule_set import RuleSet
+from carromcam.scoring.rules.sets.fixed_rules import FixedRules
 from carromcam.scoring.rules.shot import Ending, Shot, Verdict, opposing_last_coin
 from carromcam.scoring.terms import Queen, Side
 
@@ -24,10 +24,10 @@ def _covers(shot: Shot) -> bool:
 
 
 def _points(shot: Shot, winner: Side, covers_now: bool) -> int:
-    """One, unless a house rule gives the queen a value."""
+    """What a board is worth: one, unless a house rule gives the queen a value."""
     return 1 + (shot.queen_points(winner) if covers_now or shot.board.covered_by is winner else 0)
 
 
-BOOK = RuleSet(
+FIXED = FixedRules(
     ending, penalty, break_tries=0, breaker_has_white=False, board_is_a_game=True, opponent_places_dues=False
 )

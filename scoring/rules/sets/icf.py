@@ -2,7 +2,7 @@
 
 from carromcam.scoring.rules.ruling import Place, Reason
 from carromcam.scoring.rules.sets import club
-from carromcam.scoring.rules.sets.rule_set import RuleSet
+from carromcam.scoring.rules.sets.fixed_rules import FixedRules
 from carromcam.scoring.rules.shot import Ending, Shot, Verdict, opposing_last_coin
 from carromcam.scoring.terms import Queen, Side
 
@@ -45,11 +45,11 @@ def _queen_bonus(shot: Shot, winner: Side) -> int:
 
 
 def _token_points(shot: Shot, winner: Side) -> int:
-    """A board that is not won on coins is worth the queen, or 1 where she does not count."""
+    """What a board that is not won on coins is worth: the queen, or 1 where she does not count."""
     return max(1, _queen_bonus(shot, winner))
 
 
-BOOK = RuleSet(
+FIXED = FixedRules(
     ending,
     penalty,
     queen_exception,

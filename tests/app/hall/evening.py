@@ -19,6 +19,8 @@ from tests.dashboard.tables import Pub
 
 
 class Wire:
+    """A member's connection to the evening's make-believe broker."""
+
     idle = True
 
     def __init__(self, evening):
@@ -29,6 +31,8 @@ class Wire:
 
 
 class Hall:
+    """A hall's store, wall and pages, wired together with no network."""
+
     def __init__(self, folder, clock):
         self.store, self.wall = HallStore(folder), Wall()
         self.club = Club(self.store)
@@ -54,6 +58,8 @@ class Hall:
 
 
 class Evening(ExitStack):
+    """Tables and halls around a make-believe broker, with a clock that the test moves."""
+
     def __init__(self, folder):
         super().__init__()
         self.folder, self.now_s = folder, 1000.0

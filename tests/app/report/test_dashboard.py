@@ -169,7 +169,7 @@ def test_a_live_match_is_drawn_for_all_and_filmed_for_the_paired(pub):
     url, stranger = f"/report/matches/{play_recorded(pub).id}/", pub.client(STRANGER)
     last = pub.client().get("/report/last").json
     assert last["at_s"] == pytest.approx(FLICK_S, abs=0.2)
-    assert last["source"] in [reel["source"] for reel in shown(pub.client(), url)["matches"][0]["reels"]]
+    assert last["source"] in [segment["source"] for segment in shown(pub.client(), url)["matches"][0]["reels"]]
     assert stranger.get("/report/last").json == last | {"source": None, "at_s": 0}
-    assert [reel["source"] for reel in shown(stranger, url)["matches"][0]["reels"]] == [None]
+    assert [segment["source"] for segment in shown(stranger, url)["matches"][0]["reels"]] == [None]
     assert (stranger.get(last["source"]).status_code, stranger.get("/report/matches/none/").status_code) == (401, 404)

@@ -173,9 +173,9 @@ def test_house_rules_are_named_so_and_a_home_game_has_its_winner(pub):
     assert shown(client, uploaded(pub, filmed(GAME[:2], rules=ONE_BOARD)))["matches"][0]["about"][0] == "House rules"
     url = uploaded(pub, home)
     correct(client, url, do="set_up", rules=HOME.name, players=[ONE, TWO])
-    story = shown(client, url)["matches"][0]
-    (winner,) = (side["name"] for side in story["sides"] if side["won"] and side["score"] == 1)
-    assert (story["result"], story["boards"][0]["name"]) == (f"Won by {winner}", "Game 1")
+    content = shown(client, url)["matches"][0]
+    (winner,) = (side["name"] for side in content["sides"] if side["won"] and side["score"] == 1)
+    assert (content["result"], content["boards"][0]["name"]) == (f"Won by {winner}", "Game 1")
     assert f"Won by {winner}" in client.get(f"{url}card.html").text
 
 

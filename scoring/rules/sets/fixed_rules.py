@@ -8,7 +8,9 @@ from carromcam.scoring.rules.shot import Ending, Shot, Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class RuleSet:
+class FixedRules:
+    """The parts of a rule set that no house rule can change."""
+
     ending: Callable[[Shot], Ending | None]  # Asked when a colour has no coin left.
     penalty: Callable[[Shot], Verdict]  # Asked for a pocketed striker or a foul.
     queen_exception: Callable[[Shot], Verdict | None] = lambda _: None  # Asked first when she drops cleanly.
