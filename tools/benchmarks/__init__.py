@@ -1,1 +1,1 @@
-"""Measures time and memory."""
+"""Measures time and memory. Each benchmark prints Markdown tables for the manual."""

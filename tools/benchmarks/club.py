@@ -29,6 +29,7 @@ from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.storage.hall_store import HallStore
 from carromcam.scoring.storage.store import Store
 from carromcam.scoring.text.notation import read_play
+from tools.tables import Table
 
 SIZES = (2_000, 20_000)
 MOST_GROWTH = 2.0
@@ -44,8 +45,8 @@ def finish(match: MatchLog, rng: random.Random) -> MatchLog:
     return match
 
 
-class Night:
-    """Two tables that have played so many matches between them, by turns, and a hall that has heard of none."""
+class SmallClub:
+    """Two tables that have played so many matches between them, by turns, and a hall that has none of them yet."""
 
     idle = True
 
@@ -65,24 +66,24 @@ class Night:
             self.desks.append(desk := Desk(store))
             self._tables.append(Publisher(str(number), LiveTable(desk, Rig(data, camera="none")), lambda: self._now_s))
         hall, wall = opened.enter_context(HallStore(folder / "hall")), Wall()
-        self.club = Club(hall)
+        self.at_hall = Club(hall)
         self._members: list[Collector | Publisher] = [
-            collector := Collector(hall, self.club, wall, lambda: self._now_s)
+            collector := Collector(hall, self.at_hall, wall, lambda: self._now_s)
         ]
-        self.pages = create_hall_app(wall, self.club, hall, collector.forget, lan=False).test_client()
+        self.pages = create_hall_app(wall, self.at_hall, hall, collector.forget, lan=False).test_client()
 
     def send(self, topic: str, payload: bytes, *, retain: bool = False) -> None:
         self._flying.append((topic, payload))
 
     def connect(self) -> None:
-        """One table after the other, so that the second one's matches go in among the first one's."""
+        """Connect one table after the other, so that the second one's matches go in among the first one's."""
         for table in self._tables:
             self._members.append(table)
             table.join(self)
             self.exchange()
 
     def exchange(self) -> None:
-        """Until nobody has more to say, and the wall shows the ladder."""
+        """Pass messages until none is left, and the wall shows the ladder."""
         for pause_s in (0.0, 1.0, 1.0):
             self._now_s += pause_s
             self._work()
@@ -115,33 +116,34 @@ def cpu_ms(work: Callable[[], object]) -> float:
     return 1000 * (time.process_time() - began_s)
 
 
-def one_turn(night: Night) -> dict[str, float]:
-    night.play()
+def one_round(club: SmallClub) -> dict[str, float]:
+    club.play()
     player = f"/api/club/player?name={PLAYERS[0]}", f"/api/matches?player={PLAYERS[0]}"
     return {
-        "The club's memory after a finished match": cpu_ms(night.desks[0].club.memory),
-        "The hall's sync of a finished match": cpu_ms(night.exchange),
-        "/api/club": cpu_ms(lambda: night.get("/api/club")),
-        "A player's page": cpu_ms(lambda: night.get(*player)),
-        "/api/matches": cpu_ms(lambda: night.get("/api/matches")),
+        "The club's memory after a finished match": cpu_ms(club.desks[0].club.memory),
+        "The hall's sync of a finished match": cpu_ms(club.exchange),
+        "/api/club": cpu_ms(lambda: club.get("/api/club")),
+        "A player's page": cpu_ms(lambda: club.get(*player)),
+        "/api/matches": cpu_ms(lambda: club.get("/api/matches")),
     }
 
 
 def main() -> None:
     with ExitStack() as opened:
-        nights, first_ms = [], []
+        clubs, first_ms = [], []
         for size in SIZES:
-            nights.append(night := Night(opened, size))
-            first_ms.append(cpu_ms(night.connect) / size)
-            assert len(night.club.results()) == size
-        turns = [[one_turn(night) for night in nights] for _ in range(REPEATS)]  # By turns, so that noise is shared.
+            clubs.append(club := SmallClub(opened, size))
+            first_ms.append(cpu_ms(club.connect) / size)
+            assert len(club.at_hall.results()) == size
+        rounds = [[one_round(club) for club in clubs] for _ in range(REPEATS)]  # By turns, so that noise is shared.
     costs_ms = {
-        name: [statistics.median(turn[n][name] for turn in turns) for n in range(len(SIZES))] for name in turns[0][0]
+        name: [statistics.median(costs[n][name] for costs in rounds) for n in range(len(SIZES))]
+        for name in rounds[0][0]
     }
     costs_ms["A hall's first sync, for each match"] = first_ms
+    table = Table("CPU time of", *(f"With {size:,} matches" for size in SIZES), "Growth")
     for name, (small_ms, large_ms) in costs_ms.items():
-        sizes = f"{small_ms:.2f} ms with {SIZES[0]:,} matches, {large_ms:.2f} ms with {SIZES[1]:,}"
-        print(f"{name}: {sizes} ({large_ms / small_ms:.2f} times)")
+        table.add(name, f"{small_ms:.2f} ms", f"{large_ms:.2f} ms", f"{large_ms / small_ms:.2f} times")
     if any(large_ms > MOST_GROWTH * small_ms for small_ms, large_ms in costs_ms.values()):
         sys.exit(f"A cost grew by more than {MOST_GROWTH:g} times.")
 

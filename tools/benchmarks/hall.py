@@ -32,6 +32,7 @@ from carromcam.scoring.storage.store import Store
 from carromcam.scoring.text.notation import read_play, write_play
 from tools.mosquitto import Mosquitto
 from tools.processes import running
+from tools.tables import Table
 
 STROKE_GAP_S = 8.0  # Brisk play: the ICF's shot clock allows 15.
 PAST_MATCHES = 10  # At each table, for the hall to fetch.
@@ -66,6 +67,8 @@ class Server:
 
 
 class Usage(NamedTuple):
+    """What a process has used so far, by Linux's count."""
+
     cpu_s: float
     read_bytes: int
     memory_mb: float
@@ -94,7 +97,7 @@ def players_of(rng: random.Random) -> tuple[str, ...]:
 
 
 def feed(table: Server, games: list[MatchLog], gap_s: float, until_s: float) -> list[tuple[int, float]]:
-    """Each stroke's number in its match, and when it was sent. A slow answer does not put off the later strokes."""
+    """Send the games' strokes. Returns each one's number and when it was sent. A slow answer delays no later one."""
     rng, sent, due_s = random.Random(table.port), list[tuple[int, float]](), time.time()
     for game in games:
         table.ask("matches", {"players": game.sheet.set_up.players})
@@ -109,7 +112,7 @@ def feed(table: Server, games: list[MatchLog], gap_s: float, until_s: float) -> 
 
 
 def delays_ms(sent: list[tuple[int, float]], drawn: list[tuple[int, float]]) -> Iterator[float]:
-    """A stroke that was never drawn counts as infinitely late."""
+    """How long each stroke took to be drawn. One that never was counts as infinitely late."""
     for number, sent_s in sent:
         later = (at_s for shown, at_s in drawn if at_s >= sent_s and number <= shown < number + 20)
         yield 1000 * (next(later, np.inf) - sent_s)
@@ -140,9 +143,8 @@ def measure_catching_up(started: ExitStack, folder: Path, broker: Mosquitto, eve
     wait_until(lambda: events_in(folder) == events)
     took_s, used = time.monotonic() - began_s, Usage.of(hall.process).since(before)
     size = sum(file.stat().st_size for file in folder.glob(f"{hall_store.FILE_NAME}*"))
-    print(
-        f"A new hall fetched {events:,} events in {took_s:.0f} s, with {used.cpu_s:.0f} s of CPU. "
-        f"It keeps {size / events:.0f} bytes for each."
+    Table("Events that a new hall fetched", "Time", "CPU time", "Disk for each event").add(
+        f"{events:,}", f"{took_s:.0f} s", f"{used.cpu_s:.0f} s", f"{size / events:.0f} bytes"
     )
     return hall
 
@@ -169,20 +171,23 @@ def measure_play(wall: Page, broker: Mosquitto, hall: Server, tables: list[Serve
     strokes = len(waits_ms)
     cpu_s = (at_hall.cpu_s, at_broker.cpu_s, sum(used.cpu_s for used in at_tables))
     hall_ms, broker_ms, table_ms = (1000 * each_s / strokes for each_s in cpu_s)
-    print(
-        f"{len(tables)} tables at {speed:g} times playing speed, {strokes:,} strokes, with a load of {load:.1f}:\n"
-        f"  95% on the wall within {most:.0f} ms; median {median:.0f} ms, slowest {slowest:.0f} ms.\n"
-        f"  CPU a stroke: hall {hall_ms:.1f} ms, broker {broker_ms:.1f} ms, table {table_ms:.1f} ms with all else.\n"
-        f"  The broker took in {at_broker.read_bytes / strokes / 1000:.1f} KB a stroke.\n"
-        f"  The hall used {at_hall.cpu_s / seconds:.0%} of a core, and {at_hall.memory_mb:.0f} MB."
-    )
+    figures = Table(f"{len(tables)} tables at {speed:g} times playing speed", "Result")
+    figures.add("Strokes", f"{strokes:,}")
+    figures.add("The computer's load", f"{load:.1f}")
+    figures.add("95% of strokes are on the wall within", f"{most:.0f} ms")
+    figures.add("The median stroke, and the slowest", f"{median:.0f} ms, {slowest:.0f} ms")
+    figures.add("CPU time a stroke at the hall", f"{hall_ms:.1f} ms")
+    figures.add("CPU time a stroke at the broker", f"{broker_ms:.1f} ms")
+    figures.add("CPU time a stroke at its table, with all else that a table does", f"{table_ms:.1f} ms")
+    figures.add("Sent to the broker for a stroke", f"{at_broker.read_bytes / strokes / 1000:.1f} KB")
+    figures.add("The hall uses", f"{at_hall.cpu_s / seconds:.0%} of a core, {at_hall.memory_mb:.0f} MB")
     theirs = sorted((match for table in tables for match in matches_of(table)), key=lambda match: match["id"])
     wait_until(lambda: sorted(matches_of(hall), key=lambda match: match["id"]) == theirs)
-    print(f"  Its {len(theirs)} matches are exactly the tables' own.")
+    figures.add("Matches at the hall, all exactly the tables' own", len(theirs))
 
 
 def measure_a_camera(folder: Path, broker: Mosquitto) -> None:
-    """A camera adds the paths of each stroke, and the pieces as they move."""
+    """Measure a table with a camera, which also sends the paths of each stroke and the pieces as they move."""
     with ExitStack() as started:
         hall = Server(started, "hall", "--mqtt", broker.address, "--data", folder)
         table = Server(
@@ -192,10 +197,9 @@ def measure_a_camera(folder: Path, broker: Mosquitto) -> None:
         before = Usage.of(hall.process), Usage.of(broker.process)
         time.sleep(VIDEO_S)
         at_hall, at_broker = Usage.of(hall.process).since(before[0]), Usage.of(broker.process).since(before[1])
-    print(
-        f"One table on the sample video sends {at_broker.read_bytes / VIDEO_S / 1000:.1f} KB a second. "
-        f"Its hall used {at_hall.cpu_s / VIDEO_S:.1%} of a core, and {at_hall.memory_mb:.0f} MB."
-    )
+    figures = Table("One table on the sample video", "Result")
+    figures.add("Sent to the broker", f"{at_broker.read_bytes / VIDEO_S / 1000:.1f} KB a second")
+    figures.add("The hall uses", f"{at_hall.cpu_s / VIDEO_S:.1%} of a core, {at_hall.memory_mb:.0f} MB")
 
 
 def main() -> None:

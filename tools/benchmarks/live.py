@@ -23,6 +23,7 @@ from carromcam.hardware.video.reader import Video
 from carromcam.system.process import use_one_thread
 from simulator.trials import truth_of
 from tools.benchmarks.speed import SAMPLE
+from tools.tables import Table
 
 WIDTH_PX, HEIGHT_PX, FPS = 1280, 720, 30
 NOISE = 2.0  # A sensor's, in grey levels. The sample's own was mostly compressed away.
@@ -33,7 +34,7 @@ CODECS = {
 
 
 def pictures(aiming_s: float) -> Iterator[Picture]:
-    """The sample's players take 4 s a stroke. `aiming_s` holds each of them still for that long, before the flick."""
+    """The sample's pictures, held still for `aiming_s` before each flick. Its own players take 4 s a stroke."""
     holds_s = [stroke["time"] - 0.3 for stroke in truth_of(SAMPLE)["strokes"]]
     with Video(SAMPLE) as video:
         for frame in video:
@@ -66,8 +67,11 @@ def cpu_s(pid: int) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(packets: list[bytes], aiming_s: float, *options: str) -> str:
-    """From the camera's first frame to its last, so the search for the board counts and Python's start does not."""
+def measure(packets: list[bytes], aiming_s: float, *options: str) -> tuple[str, str, str]:
+    """The share of a core, the strokes scored and the recording's size, as cells of a table.
+
+    It counts from the camera's first frame to its last: the search for the board, but not Python's start.
+    """
     with socket.create_server(("127.0.0.1", 0)) as camera, TemporaryDirectory() as data:
         address = f"tcp://127.0.0.1:{camera.getsockname()[1]}"
         program = str(Path(sys.executable).with_name("carromcam"))
@@ -91,9 +95,7 @@ def measure(packets: list[bytes], aiming_s: float, *options: str) -> str:
         gb_an_hour = sum(path.stat().st_size for path in Path(data).rglob("*.mp4")) / len(packets) * FPS * 3600 / 1e9
     rests_s = [stroke["rest"] + nth * aiming_s for nth, stroke in enumerate(truth_of(SAMPLE)["strokes"], 1)]
     played = sum(rest_s + 0.5 < len(packets) / FPS for rest_s in rests_s)
-    return f"{cores:.2f} of a core, {strokes} strokes of {played}" + (
-        f", {gb_an_hour:.1f} GB an hour" if options else ""
-    )
+    return f"{cores:.2f}", f"{strokes} of {played}", f"{gb_an_hour:.1f} GB an hour" if options else "Off"
 
 
 def main() -> None:
@@ -104,10 +106,11 @@ def main() -> None:
     parser.add_argument("--codec", action="append", choices=CODECS)
     args = parser.parse_args()
     use_one_thread()
+    table = Table("Stream", "Share of a core", "Strokes scored", "Recording")
     for codec in args.codec or CODECS:
         packets = encoded(codec, args.seconds, args.aiming)
         found = measure(packets, args.aiming, *["--record"] * args.record)
-        print(f"{codec} at {sum(map(len, packets)) * 8 / len(packets) * FPS / 1e6:.0f} Mbit/s: {found}", flush=True)
+        table.add(f"{codec} at {sum(map(len, packets)) * 8 / len(packets) * FPS / 1e6:.0f} Mbit/s", *found)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.rules.settings import CLUB, RULE_SETS, Rules, with_settings
 from carromcam.scoring.storage.store import Store
 from carromcam.scoring.terms import Kind, Seat
+from tools.tables import Table
 
 STROKES = 1000
 MATCHES = 10_000
@@ -44,17 +45,17 @@ def endless(rules: Rules) -> Rules:
     return with_settings(rules, {"target_points": None, "board_limit": None})
 
 
-def time_rescoring() -> None:
+def time_rescoring(table: Table) -> None:
     for name, rules in RULE_SETS.items():
         match = MatchLog.start(endless(rules))
         first = Stroke(seat=Seat.BOTTOM)
         event = match.record(first)
         play_on(match, STROKES, random.Random(0))
         amend_ms = median_ms(partial(match.record, Amend(event.id, first)), repeats=21)
-        print(f"Amend the first of {STROKES:,} strokes and re-score them all, {name}: {amend_ms:.1f} ms")
+        table.add(f"Amend the first of {STROKES:,} strokes and re-score them all, {name}", f"{amend_ms:.1f} ms")
 
 
-def time_opening() -> None:
+def time_opening(table: Table) -> None:
     rng = random.Random(0)
     with tempfile.TemporaryDirectory() as scratch:
         empty, full = Path(scratch, "empty"), Path(scratch, "full")
@@ -65,7 +66,7 @@ def time_opening() -> None:
                 store._save([event for match in matches for event in match.events])
         for folder, holding in ((empty, "no match"), (full, f"{MATCHES:,} matches")):
             open_ms = median_ms(partial(open_and_close, folder), repeats=201)
-            print(f"Open a store with {holding}: {open_ms:.2f} ms")
+            table.add(f"Open a store with {holding}", f"{open_ms:.2f} ms")
 
 
 def open_and_close(folder: Path) -> None:
@@ -73,5 +74,6 @@ def open_and_close(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    time_rescoring()
-    time_opening()
+    figures = Table("What", "CPU time")
+    time_rescoring(figures)
+    time_opening(figures)

@@ -23,6 +23,7 @@ from carromcam.live.rig.rig import Rig
 from carromcam.scoring.storage.store import Store
 from carromcam.system.process import use_one_thread
 from tools.benchmarks.speed import SAMPLE
+from tools.tables import Table
 
 LONG_SIDE_PX = 640
 FPS = 10  # A third of the frames for the same hours and strokes.
@@ -32,7 +33,7 @@ REST_S = 300  # Before each board. The sample is played so fast that this brings
 REST_FPS = 5
 
 
-class Loop:
+class LoopedCamera:
     """A camera that shows a racked board and one video, and then fails. It waits until each frame is taken."""
 
     label, frozen_s = "a looped video", math.inf
@@ -54,17 +55,20 @@ class Loop:
 
 
 class LoopedRig(Rig):
-    def __init__(self, folder: Path, loop: Loop, record_bytes: int | None) -> None:
+    """A rig with a `LoopedCamera`, which it lets go on as each frame is taken."""
+
+    def __init__(self, folder: Path, camera: LoopedCamera, record_bytes: int | None) -> None:
         super().__init__(folder, "none", None, record_bytes)
-        self._loop, self._camera = loop, Camera(loop, self._clock)
+        self._looped, self._camera = camera, Camera(camera, self._clock)
 
     def next_frame(self, timeout_s: float) -> Frame | None:
         if frame := super().next_frame(timeout_s):
-            self._loop.taken.release()
+            self._looped.taken.release()
         return frame
 
 
 def shrunk(target: Path) -> Path:
+    """Write the sample with fewer and smaller frames."""
     encoding = Encoding({"preset": "ultrafast", "crf": "20"}, fps=FPS, long_side_px=LONG_SIDE_PX)
     with Video(SAMPLE) as source, H264Writer(target, encoding) as writer:
         for number, frame in enumerate(islice(source, 0, None, 30 // FPS)):
@@ -87,19 +91,20 @@ def main() -> None:
     use_one_thread()
     with TemporaryDirectory() as name:
         folder = Path(name)
-        loop = Loop(shrunk(folder / "loop.mp4"))
-        rig = LoopedRig(folder, loop, 50_000_000 if args.record else None)
+        camera = LoopedCamera(shrunk(folder / "loop.mp4"))
+        rig = LoopedRig(folder, camera, 50_000_000 if args.record else None)
         with hosting(TableOptions(folder, 0, open_browser=False), rig) as table, rig:
-            evening = ScoringLoop(rig, table)
+            scoring, readings = ScoringLoop(rig, table), Table("Hours of play", "Memory", "Threads", "Open files")
             for reading in range(1, READINGS + 1):
-                while loop.time_s < args.hours * 3600 * reading / READINGS:
-                    evening.take_turn()
+                while camera.time_s < args.hours * 3600 * reading / READINGS:
+                    scoring.step()
                 megabytes, threads, files = usage()
-                print(f"{loop.time_s / 3600:.2f} h: {megabytes:.1f} MB, {threads} threads, {files} files", flush=True)
+                readings.add(f"{camera.time_s / 3600:.2f}", f"{megabytes:.1f} MB", threads, files)
         with Store(folder) as store:
             strokes = [len(store.match(each).sheet.to_json()["strokes"]) for each in store.match_ids()]
-    print(f"{sum(strokes)} strokes in {len(strokes)} matches, over {loop.connections} connections", end="; ")
-    print(f"{time.process_time():.0f} s of CPU")
+    Table("Strokes", "Matches", "Connections", "CPU time").add(
+        sum(strokes), len(strokes), camera.connections, f"{time.process_time():.0f} s"
+    )
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ from simulator.film.film import Film
 from simulator.film.writing import write_video
 from simulator.play.script import Script
 from simulator.trials import truth_of
+from tools.tables import Table
 
 SAMPLE = SAMPLES / "whole-board.mp4"
 BARE_DECODING = """
@@ -54,18 +55,15 @@ def cost(*command: str | Path) -> tuple[float, float, float]:
     return usage.ru_utime + usage.ru_stime, time.monotonic() - began_s, peak_mb
 
 
-def compare(name: str, video: Path, beside_decoding: bool = True) -> None:
+def compare(table: Table, name: str, video: Path, beside_decoding: bool = True) -> None:
     with Video(video) as opened:
         length_s = opened.duration_s or 0
     cpu_s, wall_s, peak_mb = cost(Path(sys.executable).with_name("carromcam"), "analyse", video, "--json")
-    said = (
-        f"{name}: {length_s:.0f} s in {cpu_s:.1f} s of CPU, {length_s / wall_s:.1f} times real time, {peak_mb:.0f} MB"
-    )
+    bare = ["", "", ""]
     if beside_decoding:
         bare_s = cost(sys.executable, "-c", BARE_DECODING, video)[0]
-        said += f"; {cpu_s / bare_s:.2f} times the CPU of bare decoding to BGR ({bare_s:.1f} s)"
-        said += f", and {wall_s / bare_s:.2f} times its time"
-    print(said, flush=True)
+        bare = [f"{bare_s:.1f} s", f"{cpu_s / bare_s:.2f}", f"{wall_s / bare_s:.2f}"]
+    table.add(name, f"{length_s:.0f} s", f"{cpu_s:.1f} s", f"{length_s / wall_s:.1f}", f"{peak_mb:.0f} MB", *bare)
 
 
 def repeat(source: Path, target: Path, times: int) -> Path:
@@ -109,8 +107,9 @@ def latency(video: Path) -> None:
         for true in truth_of(video)["strokes"]
     ]
     prompt = sum(delay_s <= 0.5 for delay_s in delays_s)
-    print(f"live: {prompt} of {len(delays_s)} strokes within 0.5 s of rest", end="; ")
-    print(f"median {np.median(delays_s):.2f} s, slowest {max(delays_s):.2f} s", flush=True)
+    Table("Live strokes scored within 0.5 s of rest", "Median", "Slowest").add(
+        f"{prompt} of {len(delays_s)}", f"{np.median(delays_s):.2f} s", f"{max(delays_s):.2f} s"
+    )
 
 
 def main() -> None:
@@ -121,17 +120,19 @@ def main() -> None:
     args = parser.parse_args()
     parts = args.only or parts
     use_one_thread()
+    beside = ("Bare decoding to BGR", "CPU time over that", "Time over that")
+    table = Table("Video", "Length", "CPU time", "Times real time", "Memory", *beside)
     with TemporaryDirectory() as name:
         folder = Path(name)
         if "video" in parts:
-            compare(args.video.name, args.video)
+            compare(table, args.video.name, args.video)
         if "still" in parts:
             # In a process of its own: a child's peak memory starts at its parent's.
             with ProcessPoolExecutor(1) as pool:
                 once = pool.submit(still_board, folder / "once.mp4").result()
-            compare("a still board", repeat(once, folder / "still.mp4", 30))
+            compare(table, "a still board", repeat(once, folder / "still.mp4", 30))
         if "long" in parts:
-            compare("ten times as long", repeat(args.video, folder / "long.mp4", 10), beside_decoding=False)
+            compare(table, "ten times as long", repeat(args.video, folder / "long.mp4", 10), beside_decoding=False)
     if "live" in parts:
         latency(args.video)
 

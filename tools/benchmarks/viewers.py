@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from carromcam.cli.commands.live import DEMO_VIDEO
+from tools.tables import Table
 
 VIEWERS = 100
 STALLED = 15
@@ -63,7 +64,7 @@ def _delays_ms(heard: list[list[tuple[float, bytes]]]) -> list[list[float]]:
     ]
 
 
-def measure(stalled: int) -> None:
+def measure(table: Table, stalled: int) -> None:
     with TemporaryDirectory() as folder, ExitStack() as opened:
         words = ["live", "--camera", str(DEMO_VIDEO), "--data", folder, "--port", "0", "--no-browser"]
         program = Path(sys.executable).with_name("carromcam")
@@ -78,14 +79,19 @@ def measure(stalled: int) -> None:
         delays_ms = np.array(_delays_ms(_listen(crowd[:VIEWERS])))
     after, each_ms = os.times(), np.percentile(delays_ms, 95, axis=1)
     cpu_s = after.children_user + after.children_system - before.children_user - before.children_system
-    print(
-        f"{VIEWERS} viewers and {stalled} that never read, {len(delays_ms)} rulings: "
-        f"95% of arrivals within {np.percentile(delays_ms, 95):.0f} ms, median {np.median(delays_ms):.0f} ms. "
-        f"The slowest ruling reached 95% of viewers in {each_ms.max():.0f} ms. "
-        f"The server used {cpu_s / (time.monotonic() - started_s):.0%} of a core; load {os.getloadavg()[0]:.1f}."
+    table.add(
+        f"{VIEWERS}, and {stalled} that never read",
+        len(delays_ms),
+        f"{np.percentile(delays_ms, 95):.0f} ms",
+        f"{np.median(delays_ms):.0f} ms",
+        f"{each_ms.max():.0f} ms",
+        f"{cpu_s / (time.monotonic() - started_s):.0%} of a core",
+        f"{os.getloadavg()[0]:.1f}",
     )
 
 
 if __name__ == "__main__":
-    measure(stalled=0)
-    measure(stalled=STALLED)
+    waits = ("95% arrive within", "Median", "The slowest ruling reaches 95% of viewers in")
+    figures = Table("Viewers", "Rulings", *waits, "The server uses", "Load")
+    measure(figures, stalled=0)
+    measure(figures, stalled=STALLED)
