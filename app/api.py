@@ -1,4 +1,4 @@
-"""Scoring from Python."""
+"""The Python API: score a match play by play, or from a video."""
 
 import math
 from collections.abc import Sequence

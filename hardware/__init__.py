@@ -1,1 +1,1 @@
-"""Cameras, video files and photos, as timestamped frames; pocket sensors, as beams."""
+"""Reads cameras, video files and photos as timestamped frames, and pocket sensors as beams."""

@@ -6,11 +6,11 @@ import time
 
 # How much faster than a device's clock ours may run. An Arduino's ceramic resonator is out by up to 0.5%.
 DRIFT = 1.01
-LONGEST_DELAY_S = 1.0  # What seems to have been longer on its way says rather that the device's clock was reset.
+LONGEST_DELAY_S = 1.0  # If a message seems to have taken longer to arrive, the device's clock was reset.
 
 
 class Clock:
-    """Seconds since it was first read. It never goes back, whatever happens to the time of day."""
+    """A clock of the seconds since it was first read. It never goes back, whatever happens to the time of day."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -25,16 +25,17 @@ class Clock:
 
 
 class ClockAligner:
-    """A device knows the steps between its messages, and the quickest arrivals tell when those were sent.
+    """A converter from a device's own times to the `Clock`'s. Its times never go back.
 
-    So a message that was held up on its way keeps its true time. Times never go back.
+    The device gives the steps between its messages, and the quickest arrivals show when those were sent. So a message
+    that was held up on its way keeps its true time.
     """
 
     def __init__(self) -> None:
         self._last_s: float | None = None
 
     def sent_s(self, step_s: float | None, arrived_s: float) -> float:
-        """`step_s` is the time since the previous message by the device's clock, if that is known."""
+        """When a message was sent. `step_s` is the time since the last one by the device's clock, if that is known."""
         if self._last_s is None or step_s is None or step_s < 0:
             self._last_s = arrived_s
         else:

@@ -1,4 +1,4 @@
-"""What is asked of a video or a photo before it is decoded."""
+"""Checks a video or photo file before it is decoded."""
 
 import stat
 from pathlib import Path
@@ -7,7 +7,7 @@ HEAD_BYTES = 32  # Enough for any format's signature.
 
 
 class MediaError(Exception):
-    """A video, photo, camera or port cannot be used. The text is a sentence that names it, the cause and the cure."""
+    """The error for a video, photo, camera or port that cannot be used. Its text names it, the cause and the cure."""
 
 
 def read_head(path: Path, wanted: str) -> bytes:
@@ -30,7 +30,7 @@ def read_head(path: Path, wanted: str) -> bytes:
 
 
 def size_bytes(path: Path) -> int:
-    """Nothing for a file that is not there."""
+    """A file's size, or 0 if it is not there."""
     try:
         return path.stat().st_size
     except FileNotFoundError:
@@ -38,10 +38,10 @@ def size_bytes(path: Path) -> int:
 
 
 def is_mp4_family(head: bytes) -> bool:
-    """MP4, MOV, HEIC and AVIF all open with this box."""
+    """Whether a file begins with the box that MP4, MOV, HEIC and AVIF all open with."""
     return head[4:8] == b"ftyp"
 
 
 def is_heic(head: bytes) -> bool:
-    """The format that iPhones save photos in."""
+    """Whether a file is in the format that iPhones save photos in."""
     return is_mp4_family(head) and head[8:12] in {b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1"}

@@ -13,14 +13,14 @@ from carromcam.hardware.photo_limits import MAX_FILE_BYTES, MAX_MEGAPIXELS, can_
 
 
 class Photo(NamedTuple):
-    """`bgr` has the shape (height, width, 3). Each of its pixels is `scale` of the file's a side."""
+    """A decoded photo. `bgr` has the shape (height, width, 3), and is `scale` times smaller a side than the file's."""
 
     bgr: Picture
     scale: int
 
 
 def read_photo(path: Path | str) -> Photo:
-    """As it is displayed. Transparency is ignored. Raises `MediaError`."""
+    """Read a photo as it is displayed. Transparency is ignored. Raises `MediaError`."""
     path = Path(path)
     if is_heic(read_head(path, "photo")):
         raise MediaError(f"{path} is a HEIC photo, which cannot be read: export it as a JPEG.")

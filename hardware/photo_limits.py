@@ -13,7 +13,10 @@ def limit_photo_decoders() -> None:
 
 
 def can_be_halved(content: bytes) -> bool:
-    """Only a JPEG of one scan, as cameras write it, is never held at its full size. A progressive one has several."""
+    """Whether a photo can be decoded at half size without ever being held at its full size.
+
+    That is so only for a JPEG of one scan, as cameras write it. A progressive one has several.
+    """
     at, colours = 2, None
     for _ in range(_MOST_JPEG_SEGMENTS if content.startswith(b"\xff\xd8") else 0):
         marker = content[at : at + 2]

@@ -20,7 +20,10 @@ def free_port() -> int:
 
 
 class Mosquitto:
-    """It keeps nothing when it stops. `settings` are lines of its configuration, which follow the listener's."""
+    """A broker that runs within a `with` block, and keeps nothing when it stops.
+
+    `settings` are lines of its configuration, which follow the listener's.
+    """
 
     def __init__(self, folder: Path, settings: str = "allow_anonymous true") -> None:
         if (program := shutil.which("mosquitto", path=_PLACES)) is None:

@@ -11,7 +11,7 @@ STOPPING_S = 10
 
 @contextmanager
 def running(*words: object, stdout: int | None = None) -> Iterator["subprocess.Popen[bytes]"]:
-    """In a session of its own, so that Ctrl-C reaches it once, from here."""
+    """Run a command for the length of the block. It has its own session, so that only this process stops it."""
     command = [str(word) for word in (Path(sys.executable).with_name("carromcam"), *words)]
     process = subprocess.Popen(command, stdout=stdout, start_new_session=True)
     try:

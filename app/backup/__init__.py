@@ -1,1 +1,1 @@
-"""A data folder as one zip file, and back. docs/reference/files.md defines the format."""
+"""Saves a data folder as one zip file, and restores it. docs/reference/files.md defines the format."""

@@ -35,12 +35,14 @@ _UNZIP_IT = "has a password, or is zipped in an unusual way: unzip it, and name 
 
 
 class ManifestEntry(BaseModel, strict=True):
+    """The size and hash of one file in a backup."""
+
     bytes: Annotated[int, Field(ge=0)]
     sha256: str
 
 
 class Manifest(BaseModel):
-    """`camera_left_out` is the host of a network camera whose address may have held a password."""
+    """A backup's list of its files. `camera_left_out` is the host of a camera whose address may hold a password."""
 
     carromcam_backup: Literal[1] = 1
     made: datetime
@@ -49,7 +51,10 @@ class Manifest(BaseModel):
 
 
 class _ZipReader(BufferedReader):
-    """`ZipFile` reads its table of contents in one piece, and then takes ten times as much memory for it."""
+    """A file that refuses very large reads.
+
+    `ZipFile` reads its table of contents in one piece, and then takes ten times as much memory for it.
+    """
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size and size > LARGEST_MANIFEST_BYTES:
@@ -58,18 +63,19 @@ class _ZipReader(BufferedReader):
 
 
 def may_hold(name: str) -> bool:
+    """Whether a backup may have a file of this name."""
     return _NAMES.fullmatch(name) is not None
 
 
 class Packer:
-    """`add` each file, then `finish`. A failing disk raises `OSError`."""
+    """A backup that is being written. `add` each file, then `finish`. A failing disk raises `OSError`."""
 
     def __init__(self, zip_file: ZipFile) -> None:
         self._zip, self._files = zip_file, dict[str, ManifestEntry]()
         zip_file.compresslevel = 1  # The usual level takes several times as long, on a computer that may be scoring.
 
     def add(self, name: str, source: IO[bytes], size_bytes: int) -> None:
-        """At most so many bytes, as a recording may be growing."""
+        """Add a file, but no more than `size_bytes` of it, as a recording may be growing."""
         self._zip.compression = ZIP_STORED if name.endswith((".mp4", ".jpg")) else ZIP_DEFLATED
         with self._zip.open(name, "w", force_zip64=size_bytes > 2**30) as target:
             self._files[name] = _copy(source.read, target, size_bytes)
@@ -87,7 +93,7 @@ class Packer:
 
 
 class Backup:
-    """One that is being read. Whatever is wrong with it raises `StoreError`."""
+    """A backup that is being read. Whatever is wrong with it raises `StoreError`."""
 
     def __init__(self, path: Path, open_file: Callable[[str], IO[bytes]]) -> None:
         self.path, self._open_file = path, open_file
@@ -105,7 +111,7 @@ class Backup:
             raise StoreError(f"{path} lists files that are not a backup's: use one as `carromcam backup` made it.")
 
     def unpack(self, name: str, target: IO[bytes]) -> None:
-        """Only a failure of the target raises `OSError`."""
+        """Copy one file to the target, and check its hash. Only a failure of the target raises `OSError`."""
         entry = self.manifest.files[name]
         with ExitStack() as opened:
             with _reading(self.path):
@@ -124,7 +130,7 @@ class Backup:
 
 @contextmanager
 def open_backup(path: Path) -> Iterator[Backup]:
-    """Also one that was unzipped, as Safari does unasked, or unzipped and zipped again."""
+    """Open a backup's zip file. It may also have been unzipped, as Safari does unasked, or zipped again."""
     with ExitStack() as opened:
         with _reading(path):
             if not path.exists():
@@ -165,7 +171,7 @@ def _in_zip(path: Path, zip_file: ZipFile) -> Backup:
 
 
 def _starts_like_zip(path: Path) -> bool:
-    """An empty file is a copy that failed, and is told so."""
+    """Whether the file begins as a zip does. An empty one passes, so that it is reported as cut short."""
     with path.open("rb") as file:
         return b"PK".startswith(file.read(2))
 

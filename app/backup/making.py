@@ -14,8 +14,8 @@ from carromcam.backup.stores import STORES, RuinedStoreError, snapshot
 from carromcam.dashboard.report.uploads import Uploads
 from carromcam.hardware.cameras.addresses import without_secrets
 from carromcam.hardware.files import size_bytes
-from carromcam.hardware.recording import notes as recording
-from carromcam.live import stroke_pictures as pictures
+from carromcam.hardware.recording.notes import FOLDER as RECORDINGS_FOLDER
+from carromcam.live import stroke_pictures
 from carromcam.live.rig import remembered
 from carromcam.scoring.errors import StoreError
 from carromcam.system.disk import check_room, dated, flush_names, new_file, unused_path
@@ -23,9 +23,9 @@ from carromcam.system.drafts import draft_folder
 
 
 class MadeBackup(NamedTuple):
-    """`matches` are counted by their owner, the table or the hall. `notes` say what was left out.
+    """The result of a backup. `matches` are counted by their owner, the table or the hall.
 
-    `damage` has a sentence for each store that needs a person's attention.
+    `notes` say what was left out. `damage` has a sentence for each store that needs a person's attention.
     """
 
     path: Path
@@ -35,7 +35,7 @@ class MadeBackup(NamedTuple):
 
 
 def make_backup(data: Path, where: str, *, with_videos: bool) -> MadeBackup:
-    """`where` is a new file, or a folder to put one in. It is there whole or not at all. Raises `StoreError`."""
+    """Write a backup, whole or not at all. `where` is a new file, or a folder to put one in. Raises `StoreError`."""
     stores = [data / name for name in STORES if os.path.isfile(data / name)]  # noqa: PTH113, as Path may raise
     if not stores:
         raise StoreError(f"{data} holds no matches: give the --data that `live` or `hall` was given.")
@@ -75,8 +75,8 @@ def _new_path(where: str) -> Path:
 
 
 def _video_files(data: Path) -> list[Path]:
-    """An upload that has not been scored yet is not worth keeping, and its films can be made again."""
-    folders = [data.absolute() / recording.FOLDER, data.absolute() / pictures.FOLDER]
+    """The files that `--videos` adds. It leaves out uploads not yet scored, and films, which can be made again."""
+    folders = [data.absolute() / RECORDINGS_FOLDER, data.absolute() / stroke_pictures.FOLDER]
     folders += [upload.folder for upload in Uploads(data).all() if upload.record.analysed]
     found = (path for folder in folders for path in sorted(folder.rglob("*")))
     return [path for path in found if may_hold(_name(path, data)) and path.is_file()]
@@ -134,7 +134,7 @@ def _pack_the_rest(packer: Packer, data: Path, videos: list[Path], scratch: Path
 
 
 def _pack_store(packer: Packer, name: str, store: Path, scratch: Path) -> Findings:
-    """As it is, damage and all, in case more can be made of it one day."""
+    """Add a store as it is, damage and all, in case more can be recovered one day. Returns what is damaged."""
     with TemporaryDirectory(dir=scratch) as folder:
         snapshot(store, copy := Path(folder) / store.name)
         with copy.open("rb") as file:
@@ -147,7 +147,7 @@ def _pack_store(packer: Packer, name: str, store: Path, scratch: Path) -> Findin
 
 
 def _pack_video_file(packer: Packer, name: str, path: Path) -> None:
-    """Raises `StoreError` only if nothing of it was added."""
+    """Add one file. Raises `StoreError` only if nothing of it was added."""
     try:
         file = path.open("rb")
     except OSError as error:

@@ -23,7 +23,7 @@ _HOLDS = {"events": "matches", "matches": "matches", "rounds": "practice rounds"
 
 
 class Findings(NamedTuple):
-    """`matches` are the sound ones. `lost` names what is damaged for good, in words that fit in a list."""
+    """What mending a store found. `matches` counts the sound ones; `lost` has a phrase for each thing beyond repair."""
 
     matches: int
     lost: list[str]
@@ -32,7 +32,7 @@ class Findings(NamedTuple):
 
 
 def mend(copy: Path, *, known_as: Path) -> Findings:
-    """The copy is brought up to this release's format. A failing disk raises `OSError`.
+    """Take the damage out of a copy, and bring it up to this release's format. A failing disk raises `OSError`.
 
     A damaged match is taken out whole: the rest of it would give a wrong result.
     """
@@ -66,7 +66,7 @@ def _mend(copy: Path, kind: StoreKind) -> Findings:
 
 
 def _origins(store: MatchRecords, kind: StoreKind) -> dict[str, str]:
-    """By the id of every match, the one that its events bear. They differ only for a hall's other versions."""
+    """Each match's id, with the id that its events bear. The two differ only for a hall's other versions."""
     origins = {origin: origin for (origin,) in store.run(f"SELECT DISTINCT {kind.match_column} FROM events")}
     if kind is TABLE:
         return origins
@@ -75,7 +75,10 @@ def _origins(store: MatchRecords, kind: StoreKind) -> dict[str, str]:
 
 
 def _wrongly_listed(hall: MatchRecords) -> set[str]:
-    """A hall's list of matches has no checksums. Its ids are all those of events, or of the match that they are of."""
+    """The matches whose rows in a hall's list are damaged.
+
+    Those rows have no checksums, so each id in them is checked against the match's events.
+    """
     of_it = "SELECT 1 FROM events WHERE events.origin = matches.origin AND events.id = matches.{}"
     is_right = f"EXISTS ({of_it.format('tip')}) AND (id = origin OR EXISTS ({of_it.format('id')}))"
     return {match_id for (match_id,) in hall.run(f"SELECT id FROM matches WHERE NOT ({is_right})")}
@@ -97,7 +100,7 @@ def _in_words(store: MatchRecords, kind: StoreKind, origins: list[str]) -> list[
 
 
 def _title(wall_s: float, action: str) -> str:
-    """From whatever can be read of its first event."""
+    """Words that name a match, from whatever can be read of its first event."""
     title = "a match"
     with suppress(TypeError, ValueError, OverflowError, OSError):
         title = f"the match of {datetime.fromtimestamp(wall_s).astimezone():%Y-%m-%d %H:%M}"
@@ -108,6 +111,7 @@ def _title(wall_s: float, action: str) -> str:
 
 
 def _clear_other_damage(store: MatchRecords) -> list[str]:
+    """Delete the practice rounds and settings that cannot be read. Returns a phrase for each loss."""
     rounds = PracticeBests(store)
     bad_rounds = [row for row, round_id in store.run("SELECT rowid, id FROM rounds") if not rounds.get(round_id)]
     lost = [counted(len(bad_rounds), "practice round")] * bool(bad_rounds)

@@ -1,4 +1,4 @@
-"""What a data folder's store has that a backup's lacks."""
+"""Finds what a data folder's store has that a backup's lacks."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ from carromcam.scoring.text.wording import counted
 
 
 def lacking(own: Path, backed_up: Path) -> list[str]:
-    """In words that fit in a list. Both are copies that have been mended."""
+    """A phrase for each kind of thing that only `own` has. Both stores are copies that have been mended."""
     kind = STORES[own.name]
     with opened_leniently(own) as database:
         database.execute("ATTACH ? AS backup", (str(backed_up),))

@@ -18,15 +18,15 @@ _UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError)  # SQLite may quote da
 
 
 class Rebuilt(NamedTuple):
-    """The tables that had rows which could not be read, and the matches that are known to have lost an event."""
+    """What a rebuild lost: the tables with rows that could not be read, and the matches known to lack an event."""
 
     short_tables: set[str]
     short_matches: set[str]
-    strays: set[str]  # Ids of no match, which an event of one of those bears instead of its own.
+    strays: set[str]  # Damaged ids, which name no match but which an event of a short match bears.
 
 
 def rebuild_if_damaged(copy: Path) -> Rebuilt | None:
-    """It stays at its own version of the format. A failing disk raises `OSError`."""
+    """Rebuild the copy at its own version of the format; None if it is whole. A failing disk raises `OSError`."""
     kind = STORES[copy.name]
     with opened_leniently(copy) as old, closing(sqlite3.connect(":memory:", isolation_level=None)) as model:
         file_format = kind.file_format._replace(migrations=kind.file_format.migrations[: schema.version_of(old)])
@@ -64,14 +64,14 @@ def _parts(database: sqlite3.Connection) -> set[tuple[str, ...]]:
 
 
 def _describe_like(model: sqlite3.Connection, old: sqlite3.Connection) -> None:
-    """A table's rows cannot be read while the statement that made it is damaged."""
+    """Give `old` the model's CREATE statements. A table's rows cannot be read while its statement is damaged."""
     for name, statement in model.execute("SELECT name, sql FROM sqlite_master"):
         with suppress(*_UNREADABLE):
             old.execute("UPDATE sqlite_master SET sql = ? WHERE name = ?", (statement, name))
 
 
 def _copy_rows(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
-    """False if some were lost."""
+    """Copy a table's readable rows. Returns False if some were lost."""
     is_whole, width = True, len(new.execute(f"PRAGMA table_info({table})").fetchall())
     for row in _rows(old, table):
         fits = row is not None and len(row) == width
@@ -82,7 +82,7 @@ def _copy_rows(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> 
 
 
 def _rows(database: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...] | None]:
-    """None stands for any that cannot be read."""
+    """A table's rows, with None wherever some cannot be read."""
     query = f"SELECT rowid, * FROM {table} WHERE rowid >= ? ORDER BY rowid LIMIT ?"
     start, misses = 0, 0
     while start < 2**62:

@@ -23,6 +23,8 @@ DRAFTS = ".restoring"
 
 
 class Restored(NamedTuple):
+    """The result of a restore. `made` is when the backup was made."""
+
     made: datetime
     matches: dict[str, int]  # By their owner, the table or the hall.
     notes: list[str]
@@ -30,7 +32,10 @@ class Restored(NamedTuple):
 
 
 def restore_backup(path: Path, data: Path, *, replace: bool) -> Restored:
-    """Without `replace`, it refuses to take play, practice or house rules out of the folder. Raises `StoreError`."""
+    """Restore a backup into a data folder. Raises `StoreError`.
+
+    Without `replace`, it refuses if the folder would lose play, practice or house rules.
+    """
     try:
         with open_backup(path) as backup, ExitStack() as locks:
             for kind in STORES.values():
@@ -100,7 +105,7 @@ def _restore(backup: Backup, data: Path, drafts: Path, replace: bool) -> Restore
 
 
 def _unit(name: str) -> str:
-    """What is added whole, or not at all if the folder has it: a file, or an upload's folder."""
+    """The path that a file is restored with, whole or not at all: the file itself, or its upload's folder."""
     return "/".join(name.split("/")[:2])
 
 
@@ -111,7 +116,7 @@ def _unpack(backup: Backup, names: list[str], drafts: Path) -> None:
 
 
 def _mend(backup: Backup, stores: list[str], drafts: Path) -> dict[str, Findings]:
-    """Read all of it, and leave what `live` and `hall` can open."""
+    """Read all of the unpacked files, and leave only what `live` and `hall` can open."""
     try:
         remembered.recall(drafts)
         for name in stores:
@@ -139,7 +144,7 @@ def _compare(store: Path, drafts: Path) -> tuple[list[str], list[str]]:
 
 
 def _merge_set_up(camera_left_out: str | None, data: Path, drafts: Path) -> list[str]:
-    """The folder keeps its quota, and the address that the backup does not have. Returns what a person should know."""
+    """Keep the folder's own quota, and a camera address that the backup left out. Returns notes for the user."""
     own, restored, notes = remembered.Remembered(), remembered.recall(drafts), []
     with suppress(StoreError):
         own = remembered.recall(data)
@@ -157,7 +162,10 @@ def _merge_set_up(camera_left_out: str | None, data: Path, drafts: Path) -> list
 
 
 def _copy_aside(paths: list[Path], data: Path, drafts: Path) -> Path:
-    """Byte for byte, as the store may be damaged. Moving would part it from its log for a moment."""
+    """Copy the files that will be replaced into a dated folder, and return that.
+
+    They are copied byte for byte, as the store may be damaged. Moving would part it from its log for a moment.
+    """
     for path in paths:
         with path.open("rb") as source, new_file(drafts / "before" / path.name) as copy:
             shutil.copyfileobj(source, copy)

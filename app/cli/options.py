@@ -15,7 +15,7 @@ MQTT_ADDRESS = "mqtt://HOST:PORT"
 
 
 def _is_there(password_file: Path | None) -> Path | None:
-    """The name is not repeated, as it may be the password itself."""
+    """Check that the password file exists. Its name is not repeated, as that may be the password itself."""
     if password_file and not os.path.lexists(password_file):
         warn("The file after --mqtt-password-file does not exist: save the password in a file, and give that name.")
         raise typer.Exit(1)
@@ -64,7 +64,7 @@ _TIME = re.compile(r"(?:(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,6}):(?=[0-5]?\d(?!\d))
 
 
 def read_stretch(start: str | None, end: str | None) -> tuple[float, float]:
-    """In seconds."""
+    """The times of `--start` and `--end`, in seconds."""
     start_s = 0.0 if start is None else _seconds(start, "--start")
     end_s = math.inf if end is None else _seconds(end, "--end")
     if end_s <= start_s:

@@ -7,18 +7,20 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
 
+from carromcam.hardware.cameras.addresses import SECRET_SCHEMES
+
 ADDRESS_OPTIONS = ("--camera", "--mqtt")  # Their errors never repeat more than the host.
 _MAY_HOLD_A_PASSWORD = re.compile(
-    r"""(rtsps?|rtmps?|mqtts?):/  # A camera's key may be anywhere in the path.
+    rf"""({"|".join(SECRET_SCHEMES)}|mqtts?):/  # A camera's key may be anywhere in the path.
     | \w\w:?//.*[@=] | \w\w:[/\\].*[@=]
-    | ^[^/\\\s:]{2,}:\S*@\S  # With no scheme.""",
+    | ^[^/\\\s:]{{2,}}:\S*@\S  # With no scheme.""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _WHERE_IT_GOES = "A camera's address goes after --camera and a broker's after --mqtt, each in quotes."
 
 
 class CheckedGroup(TyperGroup):
-    """Refuses an address where a name or a number belongs, before any error can quote it."""
+    """The group of all commands. It refuses an address in the wrong place, before any error can quote it."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         for number, (before, word) in enumerate(pairwise(["", *args]), 1):
@@ -33,7 +35,7 @@ class CheckedGroup(TyperGroup):
 
 
 class CheckedCommand(TyperCommand):
-    """Refuses words that are left over without quoting them: a password with a space in it leaves one."""
+    """A command that refuses extra words without quoting them, as a password with a space in it leaves one."""
 
     allow_extra_args = True
 

@@ -29,7 +29,7 @@ def print_sheets(sheets: Sequence[Sheet]) -> None:
 
 
 def print_comparison(answer: dict[str, Any]) -> None:
-    """What `scoring.analysis.comparison.compare` found."""
+    """Print what `scoring.analysis.comparison.compare` found."""
     console, strokes = _console(), answer["strokes"]
     number, time = (Column(title, justify="right", no_wrap=True) for title in ("#", "Time"))
     table = Table(number, time, "", "The game", "The camera", "Marked doubtful", box=box.SIMPLE_HEAD)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from carromcam.doctor import picture_checks as checkup
+from carromcam.doctor import picture_checks
 from carromcam.doctor.picture_checks import Finding, Grade, judged
 from carromcam.hardware.beam import Beam
 from carromcam.hardware.cameras.camera import CameraState
-from carromcam.hardware.cameras.usb import plugged_in
+from carromcam.hardware.cameras.sources import camera_listing
 from carromcam.hardware.frame import Frame
 from carromcam.hardware.sensors.listener import BeamState
 from carromcam.hardware.sensors.ports import MAKERS, usb_ports
@@ -32,24 +32,23 @@ CHATTER = 20  # Interruptions of one beam. Nobody drops so many coins in a test.
 
 
 def examine(folder: Path, camera: str | None, sensors: str | None, wait_s: float) -> bool:
-    """False if something would stop the table from being scored."""
+    """Print every check. Returns False if something would stop the table from being scored."""
     if is_live_in(folder):
         cure = "stop it first, or use its set-up page"
         raise StoreError(f"`carromcam live` is running on {folder}, and holds the camera and the sensors: {cure}.")
     rig = Rig(folder, camera, sensors)
     _list_devices(sensors_in_use=bool(rig.status.beams))
     with rig:
-        verdicts = [_report(finding) for part in (_camera(rig), _sensors(rig, wait_s)) for finding in part]
-    bad, fair = verdicts.count(Grade.BAD), verdicts.count(Grade.FAIR)
+        grades = [_report(finding) for part in (_camera(rig), _sensors(rig, wait_s)) for finding in part]
+    bad, fair = grades.count(Grade.BAD), grades.count(Grade.FAIR)
     say(f"\nTo mend: {bad}. Could be better: {fair}." if bad or fair else "\nAll is well.")
     return not bad
 
 
 def _list_devices(*, sensors_in_use: bool) -> None:
-    cameras, ports = plugged_in(), usb_ports()
-    say("USB cameras:" if cameras else "USB cameras: none found.")
-    for number, name in cameras:
-        say(f"  {number}: {name}")
+    for line in camera_listing():
+        say(line)
+    ports = usb_ports()
     say("USB serial ports:" if ports else "USB serial ports: none found.")
     for port in ports:
         say(f"  {port.name}: {port.description}" + (f" ({MAKERS[port.identity[0] or 0]})" if port.likely else ""))
@@ -59,10 +58,10 @@ def _list_devices(*, sensors_in_use: bool) -> None:
 
 
 def _report(finding: Finding) -> Grade:
-    say(f"{finding.verdict:<5} {finding.subject:<11} {finding.seen}")
+    say(f"{finding.grade:<5} {finding.subject:<11} {finding.seen}")
     for line in textwrap.wrap(finding.advice, 80):
         say(f"{'':<18}{line}")
-    return finding.verdict
+    return finding.grade
 
 
 def _camera(rig: Rig) -> Iterator[Finding]:
@@ -82,8 +81,8 @@ def _camera(rig: Rig) -> Iterator[Finding]:
     height, width = last.grey.shape
     yield Finding(Grade.GOOD, "Camera", f"{status.camera}, {width} by {height} pixels.")
     warm = sum(time_s < times_s[-1] - WATCH_S for time_s in times_s)
-    yield checkup.frame_rate(times_s[warm:], repeats.period_s)
-    yield checkup.flicker([level for time_s, level in levels if time_s >= times_s[warm]])
+    yield picture_checks.frame_rate(times_s[warm:], repeats.period_s)
+    yield picture_checks.flicker([level for time_s, level in levels if time_s >= times_s[warm]])
     yield from _picture(last, rig)
 
 
@@ -106,12 +105,17 @@ def _picture(frame: Frame, rig: Rig) -> Iterator[Finding]:
         dark = " The picture is very dark: is the light on?" if np.percentile(frame.grey, 90) < 45 else ""
         yield Finding(Grade.BAD, "Pockets", f"{error}{dark}", advice)
         return
-    bed = checkup.bed_of(frame.bgr, board)
-    yield checkup.view_of_pockets(board, frame.grey.shape)
-    yield from (checkup.angle(board), checkup.coin_size(board), checkup.light(bed), checkup.glare(bed, board))
+    bed = picture_checks.bed_of(frame.bgr, board)
+    yield picture_checks.view_of_pockets(board, frame.grey.shape)
+    yield from (
+        picture_checks.angle(board),
+        picture_checks.coin_size(board),
+        picture_checks.light(bed),
+        picture_checks.glare(bed, board),
+    )
     monochrome = MonochromeDetector()
     monochrome.switched(frame, board.pose)
-    yield checkup.colour(grey=monochrome.grey)
+    yield picture_checks.colour(grey=monochrome.grey)
     counts = ", ".join(f"{sum(piece.kind is kind for piece in board.pieces)} {kind}" for kind in Kind)
     yield Finding(Grade.GOOD, "Pieces", f"{counts}. Is that what lies on the bed?")
 
@@ -127,33 +131,33 @@ def _sensors(rig: Rig, wait_s: float) -> Iterator[Finding]:
     yield Finding(Grade.GOOD, "Sensors", status.sensors_text)
     rig.next_beams()  # Whatever came before was no coin of this test.
     say(f"\nDrop a coin through each pocket, within {wait_s:.0f} s.")
-    felt: dict[int, list[Beam]] = {beam.number: [] for beam in status.beams}
+    drops: dict[int, list[Beam]] = {beam.number: [] for beam in status.beams}
     end_s = time.monotonic() + wait_s
     while time.monotonic() < end_s and not all(
-        felt[b.number] or b.state is BeamState.BLOCKED for b in rig.status.beams
+        drops[b.number] or b.state is BeamState.BLOCKED for b in rig.status.beams
     ):
         time.sleep(0.05)
         for beam in rig.next_beams():
-            if not felt[beam.number]:
+            if not drops[beam.number]:
                 say(f"  Beam {beam.number + 1} felt that.")
-            felt[beam.number].append(beam)
+            drops[beam.number].append(beam)
     if rig.status.sensors is None:
         yield Finding(Grade.BAD, "Sensors", rig.status.sensors_text)
         return
-    yield from (_beam(beam.number, beam.state, felt[beam.number]) for beam in rig.status.beams)
+    yield from (_beam(beam.number, beam.state, drops[beam.number]) for beam in rig.status.beams)
 
 
-def _beam(number: int, state: BeamState, felt: list[Beam]) -> Finding:
+def _beam(number: int, state: BeamState, drops: list[Beam]) -> Finding:
     subject = f"Beam {number + 1}"
     if state is BeamState.BLOCKED:
         advice = "Empty the pocket, and check that the emitter has power and points at the receiver."
         return Finding(Grade.BAD, subject, "Stays blocked.", advice)
-    if not felt:
+    if not drops:
         advice = f"Check the receiver's wire to pin D{number + 2}, and that a coin cannot fall beside the beam."
         return Finding(Grade.BAD, subject, "Felt nothing.", advice)
-    if len(felt) >= CHATTER:
+    if len(drops) >= CHATTER:
         advice = "Line the beam up, shade the receiver from lamps and sunlight, and look for a loose wire."
-        return Finding(Grade.BAD, subject, f"Chatters: it was broken {len(felt)} times.", advice)
-    blocked_s = min(beam.blocked_s for beam in felt)
+        return Finding(Grade.BAD, subject, f"Chatters: it was broken {len(drops)} times.", advice)
+    blocked_s = min(beam.blocked_s for beam in drops)
     advice = "If that was a coin, it lingers in the beam and may pass for a hand. Let it fall clear."
     return judged(subject, f"Broken for {blocked_s * 1000:.0f} ms.", advice, fair=blocked_s > LONGEST_DROP_S)

@@ -1,4 +1,4 @@
-"""Judges a camera's pictures as a place to score from, with advice in plain words."""
+"""Judges whether a camera's pictures are good enough to score from, and gives advice in plain words."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -26,26 +26,31 @@ PLACES = (("top left", "top", "top right"), ("left", "centre", "right"), ("botto
 
 
 class Grade(StrEnum):
+    """How one check came out, as it is printed."""
+
     GOOD = "ok"
     FAIR = "warn"
     BAD = "FAIL"
 
 
 class Finding(NamedTuple):
-    verdict: Grade
+    """The result of one check: what was seen, and advice if that could be better."""
+
+    grade: Grade
     subject: str
     seen: str
     advice: str = ""
 
 
 def judged(subject: str, seen: str, advice: str, *, fair: bool, bad: bool = False) -> Finding:
+    """A finding that is good unless `fair` or `bad`. A good one has no advice."""
     if bad or fair:
         return Finding(Grade.BAD if bad else Grade.FAIR, subject, seen, advice)
     return Finding(Grade.GOOD, subject, seen)
 
 
 def frame_rate(times_s: Sequence[float], new_every_s: float | None = None) -> Finding:
-    """`new_every_s` is the time from one new picture to the next, if frames are repeated."""
+    """Judge the frames' times. `new_every_s` is the time between new pictures, if frames are repeated."""
     steps_s = [later - earlier for earlier, later in pairwise(times_s)]
     fps = len(steps_s) / sum(steps_s) if steps_s else 0.0
     seen = f"{fps:.0f} a second."
@@ -62,10 +67,10 @@ def frame_rate(times_s: Sequence[float], new_every_s: float | None = None) -> Fi
 
 
 def view_of_pockets(board: DetectedBoard, shape: tuple[int, ...]) -> Finding:
-    """Each pocket should be in the picture with the frame around it, or a jump cannot be told from a drop."""
+    """Judge whether each pocket is in view with the frame around it. Else a jump cannot be told from a drop."""
     if hidden := pockets_out_of_view(board.pose, shape, board.covered):
-        verdict = Grade.BAD if HiddenReason.OUTSIDE in hidden.values() else Grade.FAIR
-        return Finding(verdict, "Pockets", f"Out of view: {', '.join(hidden)}.", " ".join(sight_warnings(hidden)))
+        grade = Grade.BAD if HiddenReason.OUTSIDE in hidden.values() else Grade.FAIR
+        return Finding(grade, "Pockets", f"Out of view: {', '.join(hidden)}.", " ".join(sight_warnings(hidden)))
     tight = pockets_outside(board.pose, shape, board.layout.pocket_radius_mm + 10)
     seen = f"At the picture's edge: {', '.join(tight)}." if tight else "All four are in view."
     return judged("Pockets", seen, f"{ADVICE[HiddenReason.OUTSIDE].capitalize()}.", fair=bool(tight))
@@ -91,7 +96,7 @@ def coin_size(board: DetectedBoard) -> Finding:
 
 
 def light(bed: Array) -> Finding:
-    """`bed` is from `bed_of`."""
+    """Judge how bright and how even the light is. `bed` is from `bed_of`."""
     grey = cv2.cvtColor(bed, cv2.COLOR_BGR2GRAY)
     level, third = float(np.median(grey)), BED_PX // 3
     seen = f"The bed's brightness is {level:.0f} of 255."
@@ -109,7 +114,7 @@ def light(bed: Array) -> Finding:
 
 
 def flicker(levels: Sequence[float]) -> Finding:
-    """From each frame's mean brightness. The median step ignores an arm that passes."""
+    """Judge flicker from each frame's mean brightness. The median step ignores an arm that passes."""
     if len(set(levels)) < 2:
         advice = "Wave a hand over the board and try again: if this stays, the camera is frozen or covered."
         return Finding(Grade.FAIR, "Flicker", "The picture did not change at all.", advice)
@@ -119,7 +124,10 @@ def flicker(levels: Sequence[float]) -> Finding:
 
 
 def glare(bed: Array, board: DetectedBoard) -> Finding:
-    """A lamp's reflection adds white, so it lifts a pixel's weakest colour. So do pale pieces, which are left out."""
+    """Judge how much of the bed a lamp's reflection covers.
+
+    A reflection adds white, so it lifts a pixel's weakest colour. So do pale pieces, which are left out.
+    """
     weakest = bed.min(axis=2)
     usual = float(np.median(weakest))
     shining = (weakest > max(usual + 0.55 * (255 - usual), usual + 25)).astype(np.uint8)
@@ -137,9 +145,10 @@ def glare(bed: Array, board: DetectedBoard) -> Finding:
 
 
 def bed_of(picture: Array, board: DetectedBoard) -> Array:
+    """A small picture of the bed from straight above."""
     return flatten(picture, board.pose, BED, (BED_PX, BED_PX))
 
 
 def _least_px_per_mm(pose: Array, at_mm: Array) -> float:
-    """Over all directions."""
+    """The picture's scale at a place on the board, in the direction that is most foreshortened."""
     return float(np.linalg.norm(project(pose, at_mm + np.eye(2)) - project(pose, at_mm), -2))

@@ -1,4 +1,4 @@
-"""The rig, as the set-up page sees and changes it."""
+"""Lets the set-up page show and change a table's hardware."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +21,8 @@ PICTURE_PX = 1280  # The longer side of the picture that is sent.
 
 
 class RigEquipment:
+    """The dashboard's `Equipment`, for a real rig and its table."""
+
     def __init__(self, rig: Rig, table: LiveTable) -> None:
         self._rig, self._table = rig, table
         self._viewfinder = Viewfinder(table)
@@ -83,6 +85,7 @@ class RigEquipment:
 
 @contextmanager
 def _explained() -> Iterator[None]:
+    """Turn an error of the hardware into one that the page shows."""
     try:
         yield
     except (MediaError, NoBoardError) as error:

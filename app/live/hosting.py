@@ -29,7 +29,7 @@ from carromcam.system.terminal import say, warn
 
 @dataclass(frozen=True)
 class TableOptions:
-    """What was asked for. `rules` and `doubles` are the last match's where they are None."""
+    """What the command line asked of a table. Where `rules` or `doubles` is None, the last match's is used."""
 
     data: Path | None
     port: int
@@ -43,27 +43,28 @@ class TableOptions:
 
 
 @contextmanager
-def hosting(venue: TableOptions, rig: Rig) -> Iterator[LiveTable]:
-    with listen(venue.port, lan=venue.lan) as listener, Store(venue.data) as store:
-        gate = Access(Pairing(store.path.parent), listener.getsockname()[1], venue.lan)
-        gate.pairing.serve_on(gate.port if venue.lan else None)
-        table = LiveTable(_take_up(store, venue), rig)
+def hosting(options: TableOptions, rig: Rig) -> Iterator[LiveTable]:
+    """Open the table's store and serve its pages, until the block ends."""
+    with listen(options.port, lan=options.lan) as listener, Store(options.data) as store:
+        access = Access(Pairing(store.path.parent), listener.getsockname()[1], options.lan)
+        access.pairing.serve_on(access.port if options.lan else None)
+        table = LiveTable(_open_desk(store, options), rig)
         updates, equipment = Updates(table), RigEquipment(rig, table)
         with (
             report_routes(table.desk, WorkerProcess(store.path.parent)) as reports,
-            serving(create_app(table, equipment, updates, gate, [reports], venue.opening_view), updates, listener),
+            serving(create_app(table, equipment, updates, access, [reports], options.opening_view), updates, listener),
         ):
             hint = "(`carromcam pair` prints the code for a phone)"
-            announce("Scoreboard", gate.port, lan=venue.lan, open_browser=venue.open_browser, lan_hint=hint)
-            with _publishing(table, venue.table_name, venue.broker) if venue.broker else nullcontext():
+            announce("Scoreboard", access.port, lan=options.lan, open_browser=options.open_browser, lan_hint=hint)
+            with _publishing(table, options.table_name, options.broker) if options.broker else nullcontext():
                 yield table
 
 
-def _take_up(store: Store, venue: TableOptions) -> Desk:
-    """Go on with the latest match, unless it is unfinished and another sort of match was asked for."""
+def _open_desk(store: Store, options: TableOptions) -> Desk:
+    """A desk that goes on with the latest match, unless that is unfinished and other settings were asked for."""
     desk = Desk(store)
     with desk.changing():
-        if desk.ask_for(venue.rules, venue.doubles):
+        if desk.ask_for(options.rules, options.doubles):
             warn("The last match had other settings: it is kept unfinished, and the next break starts a new one.")
         elif desk.match and not desk.match.state.winner:
             warn(f"Going on with the last match, at A {desk.match.state.score.A}, B {desk.match.state.score.B}.")

@@ -19,19 +19,19 @@ TICK_S = 0.1  # The longest wait before an interruption, or a change of health, 
 TROUBLES = (CameraState.STALLED, CameraState.FROZEN, CameraState.LOST)
 
 
-def run(venue: TableOptions, camera: str | None, sensors: str | None, record_bytes: int | None) -> None:
-    """Scoring happens on this thread, so a store that fails ends the command with its error."""
-    folder = data_folder(venue.data)
+def run(options: TableOptions, camera: str | None, sensors: str | None, record_bytes: int | None) -> None:
+    """Score a table until interrupted. That happens on this thread, so a store that fails ends the command."""
+    folder = data_folder(options.data)
     rig = Rig(folder, camera, sensors, record_bytes)
-    with Interruption() as interruption, only_one("live", folder), hosting(venue, rig) as table, rig:
+    with Interruption() as interruption, only_one("live", folder), hosting(options, rig) as table, rig:
         is_video = camera and rig.status.health is not CameraState.NONE and device_named(camera) is None
-        evening = ScoringLoop(rig, table, Reruns(table.desk, Path(camera)) if camera and is_video else None)
+        loop = ScoringLoop(rig, table, Reruns(table.desk, Path(camera)) if camera and is_video else None)
         while not interruption.asked:
-            evening.take_turn()
+            loop.step()
 
 
 class ScoringLoop:
-    """Carries frames and beams from the rig to the table, and says on the terminal what goes wrong."""
+    """The main loop of `live`. It carries frames and beams from the rig to the table, and prints what goes wrong."""
 
     def __init__(self, rig: Rig, table: LiveTable, reruns: Reruns | None = None) -> None:
         self._rig, self._table, self._reruns = rig, table, reruns
@@ -42,7 +42,8 @@ class ScoringLoop:
         self._trimmer = MemoryTrimmer()
         table.beams.pockets.update(rig.beam_pockets)
 
-    def take_turn(self) -> None:
+    def step(self) -> None:
+        """Handle the next frame, or wait a moment for one, and all else that has happened since the last step."""
         rig, table, recorder = self._rig, self._table, self._rig.recorder
         frame = rig.next_frame(TICK_S)
         for beam in rig.next_beams():
@@ -52,7 +53,7 @@ class ScoringLoop:
         table.beams.deaf = deaf = rig.deaf_beams
         if frame:
             if recorder:
-                recorder.film(frame, ScoringSetUp(rig.pockets_px, rig.beam_pockets, deaf))
+                recorder.add_frame(frame, ScoringSetUp(rig.pockets_px, rig.beam_pockets, deaf))
             table.watch(frame)
             self._trimmer.trim_if_due(frame.time_s)
         rig.learn(table.beams.pockets, table.beams.set_aside)
@@ -61,12 +62,13 @@ class ScoringLoop:
         table.tick()
         if self._reruns:
             self._reruns.follow()
-        self._tell_notices()
+        self._print_notices()
         if self._noter:
             view = table.view
             self._noter.follow(view.desk.match_id, view.sheet)
 
     def _react(self, status: RigStatus) -> None:
+        """Print what has changed in the rig's status, and finish if the video has ended."""
         last, self._last = self._last, status
         if status.health is CameraState.ENDED and not (last and last.health is CameraState.ENDED):
             self._finish()
@@ -82,7 +84,7 @@ class ScoringLoop:
             if not (last and warning in last.warnings):
                 warn(warning)
 
-    def _tell_notices(self) -> None:
+    def _print_notices(self) -> None:
         told, self._notices = self._notices, self._table.notices
         for notice in self._notices:
             if notice not in told:
@@ -93,7 +95,7 @@ class ScoringLoop:
         if self._reruns:
             self._reruns.follow(ended=True)
             self._reruns = None  # A camera may be chosen next.
-        self._tell_notices()
+        self._print_notices()
         if self._rig.file_warning:
             warn(self._rig.file_warning)
         if not self._table.found_a_board:

@@ -11,7 +11,7 @@ SEEN_WHOLE = 0.3  # With a greater chance of a coin unseen, the bed is not count
 
 
 class PracticeCounter:
-    """Call `hear` while holding the desk."""
+    """The scorer of a practice round. Call its methods while holding the desk's lock."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
@@ -33,7 +33,7 @@ class PracticeCounter:
             self._desk.set_round(self._last[2])
 
     def _round_for(self, episode: Episode, left: int) -> Round | None:
-        """A round starts only from a full rack, so that its best can be held against others."""
+        """The round that this stroke belongs to, if any. One starts only from a full rack, so that bests compare."""
         played, racked = self._desk.practice, episode.before.racked > FULL_RACK
         if played is None:
             return None
@@ -46,7 +46,10 @@ class PracticeCounter:
         return None if played.cleared else self._following(played, left if seen_whole else played.left)
 
     def _following(self, played: Round, left: int) -> Round:
-        """One count may have missed a coin on the artwork, so the round follows the bed when two in a row agree."""
+        """The round, recounted if two counts in a row show the same difference from it.
+
+        One count alone may have missed a coin on the artwork.
+        """
         suspected, self._surplus = self._surplus, left - played.left
         if self._surplus and self._surplus == suspected and 0 < left <= FULL_BOARD:
             self._surplus = 0

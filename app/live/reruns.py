@@ -15,8 +15,10 @@ HEAD_BYTES = 2**20  # With its length, this much tells a video from any other.
 
 
 class Reruns:
+    """A guard for a table whose camera is a video file. It removes a game that the history has already."""
+
     def __init__(self, desk: Desk, video: Path) -> None:
-        """A video that was played before does not go on with the table's match, as the next part of one would."""
+        """Clear the table if this video was played before. A new one goes on with the match, as its next part."""
         self._desk = desk
         with video.open("rb") as file:
             name = f"played {hashlib.sha256(file.read(HEAD_BYTES)).hexdigest()} {video.stat().st_size}"
@@ -54,7 +56,7 @@ class Reruns:
 
 
 def _is_only_a_part(part: MatchLog, whole: MatchLog) -> bool:
-    """Of the same game; and it has no result, and nothing from a person that the whole lacks."""
+    """Whether one log of a game is the shorter, and has no result and nothing from a person that would be lost."""
     touched = any(event.source is Source.PERSON for event in part.events[1:])
     named = bool(part.sheet.set_up.players) > bool(whole.sheet.set_up.players)
     return len(part.sheet.stroke_rows) < len(whole.sheet.stroke_rows) and not (

@@ -11,8 +11,8 @@ from carromcam.vision.geometry import Array, flatten, square_view
 
 FOLDER = "pictures"  # In the data folder.
 _OURS = "[0-9a-f]" * 32 + "-after.jpg"  # The folder may hold a person's own pictures too.
-GLANCE_S = 0.5  # How often the bed is put by, in case a stroke follows.
-GLANCES = 24  # Enough to reach back past the longest stroke.
+SAMPLE_EVERY_S = 0.5  # How often a picture of the bed is remembered, in case a stroke follows.
+SAMPLES_KEPT = 24  # Enough to reach back past the longest stroke.
 LEAD_S = 0.15  # The flick's time is only known to a few frames.
 STROKES_KEPT = 200  # About 15 MB.
 _SIZE_PX = 480
@@ -24,24 +24,28 @@ def jpeg(picture: Array, quality: int = 82) -> bytes:
 
 
 class StrokePictures:
-    """Feed it from one thread; `ids` and `read` may be used from any. A disk that fails only loses pictures."""
+    """The folder of pictures of the latest strokes. A disk that fails only loses pictures.
+
+    Feed it from one thread; `ids` and `read` may be used from any.
+    """
 
     def __init__(self, data: Path) -> None:
         self._folder = data / FOLDER
-        self._glances: deque[tuple[float, Array]] = deque(maxlen=GLANCES)
+        self._samples: deque[tuple[float, Array]] = deque(maxlen=SAMPLES_KEPT)
         kept: list[Path] = []
         with suppress(OSError):
             kept = sorted(self._folder.glob(_OURS), key=lambda path: path.stat().st_mtime)
         self._kept = deque(path.name.removesuffix("-after.jpg") for path in kept)
         self.ids = frozenset(self._kept)
 
-    def glance(self, frame: Frame, pose: Array) -> None:
-        if not self._glances or frame.time_s - self._glances[-1][0] >= GLANCE_S:
-            self._glances.append((frame.time_s, _from_above(frame, pose)))
+    def sample(self, frame: Frame, pose: Array) -> None:
+        """Remember how the bed looks now, in case a stroke follows."""
+        if not self._samples or frame.time_s - self._samples[-1][0] >= SAMPLE_EVERY_S:
+            self._samples.append((frame.time_s, _from_above(frame, pose)))
 
     def keep(self, play_id: str, flick_s: float, frame: Frame, pose: Array) -> None:
-        """`frame` shows the bed after the stroke. A stroke that is told again gets a later picture of that."""
-        before = next((bed for time_s, bed in reversed(self._glances) if time_s <= flick_s - LEAD_S), None)
+        """Save a stroke's two pictures. `frame` shows the bed after it; a second call replaces only that picture."""
+        before = next((bed for time_s, bed in reversed(self._samples) if time_s <= flick_s - LEAD_S), None)
         with suppress(OSError):
             if play_id not in self.ids:
                 if before is None:

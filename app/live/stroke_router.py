@@ -1,4 +1,4 @@
-"""Hands each episode that the camera sees to whoever should count it: the match's referee, a practice round, nobody."""
+"""Routes each episode to what should score it: the match's referee, a practice round, or nothing during a pause."""
 
 import time
 from collections.abc import Callable
@@ -17,14 +17,17 @@ MISCOUNTED_COINS = 2
 
 
 class StrokeRouter:
-    """Phones change the desk between any two strokes, so who is listening is settled anew for each, under its lock."""
+    """The pipeline's scorer at a live table.
+
+    Phones may change the desk between any two strokes, so the route is chosen anew for each, under the desk's lock.
+    """
 
     def __init__(self, desk: Desk, entered: Callable[[str, Episode], None]) -> None:
-        """`entered` is given a stroke's id in the log, once the screens have been told, so that it delays none."""
+        """`entered` is called with each stroke's id in the log, after the screens have it, so that it delays none."""
         self._desk, self._entered = desk, entered
-        self._stage: tuple[object, ...] | None = None
-        self._listener: Referee | PracticeCounter | None = None
-        self._heard = self._passed_over = 0  # Episodes up to these numbers.
+        self._mode: tuple[object, ...] | None = None
+        self._scorer: Referee | PracticeCounter | None = None
+        self._latest_number = self._ignored_number = 0  # Episodes up to the second are not scored.
         self.now_s = 0.0  # The frames' time.
 
     @property
@@ -40,50 +43,53 @@ class StrokeRouter:
 
     @property
     def _referee(self) -> Referee | None:
-        listener = self._listener if self._stage == self._current_stage() else None
-        return listener if isinstance(listener, Referee) else None
+        """The referee, if it is still the right one for the desk."""
+        scorer = self._scorer if self._mode == self._current_mode() else None
+        return scorer if isinstance(scorer, Referee) else None
 
     def hear(self, episode: Episode) -> None:
         with self._desk.changing():
-            if self._is_left():
-                self._stage = None  # What was left is settled, whatever is now done on the bed.
-                if episode.number <= self._heard or episode.flicks[0].chance <= 0.5:
-                    self._heard = max(self._heard, episode.number)
+            if self._is_abandoned():
+                self._mode = None  # What was abandoned is never revised, whatever is now done on the bed.
+                if episode.number <= self._latest_number or episode.flicks[0].chance <= 0.5:
+                    self._latest_number = max(self._latest_number, episode.number)
                     return
                 if not self._goes_on(episode):
                     self._desk.clear_table()
-            if (stage := self._current_stage()) != self._stage:
-                self._stage, self._listener, self._passed_over = stage, self._new_listener(), self._heard
-            if episode.number > self._heard and self._entered_by_hand(episode):
-                self._passed_over = episode.number
-            self._heard = max(self._heard, episode.number)
-            if self._listener is None or episode.number <= self._passed_over:
+            if (mode := self._current_mode()) != self._mode:
+                self._mode, self._scorer, self._ignored_number = mode, self._new_scorer(), self._latest_number
+            if episode.number > self._latest_number and self._entered_by_hand(episode):
+                self._ignored_number = episode.number
+            self._latest_number = max(self._latest_number, episode.number)
+            if self._scorer is None or episode.number <= self._ignored_number:
                 return
-            self._listener.hear(episode)
-            self._stage = self._current_stage()  # The referee may have started a match.
+            self._scorer.hear(episode)
+            self._mode = self._current_mode()  # The referee may have started a match.
             play_id = self._referee and self.last_stroke is episode and self._referee.play_id(episode)
         if play_id:
             self._entered(play_id, episode)
 
     def see(self, now: LatestBed) -> None:
         with self._desk.changing():
-            if (referee := self._referee) and not self._is_left():
+            if (referee := self._referee) and not self._is_abandoned():
                 referee.see(now)
-                self._stage = self._current_stage()
+                self._mode = self._current_mode()
 
-    def _current_stage(self) -> tuple[object, ...]:
+    def _current_mode(self) -> tuple[object, ...]:
+        """What the table is doing: practice, a pause or a match, and which. When it changes, a new scorer is made."""
         desk = self._desk
         if desk.practice:
             return "practice", desk.practice.id
         paused = desk.match and desk.match.paused and not desk.match.state.winner
         return "paused" if paused else "match", desk.match and desk.match.id, desk.next_set_up
 
-    def _is_left(self) -> bool:
+    def _is_abandoned(self) -> bool:
+        """Whether the players have left what is on the table, or a person has removed its match."""
         desk = self._desk
         return desk.is_abandoned or bool(desk.match and desk.match.removed and not desk.practice)
 
     def _goes_on(self, episode: Episode) -> bool:
-        """After a long rest, the coins are still about as the score has them."""
+        """Whether play goes on after a long rest: there is no new rack, and the coins about match the score."""
         desk, seen = self._desk, SeenCounts(episode.before).likeliest
         if episode.is_at_a_rack:
             return False
@@ -93,14 +99,14 @@ class StrokeRouter:
         off = abs(seen.white - board.white) + abs(seen.black - board.black)
         return board.begun and off <= MISCOUNTED_COINS and not desk.view.removed
 
-    def _new_listener(self) -> Referee | PracticeCounter | None:
-        desk, kind = self._desk, self._current_stage()[0]
+    def _new_scorer(self) -> Referee | PracticeCounter | None:
+        desk, kind = self._desk, self._current_mode()[0]
         if kind == "match":
             return Referee(desk.next_set_up, lambda set_up: desk.start_match(set_up, Source.CAMERA), desk.match)
         return PracticeCounter(desk) if kind == "practice" else None
 
     def _entered_by_hand(self, episode: Episode) -> bool:
-        """A person was quicker than the camera: their stroke came after this flick, and before this telling."""
+        """Whether a person was quicker than the camera, and has entered a stroke since this episode's flick."""
         last = self._desk.match.events[-1] if self._desk.match and not self._desk.practice else None
         if last is None or last.source is not Source.PERSON or not isinstance(last.action, Stroke):
             return False

@@ -34,7 +34,10 @@ _CAMERA = {
 
 
 class LiveTable:
-    """Feed it from one thread. `view`, `board`, `sight`, `notices`, `desk` and `pictures` may be used from any."""
+    """A table that is being scored, and its view for the dashboard.
+
+    Feed it from one thread. `view`, `board`, `sight`, `notices`, `desk` and `pictures` may be used from any.
+    """
 
     def __init__(self, desk: Desk, rig: Rig) -> None:
         self.desk, self._rig = desk, rig
@@ -64,6 +67,7 @@ class LiveTable:
         self._listeners.append(listener)
 
     def watch(self, frame: Frame) -> None:
+        """Score one frame of the camera's."""
         self._follow_pockets()
         self._frame, self._ended, self._pipeline.referee.now_s = frame, False, frame.time_s
         try:
@@ -77,13 +81,13 @@ class LiveTable:
             moving = self.board is not None and self._pipeline.watcher.moving
             self._show(health=self._health(), bed=_bed(self.board, moving), reminders=self._reminders(frame.time_s))
             if self.board:
-                self.pictures.glance(frame, self.board.pose)
+                self.pictures.sample(frame, self.board.pose)
 
     def feel(self, beam: Beam) -> None:
         self._pipeline.feel(beam)
 
     def tick(self) -> None:
-        """Time passes, with or without frames."""
+        """Update the clocks and the equipment's health. Call it often, whether or not frames come."""
         self._follow_pockets()
         self.desk.tick()
         if (health := self._health()).camera in {CameraStatus.WATCHING, CameraStatus.ENDED}:
@@ -93,7 +97,7 @@ class LiveTable:
             self._show(health=health, bed=None, reminders=())
 
     def finish(self) -> None:
-        """The video has ended. Reminders go, as nothing could be seen to answer them."""
+        """Score the end of a video. Reminders are cleared, as the camera can no longer see them dealt with."""
         self._pipeline.finish()
         self._ended = True
         self._show(health=self._health(), bed=_bed(self._pipeline.board, moving=False), reminders=())
@@ -104,6 +108,7 @@ class LiveTable:
         return (*(Reminder(Concern.REVISED, news) for _, news in self._revisions), *self._pipeline.reminders)
 
     def _follow_pockets(self) -> None:
+        """Start afresh if a person has changed the pockets on the set-up page."""
         if (pockets_px := self._rig.pockets_px) != self._pockets_px:
             self._pipeline.finish()
             self._pockets_px, self._trouble, self.board = pockets_px, (), None
@@ -132,7 +137,7 @@ class LiveTable:
         return EquipmentHealth(status, text, _sensors_well(rig), rig.recording == "on", rig.warnings + self.notices)
 
     def _show(self, **seen: Any) -> None:
-        """The camera's thread gives what it has seen; any thread may come with news from the desk."""
+        """Update the view with these fields and the desk's latest, and tell the listeners. Any thread may call it."""
         with self._showing:
             view = self.view._replace(desk=self.desk.view, pictured=self.pictures.ids, **seen)
             if view.sheet is not self.view.sheet and "reminders" not in seen:
@@ -148,7 +153,7 @@ def _sensors_well(rig: RigStatus) -> bool | None:
 
 
 def _bed(board: DetectedBoard | None, moving: bool) -> Bed | None:
-    """In whole mm, so that a board at rest gives no news."""
+    """The board as the screens draw it. It is in whole mm, so that a board at rest sends no updates."""
     if board is None:
         return None
     lines = tuple(

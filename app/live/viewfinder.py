@@ -27,7 +27,10 @@ _PICTURED = {CameraStatus.LOOKING, CameraStatus.WATCHING, CameraStatus.ENDED}
 
 
 class Viewfinder:
-    """For any thread but the one that scores, which neither works nor waits for it. All screens share each picture."""
+    """The maker of the live picture, which all screens share.
+
+    It works on the thread that asks, so the thread that scores neither works nor waits for it.
+    """
 
     def __init__(self, table: LiveTable) -> None:
         self._table = table
@@ -37,7 +40,7 @@ class Viewfinder:
         self._due_s = 0.0
 
     def newest(self) -> LivePicture | None:
-        """None with no camera, or a lost one: an old picture would pass for a live one."""
+        """The latest picture. None if there is no camera or it is lost, as an old picture would pass for a live one."""
         with self._making:
             sight, started_s = self._table.sight, time.monotonic()
             if sight is None or self._table.view.health.camera not in _PICTURED:
@@ -67,7 +70,7 @@ def _picture(number: int, bgr: Array, board: DetectedBoard | None) -> LivePictur
 
 
 def _shrunk(bgr: Array) -> Array:
-    """By halves and then linearly, which is several times quicker than by area."""
+    """The picture scaled down to fit. Halving, then scaling linearly, is several times quicker than scaling by area."""
     while (scale := LONGEST_PX / max(bgr.shape)) < 1:
         bgr = cv2.resize(bgr, None, fx=max(scale, 0.5), fy=max(scale, 0.5), interpolation=cv2.INTER_LINEAR)
     return bgr

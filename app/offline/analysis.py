@@ -33,7 +33,10 @@ LONGEST_LEAD_IN_S = 600.0
 
 @dataclass(frozen=True)
 class AnalysisRequest:
-    """`videos` are the parts of one recording, in order. Times run on from one to the next."""
+    """What to analyse, and under which rules. `videos` are the parts of one recording, in order.
+
+    Times run on from one part to the next.
+    """
 
     videos: Sequence[Path]
     set_up: SetUp
@@ -43,7 +46,7 @@ class AnalysisRequest:
 
 
 class AnalysisResult(NamedTuple):
-    """A sheet for each match, or one empty sheet. `warning` says what was not scored, or ails the picture."""
+    """A sheet for each match in the video, or one empty sheet. `warning` tells of unscored parts or a poor picture."""
 
     sheets: list[Sheet]
     warning: str | None
@@ -54,7 +57,7 @@ class AnalysisResult(NamedTuple):
 
 
 class Analysis:
-    """Scores one recording. In a `with` block, iterate over its observations, then `finish`.
+    """The scoring of one recording. In a `with` block, iterate over its observations, then `finish`.
 
     Bad input raises `MediaError`. `start_match` is `MatchLog.start`, or a store's.
     """
@@ -88,7 +91,7 @@ class Analysis:
         try:
             for seen in self._reading:
                 if seen:
-                    self._watch(seen)
+                    self._score(seen)
                 yield seen
         except NoBoardError as error:
             raise MediaError(f"{self.footage.name}: {error}") from None
@@ -108,9 +111,9 @@ class Analysis:
         sheets = [match.sheet for match in self._matches] or [Sheet(self._set_up)]
         return AnalysisResult(sheets, " ".join(warnings) or None)
 
-    def _watch(self, seen: Observation) -> None:
+    def _score(self, seen: Observation) -> None:
         self.time_s = seen.frame_s
-        self._feel_beams()
+        self._replay_beams()
         self._pipeline.take(seen)
         if not self._pipeline.watcher.found_a_board and self.time_s > self.footage.start_s + LONGEST_LEAD_IN_S:
             stretch = f"the first {LONGEST_LEAD_IN_S / 60:g} minutes of {self.footage.name}"
@@ -121,8 +124,8 @@ class Analysis:
         self._matches.append(match)
         return match
 
-    def _feel_beams(self) -> None:
-        """A recording of a live match has its pocket sensors' words beside it. Each is told when it would have come."""
+    def _replay_beams(self) -> None:
+        """Pass on the beams that a live match's recording has in its notes, each when it would have arrived."""
         if self._part != self.footage.part:
             path, offset_s = self._part = self.footage.part
             notes = notes_beside(path)

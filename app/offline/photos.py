@@ -18,8 +18,10 @@ from carromcam.vision.photo import PhotoReader
 
 
 class Detector:
+    """A reader of photo files, which can also save a marked-up copy of each."""
+
     def __init__(self, pockets_px: Sequence[Sequence[float]] | None, marked_folder: Path | None) -> None:
-        """Raises `MediaError` if there can be no such folder."""
+        """Raises `MediaError` if the folder for marked-up copies cannot be made."""
         if marked_folder:
             try:
                 marked_folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""How long work tells how far it has got, and learns that it should stop."""
+"""Runs an analysis while showing its progress, and stops it when asked."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,18 +13,19 @@ from carromcam.vision.results import DetectedBoard
 
 # Takes what is being done, and the seconds of video done and in all. Returns whether to go on.
 GoOn = Callable[[str, float, float | None], bool]
-Onlooker = Callable[[Observation, DetectedBoard | None], None]
+# Is given each frame's observation, and the board as it is known then.
+FrameListener = Callable[[Observation, DetectedBoard | None], None]
 
 INTERRUPTED_STATUS = 130  # What a shell reports after Ctrl-C.
 
 
-def watch(analysis: Analysis, go_on: GoOn, onlookers: Sequence[Onlooker] = ()) -> AnalysisResult:
+def watch(analysis: Analysis, go_on: GoOn, listeners: Sequence[FrameListener] = ()) -> AnalysisResult:
     """Run an analysis to its end, or until it is told to stop."""
     start_s, length_s = analysis.footage.start_s, analysis.footage.length_s
     for seen in analysis:
         if seen:
-            for onlooker in onlookers:
-                onlooker(seen, analysis.board)
+            for listener in listeners:
+                listener(seen, analysis.board)
         if not go_on("Watching", analysis.time_s - start_s, length_s):
             return analysis.finish(interrupted=True)
     return analysis.finish()
@@ -32,7 +33,7 @@ def watch(analysis: Analysis, go_on: GoOn, onlookers: Sequence[Onlooker] = ()) -
 
 @contextmanager
 def progress_bar(interruption: Interruption) -> Iterator[GoOn]:
-    """Only a terminal is shown the bar."""
+    """A `GoOn` that draws a bar if standard error is a terminal, and says to stop after an interruption."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal) as progress:
         task = progress.add_task("Watching", total=None)

@@ -20,7 +20,10 @@ _OF_A_DATA_FOLDER = re.compile(r".*\.sqlite3(-\w+)?|(live|hall)\.lock")  # These
 
 
 class TracksFile:
-    """Use it in a `with` block. Raises `MediaError` if it cannot be written, or would replace another file."""
+    """A tracks file that is being written. Use it in a `with` block.
+
+    Raises `MediaError` if it cannot be written, or would replace a file of another kind.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -54,7 +57,7 @@ class TracksFile:
 
 
 def _holds_only_tracks(path: Path) -> bool:
-    """Every line is spelt exactly as `TracksFile` spells it. An empty file has nothing to lose."""
+    """Whether the file may be replaced: it is empty, or every line is exactly as `TracksFile` writes one."""
     if _OF_A_DATA_FOLDER.fullmatch(path.resolve().name):
         return False
     with path.open("rb") as file:

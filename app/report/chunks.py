@@ -22,7 +22,7 @@ CHUNK_S = 30.0
 
 
 class ChunkWriter:
-    """`add` each frame, then `flush`."""
+    """The writer of a report's track files. `add` each frame, then `flush`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -56,7 +56,7 @@ class ChunkWriter:
 
 
 class Poses:
-    """Reads them back. Ask in order of time."""
+    """The board's poses in a report's track files. Ask for them in order of time."""
 
     def __init__(self, folder: Path) -> None:
         self._changes = _pose_changes(folder)
@@ -80,6 +80,7 @@ def _pose_changes(folder: Path) -> Iterator[tuple[int, Any]]:
 
 
 def _in_shares(scene: Scene) -> list[list[float]]:
+    """The pose, as a matrix from board mm to shares of the picture's width and height."""
     width, height = scene.size_px
     shares = np.diag([1 / width, 1 / height, 1]) @ shift(0.5, 0.5) @ scene.pose
     return [[float(f"{number:.5g}") for number in row] for row in shares]

@@ -44,7 +44,7 @@ def report_folder(folder: Path, videos: Sequence[Path]) -> Iterator[Path]:
 
 
 def _check(folder: Path, videos: Sequence[Path]) -> list[Path]:
-    """The files of an earlier report, which may all go."""
+    """The files of an earlier report, which may all be replaced. Raises `MediaError` if any other is in the way."""
     page, listed = folder / "page", _listed(folder)
     if os.path.lexists(page) and (page.is_symlink() or not page.is_dir()):
         raise _in_the_way(page, "was not written by carromcam")
@@ -61,6 +61,7 @@ def _check(folder: Path, videos: Sequence[Path]) -> list[Path]:
 
 
 def _listed(folder: Path) -> dict[str, list[str]]:
+    """The fingerprints that each file of the earlier report may have, by its name."""
     path = folder / LIST_NAME
     if not os.path.lexists(path):
         return {}
@@ -73,7 +74,10 @@ def _listed(folder: Path) -> dict[str, list[str]]:
 
 
 def _publish(draft: Path, folder: Path, earlier: list[Path]) -> None:
-    """The list names the old files and the new until the last has moved, so a kill on the way strands none."""
+    """Move the draft's files into the folder, in place of the `earlier` ones.
+
+    The list names both the old files and the new until the last has moved, so a kill leaves none unlisted.
+    """
     new = {path.relative_to(draft).as_posix(): [_fingerprint(path)] for path in draft.rglob("*") if path.is_file()}
     old = _listed(folder)
     _write_list(draft, folder, {name: old.get(name, []) + new.get(name, []) for name in old | new})

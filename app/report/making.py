@@ -1,4 +1,4 @@
-"""From an analysis to the files of its report."""
+"""Runs an analysis, and writes the files of its report."""
 
 import shutil
 from collections.abc import Sequence
@@ -9,17 +9,17 @@ from carromcam.dashboard.report.segments import VIDEO_NAME, Segment, on_one_reel
 from carromcam.hardware.files import MediaError
 from carromcam.hardware.video.playable import PlayableCopy
 from carromcam.offline.analysis import Analysis, AnalysisResult
-from carromcam.offline.progress import GoOn, Onlooker, watch
+from carromcam.offline.progress import FrameListener, GoOn, watch
 from carromcam.report.chunks import ChunkWriter
 from carromcam.report.films import make_film
 from carromcam.vision.observation import Observation
 from carromcam.vision.results import DetectedBoard
 
 
-def watch_onto_reel(
-    analysis: Analysis, folder: Path, go_on: GoOn, onlookers: Sequence[Onlooker] = ()
+def watch_and_keep(
+    analysis: Analysis, folder: Path, go_on: GoOn, listeners: Sequence[FrameListener] = ()
 ) -> tuple[AnalysisResult, Segment]:
-    """`watch`, and leave in the folder the tracks and a video that browsers play. A failing disk raises `OSError`."""
+    """Run an analysis, and keep its tracks and a video that browsers play. A failing disk raises `OSError`."""
     footage, chunks, base_lines = analysis.footage, ChunkWriter(folder), dict[str, list[int]]()
     if footage.is_plain and footage.is_whole:
         _check_room(folder, sum(path.stat().st_size for path in footage.paths))
@@ -32,7 +32,7 @@ def watch_onto_reel(
                 for seat, line in board.layout.base_lines.items():
                     base_lines[seat.value] = [round(mm) for mm in (line.middle_mm, line.half_gap_mm, line.end_mm)]
 
-        result = watch(analysis, go_on, [keep, *onlookers])
+        result = watch(analysis, go_on, [keep, *listeners])
         chunks.flush()
         go_on("Copying the video", 0, None)
         zero_s = copy.finish()
@@ -41,10 +41,10 @@ def watch_onto_reel(
 
 
 def write_report(
-    analysis: Analysis, folder: Path, films: Sequence[str], go_on: GoOn, onlookers: Sequence[Onlooker] = ()
+    analysis: Analysis, folder: Path, films: Sequence[str], go_on: GoOn, listeners: Sequence[FrameListener] = ()
 ) -> tuple[AnalysisResult, list[str]]:
-    """Fill an empty folder. Also returns why any film is missing."""
-    result, reel = watch_onto_reel(analysis, folder, go_on, onlookers)
+    """Run an analysis, and write its report in an empty folder. Also returns why any film is missing."""
+    result, reel = watch_and_keep(analysis, folder, go_on, listeners)
     paths, warning = analysis.footage.paths, result.warning
     problems = {name: make_film(name, folder, reel, result.sheets, go_on) for name in films}
     for path in paths:  # A report is passed on, and should not tell where its video was kept.

@@ -1,4 +1,4 @@
-"""One task on an upload, in a process of its own. It tells its progress, and then how it ended, as lines of JSON."""
+"""The worker process for one task on an upload. It prints its progress, and then how it ended, as lines of JSON."""
 
 import json
 import math
@@ -17,7 +17,7 @@ from carromcam.scoring.storage.store import FILE_NAME, Store
 from carromcam.scoring.terms import Source
 from carromcam.system.process import use_one_thread
 
-TELL_EVERY_S = 0.25
+PROGRESS_EVERY_S = 0.25
 
 
 def main(task: str, folder: Path) -> None:
@@ -37,14 +37,14 @@ def main(task: str, folder: Path) -> None:
 
 def _analyse(upload: Upload) -> str | None:
     from carromcam.offline.analysis import Analysis, AnalysisRequest
-    from carromcam.report.making import watch_onto_reel
+    from carromcam.report.making import watch_and_keep
 
     folder, set_up = upload.folder, upload.record.set_up
     for left in [*folder.glob("page/*"), *folder.glob(f"{FILE_NAME}*")]:  # By a try that was cut short.
         left.unlink()
     try:
         with Store(folder) as store, Analysis(AnalysisRequest(upload.paths, set_up), store.start_match) as analysis:
-            result, reel = watch_onto_reel(analysis, folder, _Teller())
+            result, reel = watch_and_keep(analysis, folder, _ProgressPrinter())
             if not store.match_ids():  # A person may yet enter the strokes.
                 store.start_match(set_up.rules, set_up.doubles, players=set_up.players, source=Source.CAMERA)
             warning = result.warning and _for_the_page(result.warning, upload)
@@ -63,28 +63,31 @@ def _film(upload: Upload, name: str) -> str | None:
         return "This video has not been analysed yet."
     with Store(upload.folder) as own, Store(upload.data) as history:
         sheets = [match.sheet for match in upload.matches(own, history)]
-    return make_film(name, upload.folder, analysed.reel, sheets, _Teller())
+    return make_film(name, upload.folder, analysed.reel, sheets, _ProgressPrinter())
 
 
 def _for_the_page(words: str, upload: Upload) -> str:
-    """With the files' own names, and without the advice that needs a command line."""
+    """An error's text with the uploaded files' own names, and without advice that needs a command line."""
     words = re.sub(r" If [^.]* --\w+\.", "", words)
     names = {str(path): part.name for path, part in zip(upload.paths, upload.record.parts, strict=True)}
     return re.sub("|".join(map(re.escape, names)), lambda path: names[path[0]], words)
 
 
-class _Teller:
+class _ProgressPrinter:
+    """A `GoOn` that prints the share that is done, a few times a second. It never says to stop."""
+
     def __init__(self) -> None:
-        self._told_s = -math.inf
+        self._printed_s = -math.inf
 
     def __call__(self, _doing: str, done_s: float, total_s: float | None) -> bool:
-        if time.monotonic() - self._told_s > TELL_EVERY_S:
-            self._told_s = time.monotonic()
+        if time.monotonic() - self._printed_s > PROGRESS_EVERY_S:
+            self._printed_s = time.monotonic()
             print(json.dumps({"share": min(done_s / total_s, 1) if total_s else None}), flush=True)
         return True
 
 
 def _end_with_parent() -> None:
+    """Exit when standard input closes, as it does if the dashboard is killed."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 

@@ -13,6 +13,8 @@ _FAILED = "The work on this video broke off. Try again, and look for the cause i
 
 
 class WorkerProcess:
+    """The dashboard's `Worker`. It runs each task in a process of its own, by default at the lowest priority."""
+
     def __init__(self, data: Path, *, lowest_priority: bool = True) -> None:
         self._data, self._lowest_priority = data, lowest_priority
         self.recordings_folder = data / notes.FOLDER
@@ -21,6 +23,7 @@ class WorkerProcess:
         return notes.find_recorded(self._data, play_ids)
 
     def run(self, task: str, folder: Path, tell: Callable[[float | None], None], stop: threading.Event) -> str | None:
+        """Do a task on an upload, reporting what share is done, until it ends or is stopped. Returns why it failed."""
         problems: list[str | None] = []
         worker = start_worker("carromcam.report.worker", task, folder, lowest_priority=self._lowest_priority)
 

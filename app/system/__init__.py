@@ -1,1 +1,1 @@
-"""What commands need of the computer: the terminal, processes, locks and safe writing to disk."""
+"""What commands need from the operating system: the terminal, processes, locks and safe writing to disk."""

@@ -1,4 +1,4 @@
-"""Writing files without losing any: room, names that are free, and what outlives a power cut."""
+"""Writes files safely: checks for room, finds unused names, and flushes what must outlive a power cut."""
 
 import os
 import shutil
@@ -15,6 +15,7 @@ SPARE_BYTES = 20_000_000  # A match that is being played on the same disk must s
 
 
 def check_room(folder: Path, needed_bytes: int) -> None:
+    """Raise `StoreError` unless the folder's disk has room for so many bytes, and some to spare."""
     if (short_bytes := needed_bytes + SPARE_BYTES - shutil.disk_usage(folder).free) > 0:
         short_mb = short_bytes // 10**6 + 1
         raise StoreError(f"The disk of {folder} is {short_mb:,} MB too full: make room, or choose another.")
@@ -25,14 +26,14 @@ def dated(stem: str) -> str:
 
 
 def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
-    """Numbered if that name is taken."""
+    """A path in the folder that does not exist yet. It gets a number if the plain name is taken."""
     paths = (folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))
 
 
 @contextmanager
 def new_file(path: Path) -> Iterator[IO[bytes]]:
-    """For its owner's eyes only, and on the disk when the block ends."""
+    """Open a file that only its owner may read. It is flushed to the disk when the block ends."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         yield file

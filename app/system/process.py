@@ -1,4 +1,4 @@
-"""What a command does to its whole process. The Python API leaves these to its caller."""
+"""Settings that a command applies to its whole process. The Python API leaves these to its caller."""
 
 import ctypes
 import gc
@@ -13,7 +13,10 @@ LOWEST_NICENESS = 19  # The niceness that gives the lowest priority.
 
 
 def use_one_thread() -> None:
-    """The patches are small, so more threads only burn CPU. Call it before NumPy loads, which reads these once."""
+    """Keep NumPy and OpenCV to one thread. Call it before NumPy loads, which reads these settings once.
+
+    The pictures that they work on are small, so more threads only burn CPU.
+    """
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[name] = "1"
     import cv2
@@ -23,15 +26,15 @@ def use_one_thread() -> None:
 
 
 def lower_own_priority() -> None:
-    """Let a live table on the same computer come first. Windows has no such call."""
+    """Drop to the lowest priority, so that a live table on the same computer comes first. Not on Windows."""
     if hasattr(os, "nice"):
         os.nice(LOWEST_NICENESS)
 
 
 class MemoryTrimmer:
-    """Gives back the memory that play has finished with. Make it once the program has started up.
+    """A periodic clean-up that returns unused memory to the system. Make it once the program has started up.
 
-    A piece's track refers to itself and lives long, and Python looks for such rubbish only every few hours of play.
+    A piece's track refers to itself and lives long, and Python collects such cycles only every few hours of play.
     """
 
     def __init__(self) -> None:
@@ -49,9 +52,9 @@ class MemoryTrimmer:
 
 
 class Interruption:
-    """Within a `with` block, Ctrl-C and SIGTERM only set `asked`, so that work stops between frames.
+    """A `with` block in which Ctrl-C and SIGTERM only set `asked`, so that work can stop between frames.
 
-    A second one acts as it normally would, in case the work is stuck.
+    A second signal acts as it normally would, in case the work is stuck.
     """
 
     def __init__(self) -> None:

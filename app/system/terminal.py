@@ -1,4 +1,4 @@
-"""How every command speaks: results on standard output, bad input as a sentence on standard error."""
+"""Prints for every command: results on standard output, and bad input as a sentence on standard error."""
 
 import functools
 import json
@@ -44,5 +44,5 @@ def explaining_bad_input(command: Callable[Arguments, None]) -> Callable[Argumen
 
 
 def _printable(text: str) -> str:
-    """A file's name may hold control codes, which a terminal would obey."""
+    """The text with control codes escaped. A file's name may hold them, and a terminal would obey them."""
     return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)

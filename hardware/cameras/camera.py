@@ -16,15 +16,17 @@ from carromcam.hardware.files import MediaError
 from carromcam.hardware.frame import Frame
 from carromcam.hardware.video.reader import Video
 
-STALLED_S = 1.5  # Silence that is shown. Shorter flashes a warning at every hiccup of the Wi-Fi.
-STUCK_S = 3.0  # Silence after which a connection is left to itself: a driver's read may never return.
+STALLED_S = 1.5  # Silence after which the screens warn. Shorter flashes a warning at every hiccup of the Wi-Fi.
+STUCK_S = 3.0  # Silence after which a connection is abandoned: a driver's read may never return.
 STUCK_OPENING_S = 25.0  # The same before its first frame. Some USB cameras take 12 s.
-MOST_STUCK = 4  # Connections left to themselves. Each holds a thread.
+MOST_STUCK = 4  # Abandoned connections. Each holds a thread.
 RETRY_S = 0.4
 CLOSING_S = 1.0  # How long to wait for a read that may be stuck. Its thread does not keep the program alive.
 
 
 class CameraState(StrEnum):
+    """Whether a camera is giving pictures, and if not, why."""
+
     NONE = auto()
     CONNECTING = auto()
     LIVE = auto()
@@ -35,22 +37,27 @@ class CameraState(StrEnum):
 
 
 class CameraCondition(NamedTuple):
+    """A camera's state, with a sentence about it."""
+
     health: CameraState
     text: str  # A sentence.
 
 
 class Camera:
-    """Reads within a `with` block. A file is played once, at its own speed, and keeps its own times."""
+    """A camera or a video file, read on a thread within a `with` block.
+
+    A file is played once, at its own speed, and keeps its own times.
+    """
 
     def __init__(self, source: Device | Video, clock: Clock) -> None:
         self._source, self._clock = source, clock
-        self._news = threading.Condition()
+        self._changed = threading.Condition()
         self._waiting: Frame | None = None
         self._trouble: CameraCondition | None = CameraCondition(CameraState.CONNECTING, "Connecting to the camera.")
         self._bug: Exception | None = None
         self._reader: threading.Thread | None = None  # The only one whose frames count.
         self._tried_s = 0.0  # When that one began its connection,
-        self._heard_s: float | None = None  # and when it last had a frame from it.
+        self._last_frame_s: float | None = None  # and when it last had a frame from it.
         self._freeze = FreezeDetector()
         self._closing = threading.Event()
         self._thread = self._guarded(self._run, "camera watchdog")
@@ -72,16 +79,16 @@ class Camera:
 
     @property
     def condition(self) -> CameraCondition:
-        with self._news:
+        with self._changed:
             if self._trouble and (self._trouble.health is not CameraState.ENDED or self._waiting is None):
                 return self._trouble
-            if self._heard_s is not None and self._clock.now_s() - self._heard_s > STALLED_S:
+            if self._last_frame_s is not None and self._clock.now_s() - self._last_frame_s > STALLED_S:
                 return _STALLED
             return CameraCondition(CameraState.LIVE, "The camera is working.")
 
     @property
     def ended(self) -> bool:
-        """The file is over, and its last frame has been taken."""
+        """Whether the file is over, and its last frame has been taken."""
         return self.condition.health is CameraState.ENDED
 
     @property
@@ -91,21 +98,23 @@ class Camera:
 
     def newest(self, timeout_s: float) -> Frame | None:
         """A frame not given before, or None if none comes in time."""
-        with self._news:
-            self._news.wait_for(lambda: self._waiting or self._bug, timeout_s)
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._bug, timeout_s)
             if self._bug:
                 raise self._bug
             frame, self._waiting = self._waiting, None
             return frame
 
     def _guarded(self, work: Callable[[], None], name: str) -> threading.Thread:
+        """A thread for this work. If the work raises, `newest` raises the same error."""
+
         def run() -> None:
             try:
                 work()
             except Exception as bug:  # noqa: BLE001, as `newest` raises it again
-                with self._news:
+                with self._changed:
                     self._bug = bug
-                    self._news.notify_all()
+                    self._changed.notify_all()
 
         return threading.Thread(target=run, name=name, daemon=True)
 
@@ -124,18 +133,23 @@ class Camera:
         self._trouble = CameraCondition(CameraState.ENDED, "The video has ended.")
 
     def _keep_connected(self, device: Device) -> None:
-        """One reader makes every connection until it sticks: each new thread would leave a pool of memory behind."""
+        """Start a reader thread, and another whenever it sticks.
+
+        A reader makes every connection until then, as each new thread would leave a pool of memory behind.
+        """
         readers: list[threading.Thread] = []
         while not self._closing.is_set():
             readers = [reader for reader in readers if reader.is_alive()]
-            with self._news:
+            with self._changed:
                 now_s = self._clock.now_s()
-                given_up_s = self._tried_s + STUCK_OPENING_S if self._heard_s is None else self._heard_s + STUCK_S
+                given_up_s = (
+                    self._tried_s + STUCK_OPENING_S if self._last_frame_s is None else self._last_frame_s + STUCK_S
+                )
                 if self._reader and now_s > given_up_s:
                     self._reader, self._trouble = None, _STALLED
                 if self._reader is None and len(readers) < MOST_STUCK:
                     self._reader = self._guarded(lambda: self._read(device), "camera")
-                    self._tried_s, self._heard_s = now_s, None
+                    self._tried_s, self._last_frame_s = now_s, None
                     readers.append(self._reader)
                     self._reader.start()
             self._closing.wait(0.1)
@@ -143,10 +157,10 @@ class Camera:
     def _read(self, device: Device) -> None:
         while True:
             self._connect(device)
-            with self._news:
+            with self._changed:
                 if not self._is_reader():
                     return
-                self._tried_s, self._heard_s = self._clock.now_s(), None
+                self._tried_s, self._last_frame_s = self._clock.now_s(), None
             if self._closing.wait(RETRY_S):
                 return
 
@@ -154,20 +168,20 @@ class Camera:
         try:
             with closing(device.frames(self._clock)) as frames:
                 for frame in frames:
-                    with self._news:
-                        if not (self._is_reader() and self._take(frame, device)):
+                    with self._changed:
+                        if not (self._is_reader() and self._accept(frame, device)):
                             return
         except MediaError as error:
-            with self._news:
+            with self._changed:
                 if self._is_reader():
                     self._trouble = CameraCondition(CameraState.LOST, str(error))
 
     def _is_reader(self) -> bool:
         return self._reader is threading.current_thread() and not self._closing.is_set()
 
-    def _take(self, frame: Frame, device: Device) -> bool:
-        """False when it is time to connect afresh. A frozen picture is held back, so that it shows as a gap."""
-        self._heard_s = self._clock.now_s()
+    def _accept(self, frame: Frame, device: Device) -> bool:
+        """Pass a frame on, unless it is frozen and should show as a gap. Returns False when it is time to reconnect."""
+        self._last_frame_s = self._clock.now_s()
         if self._freeze.lasted_s(frame) < device.frozen_s:
             self._pass_on(frame)
             return True
@@ -175,11 +189,11 @@ class Camera:
         return not self._freeze.time_to_retry(frame.time_s, device.frozen_s)
 
     def _pass_on(self, frame: Frame) -> None:
-        with self._news:
+        with self._changed:
             if self.picture is None or frame.time_s > self.picture.time_s:
                 self._waiting = self.picture = frame
                 self._trouble = None
-                self._news.notify_all()
+                self._changed.notify_all()
 
 
 _STALLED = CameraCondition(

@@ -38,7 +38,7 @@ SCHEMES = {"rtsp": _RTSP_OPTIONS, "rtsps": _RTSP_OPTIONS, "http": _HTTP_OPTIONS,
 
 
 class NetworkCamera:
-    """Raises `MediaError` for an address that can never work."""
+    """A `Device` for a stream at an address. Raises `MediaError` for an address that can never work."""
 
     def __init__(self, address: str) -> None:
         scheme, _, rest = address.partition("://")
@@ -84,7 +84,7 @@ class NetworkCamera:
 
 
 def _decode(container: InputContainer, stream: VideoStream, clock: Clock) -> Iterator[Frame]:
-    """Frames are spaced by the camera's own times where it gives them, because Wi-Fi delivers them in bunches."""
+    """A stream's frames, spaced by the camera's own times where it gives them, as Wi-Fi delivers them in bunches."""
     stream.codec_context.thread_count = 1  # Each further thread holds a frame back.
     stream.codec_context.options = dict(DECODER_LIMITS)
     maker, aligner = FrameMaker(stream.sample_aspect_ratio), ClockAligner()
@@ -101,5 +101,5 @@ def _decode(container: InputContainer, stream: VideoStream, clock: Clock) -> Ite
 
 
 def _cause(error: av.FFmpegError) -> str:
-    """Never `str(error)`, which quotes the address."""
+    """An error's cause in words. It is never `str(error)`, which quotes the address."""
     return _SILENT if isinstance(error, av.ExitError) else str(error.strerror)

@@ -1,13 +1,14 @@
-"""What `--camera` may name: a USB camera, an address, or a video file."""
+"""Finds cameras, and turns what `--camera` names into one: a USB camera, an address, or a video file."""
 
 import re
+from collections import Counter
 from collections.abc import Generator
 from os.path import exists
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from carromcam.hardware.cameras.addresses import is_address
 from carromcam.hardware.cameras.network import NetworkCamera
-from carromcam.hardware.cameras.usb import UsbCamera
+from carromcam.hardware.cameras.usb import UsbCamera, plugged_in
 from carromcam.hardware.clock import Clock
 from carromcam.hardware.files import MediaError
 from carromcam.hardware.frame import Frame
@@ -31,13 +32,35 @@ class Device(Protocol):
         """One connection's frames. They end only with `MediaError`, or when the generator is closed."""
 
 
+class CameraChoice(NamedTuple):
+    """A camera that the set-up page offers."""
+
+    name: str  # As `--camera` takes it.
+    label: str
+
+
+def camera_choices() -> list[CameraChoice]:
+    """The cameras that can be found now. Each goes by its name if that is unique, as a number can change at a boot."""
+    cameras = plugged_in()
+    uses = Counter(name for _, name in cameras)
+    return [
+        CameraChoice(name if uses[name] == 1 else str(number), f"{name} (camera {number})") for number, name in cameras
+    ]
+
+
+def camera_listing() -> list[str]:
+    """The cameras that can be found now, as lines for `doctor` to print."""
+    lines = [f"  {number}: {name}" for number, name in plugged_in()]
+    return ["USB cameras:" if lines else "USB cameras: none found.", *lines]
+
+
 def source_named(name: str) -> Device | Video:
-    """Raises `MediaError` for what can never work. A device need not be there yet."""
+    """The camera or video of this name. Raises `MediaError` if it can never work; a camera need not be there yet."""
     return device_named(name) or Video(name)
 
 
 def device_named(name: str) -> Device | None:
-    """None if the name is a file's. Raises `MediaError` for one that no camera can have."""
+    """The camera of this name, or None if it is a file's. Raises `MediaError` for a name that no camera can have."""
     if not name.strip() or len(name) > LONGEST_NAME:
         raise MediaError("The camera's name is empty or too long: give a number, a name, an address or `none`.")
     if re.fullmatch(r"[0-9]{1,4}|/dev/(video|v4l/).*", name.strip()):

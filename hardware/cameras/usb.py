@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Generator
 from os.path import realpath
 from typing import NamedTuple
@@ -19,20 +18,17 @@ from carromcam.hardware.frame import Frame
 # Each backend numbers the cameras in its own way. On Windows, Media Foundation can take 12 s to open one.
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 
-# Wishes, which a camera may ignore. Uncompressed, most give 10 frames a second at this size. Video4Linux wants the
+# A camera may ignore these. Uncompressed, most give 10 frames a second at this size. Video4Linux wants the
 # format before the size and DirectShow after it, so it is asked for twice.
 _MJPG = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-_WISHES = (_MJPG, (cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720), (cv2.CAP_PROP_FPS, 30), _MJPG)
+_SETTINGS = (_MJPG, (cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720), (cv2.CAP_PROP_FPS, 30), _MJPG)
 
 
 class PluggedCamera(NamedTuple):
+    """A USB camera as the system lists it."""
+
     number: int
     name: str
-
-
-class CameraChoice(NamedTuple):
-    name: str  # As `--camera` takes it.
-    label: str
 
 
 def plugged_in() -> list[PluggedCamera]:
@@ -44,17 +40,11 @@ def plugged_in() -> list[PluggedCamera]:
         return []
 
 
-def camera_choices() -> list[CameraChoice]:
-    """By name where that is unique, as a number can change with every boot."""
-    cameras = plugged_in()
-    uses = Counter(name for _, name in cameras)
-    return [
-        CameraChoice(name if uses[name] == 1 else str(number), f"{name} (camera {number})") for number, name in cameras
-    ]
-
-
 class UsbCamera:
-    """`wanted` is a number, a path under /dev, or part of a name. Frames are stamped on arrival."""
+    """A `Device` for a USB camera. `wanted` is a number, a path under /dev, or part of a name.
+
+    Frames are stamped on arrival.
+    """
 
     frozen_s = 5.0
 
@@ -75,12 +65,12 @@ class UsbCamera:
                 raise MediaError(f"{self._subject} cannot be opened: {cure}.")
             self._last = next((camera for camera in cameras if camera.number == number), None)
             self._others = set(cameras) - {self._last}
-            for setting, value in _WISHES:
+            for setting, value in _SETTINGS:
                 capture.set(setting, value)
             with LensLock(capture, BACKEND) as lens:
                 while (read := capture.read())[0]:
                     frame = Frame.from_bgr(clock.now_s(), np.asarray(read[1], np.uint8))
-                    lens.see(frame)
+                    lens.update(frame)
                     yield frame
         except cv2.error:  # A cable pulled in the middle of a picture.
             pass
@@ -93,7 +83,7 @@ class UsbCamera:
         return self.label if self._wanted.isdecimal() else f"The camera '{self.label}'"
 
     def _number_among(self, cameras: list[PluggedCamera]) -> int:
-        """A camera that comes back may have a new number, and a laptop's own camera may have taken the old one."""
+        """The camera's number now. After a replug it may be a new one, and another camera may have the old one."""
         if self._wanted.startswith("/dev/v4l/") and (linked := _number_at(self._wanted)) is not None:
             return linked  # The system's own link tells twins apart.
         if self._last in cameras and self._last:

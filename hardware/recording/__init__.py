@@ -1,1 +1,1 @@
-"""What `live --record` keeps, written and read."""
+"""Writes and reads what `live --record` keeps."""

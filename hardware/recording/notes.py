@@ -1,4 +1,4 @@
-"""Reads what `--record` keeps: a video, and notes beside it. docs/reference/files.md defines them."""
+"""Finds recordings, and reads the notes beside each video. docs/reference/files.md defines them."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from carromcam.hardware.sensors.protocol import BEAMS
 FOLDER = "recordings"  # In the data folder.
 FORMAT, VERSION = "carromcam_recording", 1
 LONGEST_LINE = 10_000
-LARGEST_NOTES_BYTES = 50_000_000  # A beam that chatters all evening leaves a fifth of this.
+LARGEST_NOTES_BYTES = 50_000_000  # A beam that chatters for hours leaves a fifth of this.
 # A serial number comes first, because a Raspberry Pi with no network does not know the date.
 _NAME = re.compile(r"[0-9]{6,12}_[0-9]{4}-[0-9]{2}-[0-9]{2}_[0-9]{4}\.mp4")
 _POCKET = re.compile(r"(top|bottom)-(left|right)")
@@ -22,7 +22,7 @@ Points = tuple[tuple[float, float], ...]
 
 
 class RecordingNotes(NamedTuple):
-    """What `live` knew besides the pictures. Beams are in order, on the video's clock."""
+    """The notes of one recording: what `live` knew besides the pictures. Beams are in order, on the video's clock."""
 
     beams: list[Beam]
     beam_pockets: dict[int, str]
@@ -42,7 +42,7 @@ def notes_path(video: Path) -> Path:
 
 
 def notes_beside(video: Path | str) -> RecordingNotes:
-    """Empty for an ordinary video. Raises `MediaError` for the notes of a later release."""
+    """A video's notes, which are empty for an ordinary video. Raises `MediaError` for those of a later release."""
     beams, beam_pockets, pockets_px, deaf = [], {}, None, []
     for note in _notes(Path(video)):
         match note:
@@ -73,12 +73,12 @@ def find_recorded(data: Path, play_ids: Iterable[str]) -> dict[str, RecordedStro
 
 
 def shows_play(video: Path) -> bool:
-    """A stroke that a person had to enter counts too: that the camera missed it is worth a report."""
+    """Whether a recording has any stroke. One that a person entered counts, as the camera's miss is worth a look."""
     return bool(_stroke_notes(video))
 
 
 def recordings(data: Path) -> list[Path]:
-    """Oldest first. Other files in the folder are not ours. After a restore, two may have one serial number."""
+    """The recordings in a data folder, oldest first, and no other files. After a restore, two may share a number."""
     try:
         ours = [path for path in (data / FOLDER).iterdir() if _NAME.fullmatch(path.name)]
     except OSError:
@@ -87,7 +87,7 @@ def recordings(data: Path) -> list[Path]:
 
 
 def recording_bytes(video: Path) -> int:
-    """With its notes."""
+    """The size of a recording with its notes."""
     return size_bytes(video) + size_bytes(notes_path(video))
 
 
@@ -96,7 +96,7 @@ def serial_number(video: Path) -> int:
 
 
 def four_points(value: Any) -> Points | None:
-    """None for anything but four pairs of numbers."""
+    """The value as four points, or None if it is anything but four pairs of numbers."""
     try:
         points = tuple((float(x), float(y)) for x, y in value)
     except (TypeError, ValueError, OverflowError):
@@ -112,7 +112,7 @@ def _stroke_notes(video: Path) -> list[dict[str, Any]]:
 
 
 def _notes(video: Path) -> Iterator[dict[str, Any]]:
-    """A kill may leave half a line, which is skipped. Another program's file of the same name gives nothing."""
+    """Each line of a video's notes. Half a line, as a kill leaves, is empty. Another program's file gives none."""
     path = notes_path(video) if video.name else video
     try:
         if not path.is_file():

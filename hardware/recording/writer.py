@@ -32,19 +32,19 @@ class ScoringSetUp(NamedTuple):
 
 
 class RecordingWriter:
-    """The next recording in a data folder. Its methods raise `OSError` or `av.FFmpegError` when the disk fails."""
+    """A new recording in a data folder. Its methods raise `OSError` or `av.FFmpegError` when the disk fails."""
 
-    def __init__(self, data: Path, first: Frame, setting: ScoringSetUp) -> None:
+    def __init__(self, data: Path, first: Frame, set_up: ScoringSetUp) -> None:
         number, now = max(map(serial_number, recordings(data)), default=0) + 1, datetime.now().astimezone()
         self.path = data / FOLDER / f"{number:06}_{now:%Y-%m-%d_%H%M}.mp4"
         self.began_s = self._synced_s = first.time_s
-        self.shape, self.pockets_px = first.grey.shape, setting.pockets_px
+        self.shape, self.pockets_px = first.grey.shape, set_up.pockets_px
         self._deaf: frozenset[int] = frozenset()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as opened:
             self._file = opened.enter_context(self.path.open("xb", buffering=0))
             head = {FORMAT: VERSION, "began": now.isoformat(timespec="seconds")}
-            append_note(self.path, head | {"pockets": self.pockets_px, "beam_pockets": setting.beam_pockets})
+            append_note(self.path, head | {"pockets": self.pockets_px, "beam_pockets": set_up.beam_pockets})
             self._video = opened.enter_context(H264Writer(self._file, _ENCODING))
             self._opened = opened.pop_all()
 
@@ -66,6 +66,7 @@ class RecordingWriter:
 
 
 def append_note(video: Path, note: dict[str, Any]) -> None:
+    """Add a line to a video's notes, after ending any line that a kill cut short."""
     with notes_path(video).open("a+b") as file:
         file.seek(max(file.tell() - 1, 0))
         cut_short = file.read(1) not in (b"", b"\n")

@@ -1,1 +1,1 @@
-"""The pocket sensors: from the serial line of the sketch in `hardware/pocket_beams` to beams."""
+"""Reads the pocket sensors: turns the serial line of the sketch in `hardware/firmware` into beams."""

@@ -31,12 +31,16 @@ _CURES = {
 
 
 class BeamState(StrEnum):
+    """Whether a beam is ready to notice a coin."""
+
     CLEAR = auto()
     BLOCKED = auto()  # For 2 s or more.
     UNKNOWN = auto()
 
 
 class SensorStatus(NamedTuple):
+    """The state of the pocket sensors, with a count and a state for each beam."""
+
     port: str | None  # None while no Arduino is answering.
     text: str  # A sentence.
     counts: tuple[int, ...] = (0,) * BEAMS  # Since this program started.
@@ -45,7 +49,7 @@ class SensorStatus(NamedTuple):
 
 
 class Sensors:
-    """Listens within a `with` block. `port` is a port's name, or "auto". Nothing is ever written to a port.
+    """The pocket sensors, read within a `with` block. `port` is a port's name, or "auto". It is never written to.
 
     Raises `MediaError` for a name that no port can have. One that is only missing is waited for.
     """
@@ -69,8 +73,8 @@ class Sensors:
         self._closing.set()
         self._thread.join(1.0)
 
-    def take(self) -> list[Beam]:
-        """The interruptions since it was last asked, from one thread."""
+    def next_beams(self) -> list[Beam]:
+        """The interruptions since this was last called. Call it from one thread."""
         return [self._waiting.popleft() for _ in range(len(self._waiting))]
 
     def _keep_connected(self) -> None:
@@ -81,7 +85,7 @@ class Sensors:
             self._closing.wait(RETRY_S)
 
     def _try(self, name: str) -> str:
-        """Listen for as long as the port speaks, and say why it stopped."""
+        """Read a port for as long as it sends. Returns a sentence about why it stopped."""
         try:
             port = serial.Serial(name, BAUD, timeout=READ_S, exclusive=True)
         except Exception as error:  # noqa: BLE001, as pyserial lets each system's own errors through
@@ -103,7 +107,7 @@ class Sensors:
         while not self._closing.is_set() and self._clock.now_s() < given_up_s:
             first, lost = arduino.heard_s is None, arduino.lost_drops
             arrived = port.read(1)
-            beams = arduino.hear(arrived + port.read(port.in_waiting), self._clock.now_s())
+            beams = arduino.feed(arrived + port.read(port.in_waiting), self._clock.now_s())
             if arduino.heard_s is None:
                 continue
             if first:

@@ -13,12 +13,15 @@ LEAVE_ALONE_S = 300.0
 
 
 class Port(NamedTuple):
+    """A USB serial port as the system lists it."""
+
     name: str
     description: str
     identity: tuple[int | None, int | None, str | None]  # USB vendor, product and serial number.
 
     @property
     def likely(self) -> bool:
+        """Whether its maker is one whose chips Arduinos use."""
         return self.identity[0] in MAKERS
 
 
@@ -31,7 +34,7 @@ def usb_ports() -> list[Port]:
 
 
 class PortFinder:
-    """`wanted` is a port's name, or AUTO."""
+    """The search for the Arduino's port. `wanted` is a port's name, or AUTO."""
 
     def __init__(self, wanted: str) -> None:
         self.wanted = wanted
@@ -39,6 +42,7 @@ class PortFinder:
         self._silent_s: dict[Port, float] = {}
 
     def worth_trying(self, now_s: float) -> list[str]:
+        """The names of the ports to try now. The device that answered before comes first, whatever its name."""
         ports = usb_ports()
         self._silent_s = {p: at_s for p, at_s in self._silent_s.items() if p in ports and now_s - at_s < LEAVE_ALONE_S}
         fresh = [port for port in ports if port not in self._silent_s]

@@ -15,14 +15,14 @@ _LINE = re.compile(rb"\$(CC([0-9]{1,3}),[A-Z0-9,]{1,%d})\*([0-9A-F]{4})" % (LONG
 
 
 class Hello(NamedTuple):
-    """The Arduino has just started, and counts from 0."""
+    """The message that the Arduino has just started, and counts from 0."""
 
     line: int
     now_us: int
 
 
 class BeamDrop(NamedTuple):
-    """A beam's `nth` interruption has ended. Each is sent twice."""
+    """The message that a beam's `nth` interruption has ended. Each is sent twice."""
 
     line: int
     now_us: int
@@ -33,6 +33,8 @@ class BeamDrop(NamedTuple):
 
 
 class Heartbeat(NamedTuple):
+    """The regular message with the beams that stay blocked, and each beam's count of interruptions."""
+
     line: int
     now_us: int
     stuck: frozenset[int]
@@ -49,7 +51,10 @@ SensorMessage = Hello | BeamDrop | Heartbeat | OtherVersion
 
 
 class LineReader:
-    """A line counts as soon as its checksum is in, whatever surrounds it. At most one line's bytes are kept."""
+    """A parser for a stream of bytes. A line counts as soon as its checksum is in, whatever surrounds it.
+
+    At most one line's bytes are kept.
+    """
 
     def __init__(self) -> None:
         self._rest = b""
@@ -65,7 +70,7 @@ class LineReader:
 
 
 def _read(version: int, body: str) -> SensorMessage | None:
-    """None for kinds of line that are not known. Fields after the known ones are ignored too, so both may be added."""
+    """A line's message, or None if its kind is unknown. Extra fields are ignored, so a sketch may add either."""
     if version != VERSION:
         return OtherVersion(version)
     _, kind, *fields = body.split(",")

@@ -20,7 +20,7 @@ _OPEN_OPTIONS = {
 
 
 def open_container(path: Path) -> InputContainer:
-    """Raises `MediaError`."""
+    """Open a video file. Raises `MediaError`."""
     head = read_head(path, "video")
     if is_heic(head):
         raise still_picture(path)
@@ -38,7 +38,7 @@ def open_container(path: Path) -> InputContainer:
 
 
 def family_of(container: InputContainer) -> str:
-    """FFmpeg's name for it: "mov" for MP4 too, and "matroska" for WebM too."""
+    """FFmpeg's name for the container's format: "mov" for MP4 too, and "matroska" for WebM too."""
     return container.format.name.partition(",")[0]
 
 
@@ -54,7 +54,7 @@ def go_towards(container: InputContainer, stream: VideoStream, stamp_s: float) -
 
 
 def key_frame_stamps_s(path: Path) -> list[float]:
-    """Those that `go_towards` can reach. Raises `MediaError`."""
+    """The timestamps of the key frames that `go_towards` can reach. Raises `MediaError`."""
     with open_container(path) as container:
         stream = moving_pictures(container, path)
         if not go_towards(container, stream, 0):  # Matroska reads its index at the first jump.
@@ -63,7 +63,7 @@ def key_frame_stamps_s(path: Path) -> list[float]:
 
 
 def moving_pictures(container: InputContainer, path: Path) -> VideoStream:
-    """Raises `MediaError`."""
+    """The container's main video stream. Raises `MediaError`."""
     streams = [stream for stream in container.streams.video if Disposition.attached_pic not in stream.disposition]
     if not streams:
         holds = "only sound" if container.streams.audio else "no pictures"

@@ -23,10 +23,11 @@ class Cut(NamedTuple):
 
 
 class Footage:
-    """Iterate over it once, in a `with` block. Time runs from the first file's first frame, and on through the others.
+    """One video file or several, read as one. Iterate over it once, in a `with` block.
 
-    Every file is tried on opening, which raises `MediaError`. `cuts` and `warnings` tell of what has been read,
-    and are whole once the frames have ended or it is closed.
+    Time runs from the first file's first frame, and on through the others. Every file is tried on opening, which raises
+    `MediaError`. `cuts` and `warnings` cover what has been read, and are complete once the frames have ended or it is
+    closed.
     """
 
     def __init__(self, paths: Sequence[Path], start_s: float = 0.0, end_s: float = math.inf) -> None:
@@ -57,30 +58,31 @@ class Footage:
 
     @property
     def length_s(self) -> float | None:
-        """How much there is to read, if the files say."""
+        """How many seconds there are to read, if the files say."""
         length_s = min(self._declared_s, self._end_s) - self.start_s
         return length_s if math.isfinite(length_s) else None
 
     @property
     def is_whole(self) -> bool:
-        """All of every file is wanted."""
+        """Whether all of every file is wanted."""
         return self.start_s == 0 and self._end_s >= self._declared_s
 
     @property
     def is_plain(self) -> bool:
-        """A browser can play its pictures as they are coded. Damage that is met later makes this false."""
+        """Whether a browser can play its pictures as they are coded. Damage that is met later makes this false."""
         return len(self._codings) == 1 and None not in self._codings
 
     def key_frames_s(self) -> list[float]:
-        """Of the file that is being read, if it has an index to trust."""
+        """The times of the key frames in the file that is being read, if it has an index to trust."""
         path, offset_s = self.part
         return [offset_s + stamp_s - self._video.origin_s for stamp_s in key_frame_stamps_s(path)]
 
     def can_pass_to(self, time_s: float) -> bool:
+        """Whether `pass_to` could skip to this time, within the file that is being read."""
         return time_s < min(self._end_s, self.part[1] + (self._video.duration_s or 0)) and self._video.is_sound
 
     def pass_to(self, time_s: float, coding: Hashable | None) -> None:
-        """This file has been read elsewhere up to the frame at this time, and had this plain coding. Go on after it."""
+        """Skip to just after the frame at this time. Another process has read up to it, and found this `coding`."""
         self.last_s, self._passed = time_s, True
         self._codings.add(coding)
 

@@ -20,7 +20,7 @@ QUARTER_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.RO
 
 
 class FrameMaker:
-    """Makes the frames of one stream. Their views may be asked for later, and from any thread."""
+    """The maker of one stream's frames. Their views may be asked for later, and from any thread."""
 
     def __init__(self, pixel_aspect: Fraction | None) -> None:
         self._pixel_aspect = pixel_aspect or Fraction(1)

@@ -25,7 +25,10 @@ def ordinary_grey(grey: Picture, curve: int) -> Picture:
 
 
 def ordinary_bgr(bgr: Picture, curve: int) -> Picture:
-    """The primaries are changed after the gamma. That is a little wrong for vivid colours, and five times as fast."""
+    """An HDR picture in ordinary brightness and colour.
+
+    The primaries are changed after the gamma. That is a little wrong for vivid colours, and five times as fast.
+    """
     return np.asarray(cv2.transform(cv2.LUT(bgr, _levels(curve)), _PRIMARIES), np.uint8)
 
 

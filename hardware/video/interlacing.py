@@ -1,4 +1,4 @@
-"""Interlaced video, as camcorders and capture cards give it: two moments in one picture, which comb whatever moves."""
+"""Deinterlaces video from camcorders and capture cards, whose two moments in one picture comb whatever moves."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -14,14 +14,14 @@ Timed = tuple[float, av.VideoFrame]
 
 def progressive(pictures: Iterable[Timed]) -> Iterator[Timed]:
     """The same pictures at the same times, with each interlaced one rebuilt from its first field."""
-    for (interlaced, *_), run in groupby(pictures, lambda timed: _sort(timed[1])):
+    for (interlaced, *_), run in groupby(pictures, lambda timed: _layout(timed[1])):
         if interlaced:
             yield from _rebuilt(run)
         else:
             yield from run
 
 
-def _sort(picture: av.VideoFrame) -> tuple[bool, int, int, str]:
+def _layout(picture: av.VideoFrame) -> tuple[bool, int, int, str]:
     return picture.interlaced_frame, picture.width, picture.height, picture.format.name
 
 

@@ -14,7 +14,7 @@ _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if hasattr(Container,
 
 
 def open_input(address: str, options: dict[str, str], timeouts_s: tuple[float, float] | None = None) -> InputContainer:
-    """The timeouts are for opening, and for each read. Raises `av.FFmpegError`."""
+    """Open a file or an address. The timeouts are for opening, and for each read. Raises `av.FFmpegError`."""
     container: InputContainer = av.open(
         address, "r", options=DECODER_LIMITS, container_options=options, timeout=timeouts_s, **_ANY_TAGS
     )

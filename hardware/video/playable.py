@@ -13,7 +13,9 @@ from carromcam.hardware.video.writer import H264Writer
 
 
 class PlayableCopy:
-    """In a `with` block, `keep_up` with the footage as it passes; close the footage, then `finish`.
+    """A copy of footage that is being made for browsers.
+
+    In a `with` block, `keep_up` with the footage as it passes; close the footage, then `finish`.
 
     Plain H.264 is only copied. Anything else is encoded in step, so that little is left to do after an interruption.
     """
@@ -34,12 +36,12 @@ class PlayableCopy:
         self._opened.close()
 
     def keep_up(self, time_s: float) -> None:
-        """The footage has reached the frame at this time."""
+        """Encode up to the frame at this time, if the footage cannot simply be copied."""
         if not self._footage.is_plain:
             self._encode_to(time_s)
 
     def finish(self) -> float:
-        """Returns the footage's time at the copy's start."""
+        """Complete the copy. Returns the footage's time at the copy's start."""
         cuts = self._footage.cuts
         if self._footage.is_plain:
             try:

@@ -70,7 +70,7 @@ class Video:
 
     @property
     def plain_coding(self) -> Hashable | None:
-        """None unless every browser would show what has been read just as it is read here, once it is put in an MP4.
+        """How the pictures read so far are coded, if any browser would show them the same from an MP4. Else None.
 
         Files with equal values can be joined without encoding them again.
         """
@@ -79,7 +79,7 @@ class Video:
 
     @property
     def is_sound(self) -> bool:
-        """What has been read is undamaged, and a jump into it would give the same times."""
+        """Whether what has been read is undamaged, and a jump into it would give the same times."""
         return self._damaged_at_s is None and not self._restamped
 
     def close(self) -> None:

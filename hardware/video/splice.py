@@ -26,7 +26,7 @@ MOST_REORDERED = 16  # H.264's limit on the frames that may wait to be shown.
 
 
 def splice(target: Path, pictures: Sequence[Cut], sound: Sequence[Cut]) -> float:
-    """Returns when the new file starts on the cuts' clock: at the key frame that the first picture needs.
+    """Write the cuts as one MP4. Returns when it starts on the cuts' clock, which is at a key frame.
 
     Raises `av.FFmpegError` if the pictures cannot be copied as they are, and `OSError` if the disk is full.
     """
@@ -47,7 +47,7 @@ def splice(target: Path, pictures: Sequence[Cut], sound: Sequence[Cut]) -> float
 
 
 def _picture_packets(cut: Cut) -> Iterator[tuple[float, float | None, Packet]]:
-    """Each with when it is shown and when it is decoded, on the cut's clock."""
+    """A cut's video packets, each with when it is shown and when it is decoded, on the cut's clock."""
     with open_container(cut.path) as container, suppress(av.InvalidDataError, av.EOFError):
         stream = moving_pictures(container, cut.path)
         tick_s = float(stream.time_base or 0)
@@ -86,12 +86,12 @@ def _restamped(
 
 
 def _sound(output: OutputContainer, cuts: Sequence[Cut], start_s: float) -> Iterator[Packet]:
-    """AAC is copied if all of it is alike. The stream is added at once; the packets come later."""
-    sorts = {path: _sort_of_sound(path) for path in {cut.path for cut in cuts}}
-    cuts = [cut for cut in cuts if sorts[cut.path]]
+    """Add a sound stream now, and return its packets to come. AAC is copied if all of it is alike."""
+    formats = {path: _sound_format(path) for path in {cut.path for cut in cuts}}
+    cuts = [cut for cut in cuts if formats[cut.path]]
     if not cuts:
         return iter(())
-    kinds = {sort for sort in sorts.values() if sort}
+    kinds = {each for each in formats.values() if each}
     if len(kinds) > 1 or kinds.pop()[0] != "aac":
         return _encoded(output.add_stream("aac", SAMPLES_PER_S, layout="stereo"), cuts, start_s)
     with open_container(cuts[0].path) as first:
@@ -102,14 +102,14 @@ def _sound_streams(container: InputContainer) -> list[AudioStream]:
     return [each for each in container.streams.audio if each.codec_context and each.codec_context.sample_rate]
 
 
-def _sort_of_sound(path: Path) -> tuple[Any, ...] | None:
+def _sound_format(path: Path) -> tuple[Any, ...] | None:
     with open_container(path) as container:
         coders = (stream.codec_context for stream in _sound_streams(container))
         return next(((it.name, it.sample_rate, it.layout.name, it.extradata) for it in coders), None)
 
 
 def _sound_packets(cut: Cut, start_s: float) -> Iterator[tuple[float, Packet]]:
-    """Each with its time in the new file. Damage ends the sound, and nothing else."""
+    """A cut's sound packets, each with its time in the new file. Damage ends the sound, and nothing else."""
     with open_container(cut.path) as container, suppress(av.FFmpegError):
         if cut.from_s - cut.shift_s > 5:
             go_towards(container, moving_pictures(container, cut.path), cut.from_s - cut.shift_s - 2)

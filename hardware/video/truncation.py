@@ -1,4 +1,4 @@
-"""Whether a file stops in the middle of one of its own parts.
+"""Finds whether a video file stops in the middle of one of its own parts.
 
 A recording that is written as it goes declares no length, so FFmpeg takes whatever is there for the whole.
 """
@@ -12,7 +12,7 @@ _SEGMENT, _CLUSTER = b"\x18\x53\x80\x67", b"\x1f\x43\xb6\x75"  # The Matroska el
 
 
 def stops_short(path: Path, family: str) -> bool:
-    """`family` is the container's. False where that gives no way to tell."""
+    """Whether the file was cut off. False if its container's `family` gives no way to tell."""
     with path.open("rb") as file:
         size = os.fstat(file.fileno()).st_size
         if family == "mpegts":

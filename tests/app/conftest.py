@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 from carromcam.cli.main import app
 from carromcam.hardware.video.reader import Video
 from carromcam.sample_videos import SAMPLES
+from tests.hardware.conftest import patient_devices  # noqa: F401
 from tests.waiting import PATIENCE_S, wait_until
 
 SAMPLE = SAMPLES / "whole-board.mp4"

@@ -8,9 +8,8 @@ import cv2
 import numpy as np
 import pytest
 
-from carromcam.hardware.cameras import camera as watchdog
 from carromcam.hardware.cameras import network
-from carromcam.hardware.cameras.camera import Camera, CameraState
+from carromcam.hardware.cameras.camera import MOST_STUCK, Camera, CameraState
 from carromcam.hardware.cameras.network import NetworkCamera
 from carromcam.hardware.cameras.sources import device_named, source_named
 from carromcam.hardware.cameras.usb import UsbCamera
@@ -45,7 +44,7 @@ def phone():
 
 @pytest.fixture(autouse=True)
 def haste(monkeypatch):
-    monkeypatch.setattr(watchdog, "RETRY_S", 0.01)
+    monkeypatch.setattr("carromcam.hardware.cameras.camera.RETRY_S", 0.01)
 
 
 class Scripted:
@@ -103,7 +102,7 @@ def test_a_bug_on_the_cameras_thread_is_not_swallowed():
 
 
 def test_a_read_that_never_returns_is_left_behind_and_its_late_frame_is_ignored(monkeypatch):
-    monkeypatch.setattr(watchdog, "STUCK_S", 0.3)
+    monkeypatch.setattr("carromcam.hardware.cameras.camera.STUCK_S", 0.3)
     released, mended, closed = threading.Event(), threading.Event(), threading.Event()
 
     def stuck():
@@ -129,7 +128,7 @@ def test_a_read_that_never_returns_is_left_behind_and_its_late_frame_is_ignored(
 
 
 def test_stuck_reads_do_not_pile_up(monkeypatch):
-    monkeypatch.setattr(watchdog, "STUCK_OPENING_S", 0.0)
+    monkeypatch.setattr("carromcam.hardware.cameras.camera.STUCK_OPENING_S", 0.0)
     released = threading.Event()
 
     def stuck():
@@ -137,10 +136,10 @@ def test_stuck_reads_do_not_pile_up(monkeypatch):
         yield from working()
 
     with Camera(device := Scripted(stuck), Clock()) as camera:
-        wait_until(lambda: device.made == watchdog.MOST_STUCK)
+        wait_until(lambda: device.made == MOST_STUCK)
         assert camera.newest(0.5) is None
-        assert device.made == watchdog.MOST_STUCK
-        monkeypatch.setattr(watchdog, "STUCK_OPENING_S", PATIENCE_S)
+        assert device.made == MOST_STUCK
+        monkeypatch.setattr("carromcam.hardware.cameras.camera.STUCK_OPENING_S", PATIENCE_S)
         released.set()
         assert camera.newest(PATIENCE_S)
 

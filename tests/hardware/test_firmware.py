@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from carromcam.hardware.clock import Clock
-from carromcam.hardware.sensors import listener as serial_side
 from carromcam.hardware.sensors.listener import Sensors
 from carromcam.hardware.sensors.protocol import BeamDrop, Heartbeat, Hello, LineReader
 from tests.waiting import PATIENCE_S, wait_until
@@ -78,8 +77,6 @@ def a_thousand_drops(chance):
 
 
 def test_a_thousand_drops_are_each_counted_once(built, monkeypatch):
-    monkeypatch.setattr(serial_side, "BOOT_S", PATIENCE_S)  # The simulation keeps its own time.
-    monkeypatch.setattr(serial_side, "SILENT_S", PATIENCE_S)
     opened, listen = threading.Event(), Sensors._listen
     monkeypatch.setattr(Sensors, "_listen", lambda *given: (opened.set(), listen(*given)))
     shadows, lengths_us = a_thousand_drops(random.Random(5))
@@ -91,7 +88,7 @@ def test_a_thousand_drops_are_each_counted_once(built, monkeypatch):
         assert opened.wait(PATIENCE_S)  # As opening the port starts a real one.
         run(built, [*shadows, last], near)
         beams = []
-        wait_until(lambda: beams.extend(sensors.take()) or (beams and beams[-1].blocked_s > 0.9))
+        wait_until(lambda: beams.extend(sensors.next_beams()) or (beams and beams[-1].blocked_s > 0.9))
         assert sensors.status.warnings == ()
     os.close(near)
     os.close(far)

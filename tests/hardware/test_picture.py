@@ -5,9 +5,9 @@ import cv2
 import numpy as np
 import pytest
 
-from carromcam.hardware import photo as picture
 from carromcam.hardware.files import MediaError
 from carromcam.hardware.photo import read_photo, write_picture
+from carromcam.hardware.photo_limits import MAX_FILE_BYTES
 
 
 def marked():
@@ -71,7 +71,7 @@ def test_a_bad_photo_is_refused_by_name(tmp_path, content, cause):
 
 def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "a.jpg").open("wb") as file:
-        file.truncate(picture.MAX_FILE_BYTES + 1)
+        file.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(MediaError, match="over 200 MB"):
         read_photo(tmp_path / "a.jpg")
 

@@ -54,7 +54,7 @@ def test_fuzz_every_drop_with_one_sound_line_is_heard_once_and_nothing_else_is(s
         number += 1
         noise = garbage(chance) if chance.random() < 0.3 else b""
         for piece in in_pieces(noise + (text if sound else spoilt(text, chance)), chance):
-            heard.extend(arduino.hear(piece, now_s))
+            heard.extend(arduino.feed(piece, now_s))
             assert len(arduino._reader._rest) <= LONGEST_LINE
         return sound
 
@@ -79,18 +79,18 @@ def test_fuzz_sound_lines_that_make_no_sense_give_only_possible_beams(seed):
     values = [0, 1, 3, 4, 255, 65_535, 65_536, WRAP_US - 1, WRAP_US, 10**30, "", "A", "007"]
     for now_s in range(60):
         fields = chance.choices(values[: chance.choice([3, 8, 13])], k=chance.randrange(9))
-        for beam in arduino.hear(line(chance.choice(["HELLO", "DROP", "BEAT", ""]), *fields), now_s):
+        for beam in arduino.feed(line(chance.choice(["HELLO", "DROP", "BEAT", ""]), *fields), now_s):
             assert (beam.number in range(4), beam.time_s <= now_s, beam.blocked_s >= 0) == (True, True, True)
-    assert [beam.number for beam in arduino.hear(line("HELLO", 0, 0, 4) + line("DROP", 1, 9, 2, 1, 5, 2), 60)] == [2]
+    assert [beam.number for beam in arduino.feed(line("HELLO", 0, 0, 4) + line("DROP", 1, 9, 2, 1, 5, 2), 60)] == [2]
 
 
 @pytest.mark.parametrize("hello", [line("HELLO", 0, 1000, 4), b""], ids=["with hello", "hello lost"])
 def test_a_restart_counts_from_one_again_and_is_no_loss(hello):
     arduino, first_drop = Arduino(), line("DROP", 2, 90_000, 0, 1, 70_000, 5000)
     before = line("BEAT", 1, 2000, 0, 0, 0, 0, 0) + first_drop + line("BEAT", 3, 500_000, 1, 1, 0, 0, 0)
-    assert len(arduino.hear(before, 1.0)) == 1
+    assert len(arduino.feed(before, 1.0)) == 1
     after = hello + line("BEAT", 1, 2000, 0, 0, 0, 0, 0) + first_drop
-    assert [beam.time_s for beam in arduino.hear(after, 5.0)] == [pytest.approx(4.975)]
+    assert [beam.time_s for beam in arduino.feed(after, 5.0)] == [pytest.approx(4.975)]
     assert (arduino.lost_drops, arduino.stuck) == (0, frozenset())
 
 
@@ -101,6 +101,6 @@ def test_drops_keep_their_true_times_for_hours_with_a_poor_clock_and_late_lines(
         true_s, now_us = number * 0.5, round(number * 500_000 * pace)
         late_s = 0.3 if number % 10 == 9 else chance.uniform(0.004, 0.01)
         text = line("DROP", number, now_us % WRAP_US, 0, number, (now_us - 20_000) % WRAP_US, 5000)
-        (beam,) = arduino.hear(text, true_s + late_s)
+        (beam,) = arduino.feed(text, true_s + late_s)
         errors_s.append(abs(beam.time_s - (true_s - 0.025)))
     assert max(errors_s) < 0.02

@@ -8,7 +8,6 @@ import pytest
 from carromcam.hardware.beam import Beam
 from carromcam.hardware.files import MediaError
 from carromcam.hardware.frame import Frame
-from carromcam.hardware.recording import recorder as recording_side
 from carromcam.hardware.recording.notes import (
     RecordedStroke,
     RecordingNotes,
@@ -31,7 +30,7 @@ GB = 10**9
 
 @pytest.fixture(autouse=True)
 def no_frame_is_skipped(monkeypatch):
-    monkeypatch.setattr(recording_side, "MOST_FRAMES_WAITING", 10_000)
+    monkeypatch.setattr("carromcam.hardware.recording.recorder.MOST_FRAMES_WAITING", 10_000)
 
 
 def frame(time_s, shape=(65, 99), noise=0):
@@ -48,7 +47,9 @@ def test_times_colours_and_notes_come_back_on_the_videos_clock(tmp_path):
     times_s = [100, 100.031, 100.07, 100.6, 108.2, 108.233, 108.9, 108.95]
     with Recorder(tmp_path, GB) as recorder:
         for time_s in times_s:
-            recorder.film(frame(time_s), ScoringSetUp(POCKETS, {2: "top-left"}, frozenset([1] if time_s > 108 else [])))
+            recorder.add_frame(
+                frame(time_s), ScoringSetUp(POCKETS, {2: "top-left"}, frozenset([1] if time_s > 108 else []))
+            )
         recorder.note_beam(Beam(2, 108.5, 0.008))
         recorder.note_beam(Beam(0, 108.25, 0.4))
         recorder.note_stroke(NotedStroke("a", 108.3, {}), ends_match=False)
@@ -61,11 +62,11 @@ def test_times_colours_and_notes_come_back_on_the_videos_clock(tmp_path):
 
 
 def test_a_file_that_was_never_closed_and_stops_at_any_byte_can_be_read(tmp_path):
-    take = RecordingWriter(tmp_path, frame(0), PLAIN)
+    writer = RecordingWriter(tmp_path, frame(0), PLAIN)
     for number in range(90):
-        take.add(frame(number / 30, noise=9), frozenset())
-    written, cut = take.path.read_bytes(), tmp_path / "cut.mp4"
-    take.close()
+        writer.add(frame(number / 30, noise=9), frozenset())
+    written, cut = writer.path.read_bytes(), tmp_path / "cut.mp4"
+    writer.close()
     for share in (1, *np.linspace(0.4, 0.99, 25)):
         cut.write_bytes(written[: int(len(written) * share)])
         assert times_of(cut)[-1] > 2.4 * share - 0.6 * (share < 1)
@@ -74,8 +75,8 @@ def test_a_file_that_was_never_closed_and_stops_at_any_byte_can_be_read(tmp_path
 def test_a_new_file_starts_after_a_match_and_when_the_view_changes(tmp_path):
     with Recorder(tmp_path, GB) as recorder:
         for number in range(60):
-            setting = PLAIN if number < 50 else PLAIN._replace(pockets_px=POCKETS)
-            recorder.film(frame(number / 10, (64, 96) if number < 40 else (32, 32)), setting)
+            set_up = PLAIN if number < 50 else PLAIN._replace(pockets_px=POCKETS)
+            recorder.add_frame(frame(number / 10, (64, 96) if number < 40 else (32, 32)), set_up)
             if number == 10:
                 recorder.note_stroke(NotedStroke("last", 0.5, {}), ends_match=True)
             if number == 21:
@@ -92,7 +93,7 @@ def test_the_quota_holds_and_takes_empty_film_first_and_never_a_strangers_file(t
     quota, used = 600_000, []
     with Recorder(tmp_path, quota) as recorder:
         for number in range(900):
-            recorder.film(frame(number / 10, noise=9), PLAIN)
+            recorder.add_frame(frame(number / 10, noise=9), PLAIN)
             recorder._jobs.put(lambda: used.append(sum(path.stat().st_size for path in keepsake.parent.iterdir())))
             if number == 5:
                 recorder.note_stroke(NotedStroke("early", flick_s, {}), ends_match=False)
@@ -109,24 +110,24 @@ def test_a_failing_disk_is_a_warning_and_recording_resumes(tmp_path, monkeypatch
     monkeypatch.setattr(shutil, "disk_usage", lambda _: disk)
     (tmp_path / "recordings").write_text("in the way")
     with Recorder(tmp_path, GB) as recorder:
-        recorder.film(frame(0), PLAIN)
+        recorder.add_frame(frame(0), PLAIN)
         assert fault in wait_until(lambda: recorder.warning)
         assert recorder.state is RecordingState.FAILING
         (tmp_path / "recordings").unlink()
         disk.free = GB
         for time_s in (1, 40, 41):
-            recorder.film(frame(time_s), PLAIN)
+            recorder.add_frame(frame(time_s), PLAIN)
     assert (recorder.warning, times_of(recordings(tmp_path)[0])) == (None, [0, 1])
 
 
 def test_a_correction_after_a_restart_joins_its_stroke_past_half_a_line(tmp_path):
     with Recorder(tmp_path, GB) as recorder:
-        recorder.film(frame(0), PLAIN)
+        recorder.add_frame(frame(0), PLAIN)
         recorder.note_stroke(NotedStroke("a", 0.5, {"pocketed": []}), ends_match=False)
     with notes_path(recordings(tmp_path)[0]).open("a") as notes:
         notes.write('{"beam": 1, "ti')
     with Recorder(tmp_path, GB) as recorder:
-        recorder.film(frame(0), PLAIN)
+        recorder.add_frame(frame(0), PLAIN)
         recorder.note_correction(NotedStroke("a", 0.5, {"pocketed": ["queen"]}))
     last_line = notes_path(recordings(tmp_path)[0]).read_text().splitlines()[-1]
     assert json.loads(last_line) == {"stroke": "a", "time": 0.5, "pocketed": ["queen"]}

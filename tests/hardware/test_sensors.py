@@ -6,7 +6,7 @@ import serial
 from serial.tools import list_ports
 
 from carromcam.hardware.clock import Clock
-from carromcam.hardware.sensors import listener as serial_side
+from carromcam.hardware.sensors import listener
 from carromcam.hardware.sensors.listener import BeamState, Sensors
 from carromcam.hardware.sensors.ports import PortFinder
 from tests.hardware.peers import PretendArduino
@@ -19,7 +19,7 @@ ARDUINO, CH340, MODEM = 0x2341, 0x1A86, 0x12D1
 def usb(monkeypatch):
     """What the system lists. A pty is never listed by itself."""
     listed = {}
-    monkeypatch.setattr(serial_side, "RETRY_S", 0.02)
+    monkeypatch.setattr(listener, "RETRY_S", 0.02)
 
     def comports():
         return [
@@ -41,7 +41,7 @@ def test_drops_and_a_stuck_beam_are_reported():
         wait_until(lambda: sensors.status.port)
         before_s = clock.now_s()
         arduino.drop(2, blocked_us=7000)
-        (beam,) = wait_until(sensors.take)
+        (beam,) = wait_until(sensors.next_beams)
         assert (beam.number, beam.blocked_s) == (2, 0.007)
         assert before_s - 0.05 < beam.time_s < clock.now_s()
         arduino.stuck = 0b1000
@@ -52,7 +52,7 @@ def test_drops_and_a_stuck_beam_are_reported():
         )
         arduino.drop(0, lost=True)
         warning(sensors, "were lost on the way")
-        assert sensors.take() == []
+        assert sensors.next_beams() == []
 
 
 @pytest.mark.parametrize("auto", [True, False], ids=["auto", "named"])
@@ -63,7 +63,7 @@ def test_it_is_found_again_under_a_new_name(usb, auto):
         with first:
             wait_until(lambda: sensors.status.port == first.port)
             first.drop(1)
-            wait_until(sensors.take)
+            wait_until(sensors.next_beams)
             usb.clear()
         wait_until(lambda: sensors.status.warnings)
         assert set(sensors.status.states) == {BeamState.UNKNOWN}
@@ -76,7 +76,7 @@ def test_it_is_found_again_under_a_new_name(usb, auto):
 
 
 def test_an_arduino_that_falls_silent_is_opened_again(monkeypatch):
-    monkeypatch.setattr(serial_side, "SILENT_S", 0.3)
+    monkeypatch.setattr(listener, "SILENT_S", 0.3)
     with PretendArduino() as arduino, Sensors(arduino.port, Clock()) as sensors:
         wait_until(lambda: sensors.status.port)
         arduino.silent = True
@@ -86,7 +86,7 @@ def test_an_arduino_that_falls_silent_is_opened_again(monkeypatch):
 
 
 def test_a_port_that_is_not_ours_gets_a_sentence(monkeypatch, tmp_path):
-    monkeypatch.setattr(serial_side, "BOOT_S", 0.3)
+    monkeypatch.setattr(listener, "BOOT_S", 0.3)
     (tmp_path / "file").write_text("hello")
     with PretendArduino() as silent, PretendArduino(version=2) as newer, PretendArduino() as taken:
         silent.silent = True

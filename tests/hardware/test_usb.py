@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from carromcam.hardware.cameras import usb
-from carromcam.hardware.cameras.usb import UsbCamera, camera_choices
+from carromcam.hardware.cameras.sources import camera_choices, camera_listing
+from carromcam.hardware.cameras.usb import UsbCamera
 from carromcam.hardware.files import MediaError
 
 SCENE = np.random.default_rng(1).uniform(0.6, 1.4, (12, 16)).repeat(4, axis=0).repeat(4, axis=1)
@@ -118,6 +119,7 @@ def test_it_comes_back_under_a_new_number_and_is_set_up_again(sockets, wanted):
 def test_twins_are_chosen_by_number(sockets):
     sockets.update({0: Webcam("Built-in"), 2: Webcam("USB Camera"), 4: Webcam("USB Camera")})
     assert [choice.name for choice in camera_choices()] == ["Built-in", "2", "4"]
+    assert camera_listing() == ["USB cameras:", "  0: Built-in", "  2: USB Camera", "  4: USB Camera"]
     with pytest.raises(MediaError, match="Several cameras"):
         next(UsbCamera("usb").frames(sockets[0]))
     with pytest.raises(MediaError, match="Camera 7 cannot be opened"):

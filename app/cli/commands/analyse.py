@@ -54,18 +54,18 @@ def analyse(
             from carromcam.report.making import write_report
 
             draft = opened.enter_context(report_folder(out, paths))
-        onlookers = [opened.enter_context(TracksFile(tracks)).write] if tracks else []
+        listeners = [opened.enter_context(TracksFile(tracks)).write] if tracks else []
         with progress_bar(interruption) as go_on:
             if out:
-                result, notes = write_report(analysis, draft, films, go_on, onlookers)
+                result, problems = write_report(analysis, draft, films, go_on, listeners)
             else:
-                result, notes = watch(analysis, go_on, onlookers), []
+                result, problems = watch(analysis, go_on, listeners), []
     if as_json:
         say_json(result.to_json())
     else:
         print_sheets(result.sheets)
-    for note in filter(None, [result.warning, *notes]):
-        warn(note)
+    for problem in filter(None, [result.warning, *problems]):
+        warn(problem)
     if out:
         warn(f"The report: {(out / 'index.html').absolute()}")
     if interruption.asked:

@@ -49,7 +49,7 @@ def restore(
 
 
 def _finish(notes: list[str], damage: list[str]) -> None:
-    """The status tells a script of damage, although all that is sound was done."""
+    """Print the notes. Exit with status 1 if there was damage, so that a script notices, though the rest was done."""
     for note in notes + damage:
         warn(note)
     if damage:

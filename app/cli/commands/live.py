@@ -27,7 +27,6 @@ from carromcam.system.process import use_one_thread
 from carromcam.system.terminal import warn
 
 DEFAULT_PORT = 8740
-# The folder lies beside this package, in a checkout and in an installed wheel alike.
 DEMO_VIDEO = SAMPLES / "whole-board.mp4"
 
 

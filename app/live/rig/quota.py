@@ -12,7 +12,10 @@ _OVERRUN_BYTES = 20_000_000  # The recorder may have stopped just past its quota
 
 
 def choose_quota(folder: Path, asked_gb: float | None) -> int:
-    """In bytes: as asked, or as last time. Only asking makes it less than the recordings take, as after a restore."""
+    """The quota in bytes: as asked, or else as last time.
+
+    Unless it was asked for, it is raised to hold the recordings that are there, as after a restore.
+    """
     used_bytes = sum(map(recording_bytes, recordings(folder)))
     if asked_gb is None:
         quota_bytes = recall(folder).record_bytes or FIRST_QUOTA_BYTES

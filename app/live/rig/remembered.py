@@ -1,4 +1,4 @@
-"""What a table's set-up remembers from one evening to the next."""
+"""Saves and loads a table's set-up, which is kept from one run to the next."""
 
 import os
 from hashlib import sha256
@@ -19,6 +19,8 @@ Pockets = Annotated[tuple[tuple[FiniteFloat, FiniteFloat], ...], Field(min_lengt
 
 
 class Remembered(BaseModel, frozen=True):
+    """A table's set-up, as `rig.json` holds it."""
+
     version: Literal[1] = 1
     camera: str = "0"  # As `--camera` takes it, so it may hold a password.
     sensors: str | None = None
@@ -28,11 +30,12 @@ class Remembered(BaseModel, frozen=True):
 
 
 def camera_key(name: str) -> str:
+    """A key for a camera's name that does not show its password."""
     return sha256(os.fsencode(name)).hexdigest()[:16]
 
 
 def recall(folder: Path) -> Remembered:
-    """Raises `StoreError`, and leaves the file alone, if it cannot be understood."""
+    """Load the set-up. Raises `StoreError`, and leaves the file alone, if it cannot be understood."""
     path = folder / FILE_NAME
     try:
         with path.open("rb") as file:
@@ -48,7 +51,7 @@ def recall(folder: Path) -> Remembered:
 
 
 def keep(folder: Path, remembered: Remembered) -> None:
-    """All or nothing, even in a power cut, and for its owner's eyes only. Raises `StoreError`."""
+    """Save the set-up, all or nothing even in a power cut. Only its owner may read it. Raises `StoreError`."""
     path, draft = folder / FILE_NAME, folder / f"{FILE_NAME}.new"
     try:
         with new_file(draft) as file:

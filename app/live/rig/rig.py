@@ -9,8 +9,7 @@ from typing import NamedTuple, Self
 
 from carromcam.hardware.beam import Beam
 from carromcam.hardware.cameras.camera import Camera, CameraCondition, CameraState
-from carromcam.hardware.cameras.sources import device_named, source_named
-from carromcam.hardware.cameras.usb import CameraChoice, camera_choices
+from carromcam.hardware.cameras.sources import CameraChoice, camera_choices, device_named, source_named
 from carromcam.hardware.clock import Clock
 from carromcam.hardware.files import MediaError
 from carromcam.hardware.frame import Frame
@@ -27,6 +26,8 @@ _NO_SENSORS = SensorStatus(None, "No pocket sensors are in use.", (), ())
 
 
 class BeamStatus(NamedTuple):
+    """The state of one beam. `pocket` is None until it is learnt, and `set_aside` says why it is not trusted."""
+
     number: int  # From 0. People count from 1.
     count: int  # type: ignore[assignment]
     state: BeamState
@@ -35,7 +36,7 @@ class BeamStatus(NamedTuple):
 
 
 class RigStatus(NamedTuple):
-    """No text here holds a password. `warnings` are about the sensors and the recording."""
+    """The state of a table's hardware. No text holds a password. `warnings` are about the sensors and the recording."""
 
     camera: str | None
     health: CameraState
@@ -48,9 +49,10 @@ class RigStatus(NamedTuple):
 
 
 class Rig:
-    """Works within a `with` block, for any thread. A `camera` or `sensors` that is given wins over the remembered one.
+    """A table's camera, pocket sensors and recorder. They run within a `with` block, and any thread may use it.
 
-    Raises `MediaError` for a camera that can never work. One that is only missing is waited for.
+    A `camera` or `sensors` that is given wins over the remembered one. Raises `MediaError` for a camera that can never
+    work. One that is only missing is waited for.
     """
 
     def __init__(
@@ -85,17 +87,17 @@ class Rig:
     @property
     def status(self) -> RigStatus:
         camera, sensors, recorder, aside = self._camera, self._sensors, self.recorder, self._set_aside
-        felt, pockets = sensors.status if sensors else _NO_SENSORS, self.beam_pockets
+        beam_status, pockets = sensors.status if sensors else _NO_SENSORS, self.beam_pockets
         beams = tuple(
             BeamStatus(number, count, state, pockets.get(number), aside.get(number))
-            for number, (count, state) in enumerate(zip(felt.counts, felt.states, strict=True))
+            for number, (count, state) in enumerate(zip(beam_status.counts, beam_status.states, strict=True))
         )
-        warnings = (*felt.warnings, *(beam.set_aside for beam in beams), recorder.warning if recorder else None)
+        warnings = (*beam_status.warnings, *(beam.set_aside for beam in beams), recorder.warning if recorder else None)
         return RigStatus(
             camera.label if camera else None,
             *(camera.condition if camera else _NO_CAMERA),
-            felt.port,
-            felt.text,
+            beam_status.port,
+            beam_status.text,
             beams,
             recorder.state if recorder else RecordingState.OFF,
             tuple(filter(None, warnings)),
@@ -105,7 +107,7 @@ class Rig:
         return camera_choices()
 
     def use_camera(self, name: str | None) -> None:
-        """Raises `MediaError` for a bad address, or a file: it would be scored again at every start."""
+        """Switch camera. Raises `MediaError` for a bad address, or a file, which every start would score again."""
         name = NONE if name is None or _is_none(name) else name
         device = None if name == NONE else device_named(name)
         if device is None and name != NONE:
@@ -128,11 +130,11 @@ class Rig:
 
     @property
     def pockets_px(self) -> Points | None:
-        """Those that a person gave for this camera."""
+        """The pockets that a person marked for this camera, if any."""
         return self._remembered.pockets_px.get(camera_key(self._camera_name))
 
     def use_pockets(self, points: Sequence[Sequence[float]] | None) -> None:
-        """None goes back to finding the board. Raises `MediaError` unless there are four points."""
+        """Remember four marked pockets, or with None go back to finding the board. Raises `MediaError` for others."""
         if (checked := four_points(points)) is None and points is not None:
             raise MediaError("The pockets given are not four points: give the x and y pixel of each.")
         with self._switching:
@@ -146,13 +148,13 @@ class Rig:
 
     @property
     def deaf_beams(self) -> frozenset[int]:
-        """Those that would not feel a coin now."""
+        """The beams that would not notice a coin now, as they are unplugged or blocked."""
         sensors = self._sensors
         states = sensors.status.states if sensors else ()
         return frozenset(range(BEAMS)) - {number for number, state in enumerate(states) if state is BeamState.CLEAR}
 
     def learn(self, beam_pockets: dict[int, str], set_aside: dict[int, str]) -> None:
-        """Take what the camera has found out about the beams."""
+        """Keep what the camera has found out about the beams: which pocket each is in, and which are not trusted."""
         self._set_aside = dict(set_aside)
         if beam_pockets != self._remembered.beam_pockets:
             with self._switching:
@@ -161,7 +163,7 @@ class Rig:
                     keep(self.folder, self._remembered)
 
     def next_frame(self, timeout_s: float) -> Frame | None:
-        """For the one thread that scores, as is `next_beams`."""
+        """A new frame, or None if none comes in time. Only the thread that scores may call this or `next_beams`."""
         if camera := self._camera:
             frame = camera.newest(timeout_s)
             return frame if camera is self._camera else None
@@ -170,7 +172,7 @@ class Rig:
 
     def next_beams(self) -> list[Beam]:
         sensors = self._sensors
-        return sensors.take() if sensors else []
+        return sensors.next_beams() if sensors else []
 
     @property
     def file_warning(self) -> str | None:

@@ -1,4 +1,4 @@
-"""The worker processes. `multiprocessing` would run a user's script again in each."""
+"""Runs the worker processes that observe stretches of a video."""
 
 import os
 import pickle
@@ -16,12 +16,15 @@ _NOTHING = pickle.dumps(None)
 
 
 def workers_wanted() -> int:
+    """How many workers the computer has cores and memory for."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     room = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // BYTES_PER_WORKER if os.name == "posix" else 4
     return max(min(cores, room, MOST_WORKERS), 1)
 
 
 class WorkerPool:
+    """A set of worker processes, each of which observes one stretch at a time. Close it after use."""
+
     def __init__(self) -> None:
         # A stretch that a worker fails on is read again in this process, which then reports the error.
         self._workers = [
@@ -33,7 +36,7 @@ class WorkerPool:
         self._threads = ThreadPoolExecutor(len(self._workers), "stretches")
 
     def submit(self, stretch: Stretch, observer: bytes) -> Future[bytes]:
-        """Takes a pickled `Observer`, and gives `observe_stretch`'s result pickled; or None, if the worker has died."""
+        """Observe a stretch with a pickled `Observer`. The result is pickled too, and is None if the worker died."""
         return self._threads.submit(self._ask, stretch, observer)
 
     def close(self) -> None:

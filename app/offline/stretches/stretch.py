@@ -16,7 +16,10 @@ SAME_POSE_MM = 1.5  # A larger step would seem to move every coin.
 
 
 class Stretch(NamedTuple):
-    """The frames after the first that reaches `from_s`, up to and with the first that reaches `to_s`."""
+    """A part of one video file, for a worker to observe.
+
+    It has the frames after the first that reaches `from_s`, up to and including the first that reaches `to_s`.
+    """
 
     path: Path
     offset_s: float  # When the file begins.
@@ -25,6 +28,8 @@ class Stretch(NamedTuple):
 
 
 class ObservedStretch(NamedTuple):
+    """What a worker found in a stretch."""
+
     before: Observation  # The last frame of the run-up.
     observations: list[Observation]
     observer: Observer  # As it is after them.
@@ -45,7 +50,7 @@ class ObservedStretch(NamedTuple):
 
 
 def observe_stretch(stretch: Stretch, observer: Observer) -> ObservedStretch | None:
-    """`observer` has met the board earlier in the video. None if the file is damaged here, or ends too soon."""
+    """Observe a stretch, with an `observer` that already knows the board. None if it is damaged or cut short."""
     before, observations = None, []
     with Video(stretch.path, stretch.from_s - stretch.offset_s - RUN_UP_S, early_s=0) as video:
         for frame in video:

@@ -5,6 +5,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import sys
 import threading
 import zipfile
 from contextlib import closing
@@ -26,11 +27,12 @@ from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.rules.settings import CLUB, with_settings
 from carromcam.scoring.storage.store import FILE_NAME, Store
 from carromcam.system.lock import only_one
-from tests.app.conftest import PROGRAM
 from tests.app.hall.evening import Evening, results
 from tests.scoring.table import go_on
 
 ADDRESS = "rtsp://club:hunter2@192.0.2.7/stream"
+# `backup` lowers its own priority, and a busy machine would then all but stop it.
+AT_NORMAL_PRIORITY = "import os; os.nice = lambda _: 0; from carromcam.cli.main import app; app()"
 RECORDING = "recordings/000001_2026-01-01_2000.mp4"
 
 
@@ -209,13 +211,11 @@ def test_a_backup_that_has_all_of_the_folder_and_more_is_restored_unasked(carrom
 
 
 def test_what_a_killed_backup_left_is_cleared_but_not_what_a_running_one_has(carromcam, start, table):
-    (table / "recordings").mkdir()
-    with (table / RECORDING).open("wb") as file:
-        file.truncate(300_000_000)
     Path("stick").mkdir()
-    stopped = start("backup", "stick", "--data", table, "--videos")
-    stopped.wait_until(lambda: list(Path("stick").rglob("backup.zip")))
-    stopped.process.send_signal(signal.SIGSTOP)
+    hang = "import signal; from carromcam.backup.archive import Packer\n"
+    hang += "Packer.finish = lambda *_: (print(flush=True), signal.pause())\n"
+    stopped = start("-Pc", hang + AT_NORMAL_PRIORITY, "backup", "stick", "--data", table, program=sys.executable)
+    assert stopped.process.stdout.readline() == "\n"
     (draft,) = Path("stick").iterdir()
     assert (carromcam("backup", "stick/a.zip", "--data", table).exit_code, draft.exists()) == (0, True)
     stopped.end(signal.SIGKILL)
@@ -232,8 +232,9 @@ def test_a_disk_that_is_full_or_read_only_is_backed_up_with_its_log(carromcam, t
         store.latest_match().record(Stroke())
         shutil.copytree(table, "killed", ignore=shutil.ignore_patterns("*-shm"))
     Path("disk").mkdir()
-    script = f'mount -t tmpfs -o size=1m none disk && cp killed/* disk && ({trouble}; "$0" backup b.zip --data disk)'
-    saved = subprocess.run([*own_mounts, "sh", "-c", script, PROGRAM], check=False, capture_output=True, text=True)
+    script = f'mount -t tmpfs -o size=1m none disk && cp killed/* disk && ({trouble}; "$0" "$@")'
+    command = [sys.executable, "-Pc", AT_NORMAL_PRIORITY, "backup", "b.zip", "--data", "disk"]
+    saved = subprocess.run([*own_mounts, "sh", "-c", script, *command], check=False, capture_output=True, text=True)
     assert saved.returncode == 0, saved.stderr
     assert (carromcam("restore", "b.zip", "--data", "new").exit_code, logs("new")) == (0, logs(table))
 

@@ -71,7 +71,9 @@ def test_the_demo_opens_a_browser_scores_a_stroke_and_keeps_nothing(start, tmp_p
     demo.wait_until(lambda: demo.get("/api/state")["strokes"])
     assert demo.get("/api/view")["bed"]["pieces"]
     assert '<html data-opening="both" ' in demo.get("/")
-    assert (tmp_path / "opened").read_text() == f"http://127.0.0.1:{demo.port}/\n"
+    opened = tmp_path / "opened"
+    demo.wait_until(lambda: opened.exists() and opened.read_text())
+    assert opened.read_text() == f"http://127.0.0.1:{demo.port}/\n"
     assert demo.end(signal.SIGINT)[0] == 0
     assert list(scratch.iterdir()) == []
 

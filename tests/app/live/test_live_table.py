@@ -1,6 +1,5 @@
 """The camera and the phones at one table."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from socket import socket
@@ -10,13 +9,14 @@ import numpy as np
 import pytest
 
 from carromcam.hardware.frame import Frame
-from carromcam.live import stroke_pictures as pictures
+from carromcam.live import stroke_pictures
 from carromcam.live.rig.rig import Rig
 from carromcam.live.stroke_router import StrokeRouter
 from carromcam.scoring.terms import Source
 from carromcam.vision.geometry import square_view
 from tests.app.referee.bed import Bed
 from tests.dashboard.tables import ONE, TWO, Pub
+from tests.waiting import wait_until
 
 LOG = "/api/matches/current/log"
 
@@ -24,22 +24,22 @@ LOG = "/api/matches/current/log"
 @pytest.fixture
 def pub(tmp_path):
     with Pub(tmp_path) as pub:
-        pub.steward = StrokeRouter(pub.desk, lambda *_: None)
+        pub.router = StrokeRouter(pub.desk, lambda *_: None)
         pub.bed = Bed()
-        pub.hear = lambda *episodes: [pub.steward.hear(episode) for episode in episodes]
+        pub.hear = lambda *episodes: [pub.router.hear(episode) for episode in episodes]
         pub.flick = lambda *stroke, **changes: pub.hear(pub.bed.stroke(*stroke, **changes))
         pub.pocketed = lambda: [stroke["pocketed"] for stroke in pub.table.view.sheet.to_json()["strokes"]]
         yield pub
 
 
-def tellings(bed, seat, *kinds):
+def two_versions(bed, seat, *kinds):
     """A hand hides the drop at first, and then lifts."""
     last = bed.stroke(seat, *kinds, drops=dict.fromkeys(kinds, 0.02))
     return replace(last, after=replace(last.after, unseen=np.array([0.9, 0.9, 0.9, 0.005]))), last
 
 
 def test_the_camera_scores_the_match_that_a_phone_started_and_then_starts_one_without_names(pub):
-    first, again = tellings(pub.bed, "top", "white")
+    first, again = two_versions(pub.bed, "top", "white")
     pub.hear(first)
     pub.start(ONE, TWO, rules="icf")
     pub.hear(again, pub.bed.lay().stroke("top", "black"))  # The first is of the old match.
@@ -57,7 +57,7 @@ def test_the_screens_have_a_ruling_before_its_pictures_are_made(pub):
 def test_nothing_is_scored_during_a_pause(pub):
     pub.flick("top", "white")
     pub.client().post(LOG, json={"do": "pause"})
-    first, again = tellings(pub.bed, "top", "black")
+    first, again = two_versions(pub.bed, "top", "black")
     pub.hear(first)
     pub.client().post(LOG, json={"do": "resume"})
     pub.hear(again, pub.bed.put("black").stroke("top", "queen"))
@@ -65,12 +65,12 @@ def test_nothing_is_scored_during_a_pause(pub):
 
 
 def test_a_stroke_that_a_person_has_just_entered_or_undone_is_not_entered_again(pub):
-    first, again = tellings(pub.bed, "top", "white")
+    first, again = two_versions(pub.bed, "top", "white")
     pub.hear(first)
     pub.client().post(LOG, json={"do": "undo"})
     pub.hear(again)
-    pub.play("white").steward.now_s = 600
-    pub.hear(*tellings(pub.bed.lay(), "top", "white"))
+    pub.play("white").router.now_s = 600
+    pub.hear(*two_versions(pub.bed.lay(), "top", "white"))
     pub.bed.time_s = 600
     pub.flick("top", "queen")
     assert pub.pocketed() == [["white"], ["queen"]]
@@ -82,7 +82,7 @@ def test_one_undo_takes_back_a_stroke_however_often_the_camera_told_it(pub):
         return pub.pocketed()
 
     pub.flick("top", "white")
-    first, again = tellings(pub.bed, "top", "black")
+    first, again = two_versions(pub.bed, "top", "black")
     pub.hear(first, again, first, again)
     assert after(do="undo") == [["white"]]
     assert after(do="redo") == [["white"], ["black"]]
@@ -107,9 +107,9 @@ def test_a_person_is_asked_only_what_could_change_the_score_and_only_until_play_
 
 
 def test_the_screens_say_for_a_while_what_the_camera_has_revised(pub, rosette):
-    steward = pub.table._pipeline.referee
+    router = pub.table._pipeline.referee
     for episode in (pub.bed.stroke("top"), pub.bed.stroke("bottom", contact=0.002), pub.bed.stroke("bottom")):
-        steward.hear(episode)
+        router.hear(episode)
     said = []
     for time_s in (0, 20):
         pub.table.watch(Frame.from_bgr(time_s, rosette * 0))
@@ -163,14 +163,14 @@ def test_pictures_are_of_before_the_flick_and_after_and_only_the_latest_are_kept
     def second_of(jpeg):
         return round(cv2.imdecode(np.frombuffer(jpeg, np.uint8), 0)[240, 240] / 20)
 
-    monkeypatch.setattr(pictures, "STROKES_KEPT", 2)
-    album, pose = pictures.StrokePictures(tmp_path), square_view(200, 0.2)
+    monkeypatch.setattr(stroke_pictures, "STROKES_KEPT", 2)
+    album, pose = stroke_pictures.StrokePictures(tmp_path), square_view(200, 0.2)
     for time_s in range(8):
-        album.glance(frame(time_s), pose)
+        album.sample(frame(time_s), pose)
     for play_id, flick_s, told_s in [("early", 0, 8), ("a", 2, 8), ("b", 3.05, 8), ("c", 4.5, 8), ("c", 4.5, 9)]:
         album.keep(play_id[0] * 32, flick_s, frame(told_s), pose)
-    (tmp_path / pictures.FOLDER / "garden-after.jpg").touch()
-    again = pictures.StrokePictures(tmp_path)
+    (tmp_path / stroke_pictures.FOLDER / "garden-after.jpg").touch()
+    again = stroke_pictures.StrokePictures(tmp_path)
     assert (again.ids, len(list(tmp_path.glob("*/*")))) == ({"b" * 32, "c" * 32}, 5)
     assert [second_of(again.read(it * 32, when)) for it in "bc" for when in ("before", "after")] == [2, 8, 4, 9]
 
@@ -185,14 +185,12 @@ def test_pockets_that_do_not_fit_the_picture_are_a_warning(pub, rosette, sample_
     assert pub.view()["troubles"] == []
 
 
-def test_onlookers_are_not_told_the_address_of_a_camera_that_is_lost(tmp_path):
+def test_viewers_are_not_told_the_address_of_a_camera_that_is_lost(tmp_path):
     with socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        address, deadline_s = f"127.0.0.1:{deaf.getsockname()[1]}", time.monotonic() + 60
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
         with Rig(tmp_path, camera=f"http://{address}/video") as rig, Pub(tmp_path, rig) as pub:
-            while pub.view()["camera"]["status"] != "lost" and time.monotonic() < deadline_s:
-                rig.next_frame(0.05)
-                pub.table.tick()
+            wait_until(lambda: pub.table.tick() or pub.view()["camera"]["status"] == "lost")
             assert pub.view()["camera"]["detail"].startswith("The camera cannot be opened")
             assert address not in pub.client("192.0.2.7").get("/api/view").text
             player = pub.player()

@@ -23,10 +23,10 @@ def test_old_rubbish_is_freed_during_play(tmp_path, monkeypatch, request):
     rig = Rig(tmp_path, "none")
     monkeypatch.setattr(rig, "next_frame", lambda _: next(frames))
     with hosting(TableOptions(tmp_path, 0, open_browser=False), rig) as table:
-        evening, ring = ScoringLoop(rig, table), Ring()
-        evening.take_turn()
+        loop, ring = ScoringLoop(rig, table), Ring()
+        loop.step()
         gc.collect()  # It is now of the oldest generation.
         watched = weakref.ref(ring)
         del ring
-        evening.take_turn()
+        loop.step()
     assert watched() is None

@@ -94,7 +94,7 @@ def test_a_recordings_notes_hold_each_call_and_each_correction(tmp_path):
     match.record(read_play("-"), source=Source.CAMERA, video_s=900.0)  # In an earlier run.
     with Recorder(tmp_path, 10**9) as recorder:
         noter = StrokeNoter(recorder, match.id, match.sheet)
-        recorder.film(frame(1), PLAIN)
+        recorder.add_frame(frame(1), PLAIN)
         called = match.record(read_play("-"), source=Source.CAMERA, video_s=3.5)
         noter.follow(match.id, match.sheet)
         for action in (Amend(called.id, read_play("black")), read_play("-"), Undo(), Redo()):

@@ -26,7 +26,7 @@ FOULS = SAMPLE.with_name("fouls.mp4")
 
 @pytest.fixture(autouse=True)
 def short_stretches(monkeypatch):
-    for name, value in {"OWN_S": 1.5, "HAND_OUT_S": 0.2, "STRETCH_S": (1.0, 1.0), "SHORTEST_S": 3.0}.items():
+    for name, value in {"READ_FIRST_S": 1.5, "SUBMIT_EVERY_S": 0.2, "STRETCH_S": (1.0, 1.0), "SHORTEST_S": 3.0}.items():
         monkeypatch.setattr(reading, name, value)
 
 
@@ -72,7 +72,7 @@ def test_the_number_of_cores_changes_nothing(film, monkeypatch):
         monkeypatch.setattr(pool, "workers_wanted", lambda workers=workers: workers)
         observations, passed_over_s, _ = read([film])
         assert passed_over_s > 5
-        places.append(np.concatenate([seen.scene.sightings.at_mm for seen in observations]))
+        places.append(np.concatenate([seen.scene.detections.at_mm for seen in observations]))
     assert np.array_equal(*places)
 
 

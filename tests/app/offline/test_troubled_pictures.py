@@ -219,8 +219,8 @@ def test_live_gives_each_notice_once_on_the_terminal_and_on_its_pages(tmp_path, 
     frames = (Frame.from_bgr(number * 0.3, grey(picture)) for number, picture in enumerate(pictures))
     with Pub(tmp_path, Rig(tmp_path, str(FOULS))) as pub:
         monkeypatch.setattr(pub.rig, "next_frame", lambda _: next(frames))
-        evening = ScoringLoop(pub.rig, pub.table)
+        loop = ScoringLoop(pub.rig, pub.table)
         for _ in pictures:
-            evening.take_turn()
+            loop.step()
         assert pub.view()["troubles"] == pub.client().get("/api/equipment").json["notices"] == [NO_COLOUR, NO_STROKE]
     assert capsys.readouterr().err.splitlines() == [NO_COLOUR, NO_STROKE]

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from carromcam.dashboard.report.pages import value_in
-from carromcam.hardware.recording import notes as recording
+from carromcam.hardware.recording import notes
 from carromcam.hardware.video.reader import Video
 from carromcam.offline import analysis
 from tests.app.report.forms import SAMPLE, STROKE, pictures, write
@@ -128,9 +128,9 @@ def test_a_folder_that_cannot_even_be_looked_for_is_refused(carromcam, clip):
 
 
 def test_tracks_never_replace_the_notes_of_a_recording(carromcam):
-    notes = [{recording.FORMAT: recording.VERSION}, {"stroke": "one", "time": 1.0}]
+    lines = [{notes.FORMAT: notes.VERSION}, {"stroke": "one", "time": 1.0}]
     write(Path("a.mp4"), WALL)
-    Path("a.jsonl").write_text("".join(json.dumps(note) + "\n" for note in notes))
+    Path("a.jsonl").write_text("".join(json.dumps(note) + "\n" for note in lines))
     before = snapshot(".")
     refused(carromcam("analyse", "a.mp4", "--tracks", "a.jsonl"), "give --tracks another name")
     assert snapshot(".") == before
