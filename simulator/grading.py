@@ -1,4 +1,4 @@
-"""Holds the product's answers, in the JSON that it prints, against a film's truth."""
+"""Grades the product's answers, in the JSON that it prints, against a film's truth."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 Json: TypeAlias = dict[str, Any]
 
 SAME_STROKE_S = 1.0
-SURE = 0.99
+CONFIDENT = 0.99
 
 
 def grade_strokes(truth: Json, said: Json) -> tuple[Counter[str], list[str]]:
-    """Counts, and each fault in words. A stroke is right when its seat and all that left the bed agree.
+    """The counts, and each fault in words. A stroke is right when its seat and all that left the bed agree.
 
     An error is silent when the stroke is not marked; for a missed stroke, when the next one is not.
     """
@@ -32,7 +32,7 @@ def grade_strokes(truth: Json, said: Json) -> tuple[Counter[str], list[str]]:
         counts["wrong and unmarked"] += answer is not None and not right and not marked
         reported = answer or next((stroke for stroke in said["strokes"] if stroke["time"] > true["time"]), None)
         counts["silent"] += not right and not (reported and reported["doubtful"])
-        if answer and (answer.get("confidence") or 0) >= SURE:
+        if answer and (answer.get("confidence") or 0) >= CONFIDENT:
             counts.update({"sure": 1, "sure and right": right})
         for hardship in [*hardships, *true.get("habits", []), *truth.get("set_up", [])]:
             counts.update({f"with {hardship}": 1, f"right with {hardship}": right})
@@ -42,7 +42,7 @@ def grade_strokes(truth: Json, said: Json) -> tuple[Counter[str], list[str]]:
             faults.append(f"{true['time']:.1f} s {hardships}: {_call(true)} {true['flags']}; said {told}")
     for phantom in unmatched:
         counts.update(phantom=1, silent=not phantom["doubtful"], doubtful=phantom["doubtful"])
-        counts["sure"] += (phantom.get("confidence") or 0) >= SURE
+        counts["sure"] += (phantom.get("confidence") or 0) >= CONFIDENT
         _count_events(counts, None, phantom)
         faults.append(f"{phantom['time']:.1f} s: phantom {_call(phantom)}{' doubtful' * phantom['doubtful']}")
     boards = truth["final"]["boards"]
@@ -56,7 +56,7 @@ def _call(stroke: Json) -> tuple[str, list[str], list[str]]:
 
 
 def _events(stroke: Json | None) -> Counter[tuple[str, str]]:
-    """Each as the name it is counted under, and the piece."""
+    """A stroke's events, each as the name that it is counted under and the kind of piece."""
     if stroke is None:
         return Counter()
     pocketed = [(f"{'coin' if kind in ('white', 'black') else kind} pocketed", kind) for kind in stroke["pocketed"]]
@@ -77,7 +77,7 @@ def _count_events(counts: Counter[str], true: Json | None, answer: Json | None) 
 
 
 def grade_tracks(truth: Iterable[Json], said: Iterable[Json]) -> Counter[str]:
-    """Frame by frame. A piece is found when an answer of its kind lies within its radius."""
+    """Count pieces frame by frame. A piece is found when an answer of its kind lies within its radius."""
     counts: Counter[str] = Counter()
     names: dict[tuple[int, int], int] = {}  # A piece between two touches -> the id that it was last given.
     for true, answer in zip(truth, said, strict=True):

@@ -22,6 +22,7 @@ from carromcam.vision.observing.observer import Observer
 
 
 def observations_of(video: Path) -> list[Observation]:
+    """A video's observations, from the file beside it if they have been saved."""
     saved = video.with_suffix(".observed")
     if not saved.exists():
         observer, draft = Observer(), saved.with_suffix(".draft")
@@ -35,13 +36,13 @@ def observations_of(video: Path) -> list[Observation]:
 def refereed(
     observations: Iterable[Observation], truth: dict[str, Any], beams: Iterable[Beam] = (), inputs: Iterable[int] = ()
 ) -> Sheet:
-    """As `analyse` would give it. `inputs` are the beams' numbers, in the order of the pockets."""
+    """The sheet that `analyse` would give. `inputs` are the beams' numbers, in the order of the pockets."""
     set_up, waiting = SetUp(RULE_SETS[truth["rules"]], truth["players"] == 4), deque(beams)
     pipeline = Pipeline(Referee(set_up, patient=True), patient=True)
     pipeline.watcher.episodes.beams.pockets.update(zip(inputs, POCKET_NAMES, strict=False))
-    for seen in observations:
-        while waiting and waiting[0].time_s + waiting[0].blocked_s < seen.frame_s:
+    for observation in observations:
+        while waiting and waiting[0].time_s + waiting[0].blocked_s < observation.frame_s:
             pipeline.feel(waiting.popleft())
-        pipeline.take(seen)
+        pipeline.take(observation)
     pipeline.finish()
     return pipeline.referee.match.sheet if pipeline.referee.match else Sheet(set_up)

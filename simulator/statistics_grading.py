@@ -1,4 +1,4 @@
-"""Holds a match's statistics against those of a film's true strokes."""
+"""Grades a match's statistics against those of a film's true strokes."""
 
 from collections import Counter
 
@@ -15,7 +15,7 @@ SPEED_WITHIN = 0.1
 
 
 def grade_statistics(truth: Json, sheet: Sheet) -> Counter[str]:
-    """A stroke that was missed, or whose speed was not measured, counts against the speeds."""
+    """Count the figures and speeds that are right. A missed stroke, or one with no speed, counts as a wrong speed."""
     counts: Counter[str] = Counter()
     for true, said in zip(statistics_of(_true_sheet(truth)), statistics_of(sheet), strict=True):
         counted = {key: value for key, value in true.figures().items() if isinstance(value, int)}

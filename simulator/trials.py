@@ -10,18 +10,18 @@ import numpy as np
 from simulator.film.camera import CAMERA_HARDSHIPS
 from simulator.film.film import SET_UP_HARDSHIPS, Film
 from simulator.play.game import HARDSHIPS
+from simulator.play.goals import BLIND_GOALS
 from simulator.play.habits import HABITS
 from simulator.play.script import Script
-from simulator.play.wishes import BLIND_WISHES
 
 FITTING_SEED = 11  # No figure may be taken on its films.
 STROKES_PER_FILM = 20
 _SEEDS_PER_TRIAL = 1000
 _FORMATS = [((854, 480), 30), ((640, 480), 30), ((854, 480), 15), ((640, 480), 25), ((960, 540), 25), ((640, 480), 20)]
 _FORMATS += [((640, 480), 30)]
-_DEAR_FORMATS = {30: ((1280, 720), 30), 31: ((640, 480), 60)}  # By film.
+_COSTLY_FORMATS = {30: ((1280, 720), 30), 31: ((640, 480), 60)}  # By film.
 _RARE = [*["coin jumps", "striker jumps", "striker pocketed"] * 3, "jump over a corner", "short", "short", "late drop"]
-_RARE += ["no contact", "three pieces", "hangs on the lip", "rolls on edge", "hand hides the drop", *BLIND_WISHES]
+_RARE += ["no contact", "three pieces", "hangs on the lip", "rolls on edge", "hand hides the drop", *BLIND_GOALS]
 
 
 def match_script(seed: int, number: int) -> Script:
@@ -34,7 +34,7 @@ def match_script(seed: int, number: int) -> Script:
         *rng.choice([*SET_UP_HARDSHIPS, "tripod", "tripod"], 2),
         *(c for c in CAMERA_HARDSHIPS if rng.random() < 0.2),
     ]
-    size_px, fps = _DEAR_FORMATS.get(number) or _FORMATS[number % len(_FORMATS)]
+    size_px, fps = _COSTLY_FORMATS.get(number) or _FORMATS[number % len(_FORMATS)]
     return Script(
         seed=seed * _SEEDS_PER_TRIAL + _SEEDS_PER_TRIAL // 4 + number,
         strokes=(("", "", "rosette nudged", "no contact")[number // 3 % 4], *strokes),
@@ -83,5 +83,6 @@ def trial_film(folder: Path, script: Script) -> Path:
 
 
 def truth_of(video: Path) -> dict[str, Any]:
+    """The truth that lies beside a video."""
     truth: dict[str, Any] = json.loads(video.with_suffix(".json").read_text())
     return truth

@@ -55,7 +55,7 @@ Indices: TypeAlias = np.ndarray[tuple[int], np.dtype[np.integer[Any]]]
 Chosen: TypeAlias = np.ndarray[tuple[int], _Bool]
 """(n,): true or false for each of n things."""
 
-Table: TypeAlias = np.ndarray[tuple[int, int], _Number]
+Matrix: TypeAlias = np.ndarray[tuple[int, int], _Number]
 """(n, m): a `Row` for each of n things, such as each piece's chance of each kind."""
 
 Numbers: TypeAlias = np.ndarray[tuple[Any, ...], _Number]

@@ -49,12 +49,18 @@ def project(homography: Homography, points: ArrayLike) -> Coordinates:
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
+def pixel_grid(width: int, height: int) -> Coordinates:
+    """Each pixel's own x and y, of shape (height, width, 2)."""
+    return np.dstack(np.meshgrid(np.arange(width), np.arange(height)))
+
+
 def shift(x: float, y: float) -> Homography:
+    """The homography that moves every point by x and y."""
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
 
 
 def zoom(factor: float) -> Homography:
-    """Where pixels go when a picture is resized; pixel centres are whole numbers."""
+    """The homography that resizes a picture by this factor. Pixel centres are whole numbers."""
     edge = (factor - 1) / 2
     return np.array([[factor, 0, edge], [0, factor, edge], [0, 0, 1]])
 
@@ -65,7 +71,7 @@ def pose_from_pockets(pockets_px: ArrayLike) -> Homography:
 
 
 def clockwise(pockets_px: ArrayLike) -> Points:
-    """Four points in the order of POCKET_NAMES: the top side is the one that faces most nearly up."""
+    """Sort four points into the order of POCKET_NAMES. The top side is the one that faces most nearly up."""
     points = np.asarray(pockets_px, float)
     out = points - points.mean(axis=0)
     ring = points[np.argsort(np.arctan2(out[:, 1], out[:, 0]))]
@@ -80,6 +86,11 @@ def span_px(pose: Homography) -> float:
     return float(np.hypot(*(pockets - np.roll(pockets, 1, axis=0)).T).mean())
 
 
+def local_stretch(homography: Homography, at: Point = ORIGIN) -> Points:
+    """Where a step of 1 along x, and one along y, from this point are mapped to, relative to the point."""
+    return np.asarray(project(homography, at + np.eye(2)) - project(homography, at))
+
+
 def flatten(
     picture: Picture, pose: Homography, view: Homography = VIEW, size_px: tuple[int, int] = (VIEW_PX, VIEW_PX)
 ) -> Picture:
@@ -88,13 +99,13 @@ def flatten(
 
 
 def _span(places_px: list[float], step: int, limit_px: int) -> slice:
-    """Whole steps that hold these places, with a margin, within a picture."""
+    """The slice of one axis of a picture that holds these places and a margin, cut at whole steps."""
     start = int(min(max(min(places_px) - 2 * step, 0), limit_px - step)) // step * step
     return slice(start, int(min(max(max(places_px) + 3 * step, start + step), limit_px)) // step * step)
 
 
 class Flattener:
-    """`flatten` for many pictures with one pose. A large picture is halved first, or fine print would alias."""
+    """A prepared `flatten`, for many pictures with one pose. A large one is halved first, or fine print would alias."""
 
     def __init__(self, pose: Homography, view: Homography, size_px: tuple[int, int], shape: tuple[int, ...]) -> None:
         warp, (width, height) = pose @ cv2.invert(view)[1], size_px

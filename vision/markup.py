@@ -49,6 +49,7 @@ def marked_up(picture: Picture, board: DetectedBoard, line_mm: float = 1.8) -> P
 
 
 def _letter(marked: Picture, kind: Kind, centre_px: Point, height_px: float) -> None:
+    """Write a kind's initial at this point, with a dark edge."""
     letter, font = kind[0].upper(), cv2.FONT_HERSHEY_SIMPLEX
     scale = cv2.getFontScaleFromHeight(font, max(7, round(height_px)), 1)
     (width, height), _ = cv2.getTextSize(letter, font, scale, 1)

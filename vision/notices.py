@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-SHOWN_S = 5.0  # After it last held. Shorter makes a notice blink when its cause comes and goes.
+SHOWN_S = 5.0  # After its cause was last seen. Shorter makes a notice blink when its cause comes and goes.
 NEWS_SHOWN_S = 30.0  # For something that happened once.
 FEWEST_PICTURES_PER_S = 14.0
 
@@ -24,15 +24,18 @@ NO_STROKE = (
 
 
 class Notices:
+    """The notices that have been given, and until when each is shown."""
+
     def __init__(self) -> None:
         self.first_s: dict[str, float] = {}  # Every notice so far, and when it was first given.
         self._until_s: dict[str, float] = {}
 
     def give(self, notices: Iterable[str], now_s: float, shown_s: float = SHOWN_S) -> None:
-        """Give them again and again, for as long as they hold."""
+        """Show these notices for a while from now. Give them again for as long as their cause lasts."""
         for notice in notices:
             self.first_s.setdefault(notice, now_s)
             self._until_s[notice] = now_s + shown_s
 
     def standing(self, now_s: float) -> tuple[str, ...]:
+        """The notices to show now."""
         return tuple(notice for notice, until_s in self._until_s.items() if now_s < until_s)

@@ -34,7 +34,7 @@ class DetectedBoard:
 
 
 class PiecePath(NamedTuple):
-    """Where a piece went: seconds, and x and y in board mm."""
+    """The path that one piece took. Each point is a time in seconds, and x and y in board mm."""
 
     kind: Kind
     points: tuple[tuple[float, float, float], ...]

@@ -1,4 +1,4 @@
-"""All that is made of the observations short of deciding: the board as it is now, the episodes, and the notices."""
+"""Turns observations into the board as it is now, episodes and notices. Deciding strokes is the referee's job."""
 
 from carromcam.vision.detection.detections import KINDS
 from carromcam.vision.evidence.episode import Episode
@@ -12,7 +12,7 @@ SHOWN_BELIEF = 0.35  # Lower shows faint coins sooner, and print too.
 
 
 class Watcher:
-    """Watches one board. Give it each observation in turn, from one thread."""
+    """A watcher of one board. Give it each observation in turn, from one thread."""
 
     def __init__(self, *, patient: bool = False) -> None:
         self.episodes, self.condition = EpisodeFinder(patient=patient), PictureCheck()
@@ -27,31 +27,32 @@ class Watcher:
             return None
         tracker = self.episodes.follower.tracker
         resting = [it for it in tracker.resting if it.belief > SHOWN_BELIEF and not it.hidden]
-        flying = [it for it in tracker.flying if it.steps[-1].time_s == tracker.time_s and _is_plain(it)]
+        flying = [it for it in tracker.flying if it.steps[-1].time_s == tracker.time_s and _is_worth_showing(it)]
         return DetectedBoard(self._scene.pose, self._scene.layout, (*map(_piece_of, resting), *map(_piece_of, flying)))
 
     @property
     def moving(self) -> bool:
-        """Something slides on the bed."""
+        """Whether something is sliding on the bed."""
         return any(it.sliding_s > it.start_s for it in self.episodes.follower.movements.under_way)
 
-    def update(self, seen: Observation) -> list[Episode]:
-        """The episodes that this observation ends, or tells more of."""
-        if self._scene and seen.scene is None and self.first_lost_s is None:
-            self.first_lost_s = seen.held_s
-        self._scene = seen.scene
-        self.found_a_board |= seen.scene is not None
-        episodes = self.episodes.update(seen)
+    def update(self, observation: Observation) -> list[Episode]:
+        """Take in one observation. Returns the episodes that it ends, and earlier ones that it revises."""
+        if self._scene and observation.scene is None and self.first_lost_s is None:
+            self.first_lost_s = observation.held_s
+        self._scene = observation.scene
+        self.found_a_board |= observation.scene is not None
+        episodes = self.episodes.update(observation)
         picture = self.episodes.follower.tracker.background.picture
-        self.condition.note(seen, picture, stroke_found=any(episode.flicks[0].chance > 0.5 for episode in episodes))
+        stroke_found = any(episode.flicks[0].chance > 0.5 for episode in episodes)
+        self.condition.note(observation, picture, stroke_found=stroke_found)
         return episodes
 
 
-def _is_plain(flight: Flight) -> bool:
-    """A first sighting at a hand is most often a fingertip."""
-    return flight.looks.weight > 0.3 and (len(flight.steps) > 1 or flight.steps[-1].gap_mm > TOUCH_MM)
+def _is_worth_showing(flight: Flight) -> bool:
+    """Whether a flight is clear enough to show. A first detection next to a hand is most often a fingertip."""
+    return flight.pooled.weight > 0.3 and (len(flight.steps) > 1 or flight.steps[-1].gap_mm > TOUCH_MM)
 
 
 def _piece_of(track: Rest | Flight) -> Piece:
     x, y = (track.at_mm if isinstance(track, Rest) else track.steps[-1].at_mm).tolist()
-    return Piece(track.piece_id, KINDS[int(track.looks.logs.argmax())], (x, y), track.looks.radius_mm)
+    return Piece(track.piece_id, KINDS[int(track.pooled.logs.argmax())], (x, y), track.pooled.radius_mm)

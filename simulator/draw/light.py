@@ -16,15 +16,19 @@ _WHITE = 128  # Lit pictures are kept at half scale, so that the tone curve has 
 
 @dataclass(frozen=True)
 class Light:
+    """One room's light, with the camera's tone curve."""
+
     gain: Picture  # Bytes.
     glare: Picture  # Bytes, added after the gain.
     curve: Picture  # (256, 1, 3): what the camera makes of each level.
 
     def on(self, picture: Picture, exposure: float = 1.0) -> Picture:
+        """The picture as it looks in this light."""
         lit = cv2.multiply(picture, self.gain, scale=exposure * _WHITE / 255 / _UNITY)
         return cv2.LUT(cv2.add(lit, self.glare), self.curve)
 
     def filtered(self, tint: Colour) -> "Light":
+        """This light seen through a coloured filter."""
         return replace(self, curve=(self.curve * tint).astype(np.uint8))
 
 

@@ -26,7 +26,7 @@ _UP = np.array([0.0, 0, 1])
 
 @dataclass(frozen=True)
 class Grip:
-    """How a hand is held. Angles are radians."""
+    """The pose of a hand. Angles are radians."""
 
     curls: Row  # How far each finger bends at each joint, index first: 0 is straight, 1.4 a fist.
     spread: float
@@ -36,7 +36,7 @@ class Grip:
 
 
 def random_grip(rng: Rng, pointing: bool | None = None, level: bool = False) -> Grip:
-    """Open, cupped, closed, or with one finger out. A `level` hand has its palm down and its fingers on the bed."""
+    """A hand that is open, cupped, closed or pointing. A `level` one has its palm down and its fingers on the bed."""
     curls = rng.uniform(0.05, 1.05) ** 1.5 + rng.normal(0, 0.12, 4)
     if rng.random() < 0.35 if pointing is None else pointing:
         curls = np.array([rng.uniform(0.05, 0.4) + 0.2 * level, *rng.uniform(0.6, 1.3) + rng.normal(0, 0.12, 3)])
@@ -45,6 +45,8 @@ def random_grip(rng: Rng, pointing: bool | None = None, level: bool = False) -> 
 
 
 class Person:
+    """One player's skin, clothes and size, from which arms and a body are built."""
+
     def __init__(self, rng: Rng, skin: Colour | None = None, plain: bool = False) -> None:
         """A `plain` one wears a quiet shirt."""
         dims = (TEXTURE_PX, TEXTURE_PX)
@@ -67,7 +69,10 @@ class Person:
         self._loose_mm = rng.uniform(3, 16)
 
     def arm(self, grip: Grip, tip_mm: Point3D, shoulder_mm: Point3D, left: bool = False, scale: float = 1) -> Solid:
-        """The hand's front is over `tip_mm`, at the height of its lowest part. On a small board, `scale` it up."""
+        """An arm whose hand has its front over `tip_mm`, and its lowest part at that height.
+
+        On a small board, `scale` it up.
+        """
         back = shoulder_mm[:2] - tip_mm[:2]
         to_room = turn(float(np.arctan2(-back[0], back[1]))) @ np.diag([-1 if left else 1, 1, 1])
         bones, size = _hand(grip), self._size * scale
@@ -103,7 +108,7 @@ class Person:
         return np.asarray(head_mm + (hips_mm - head_mm) * 175 * self._size / np.linalg.norm(hips_mm - head_mm))
 
     def body(self, head_mm: Point3D, hips_mm: Point3D) -> Solid:
-        """Facing the centre of the board, with legs under it."""
+        """The head and body, facing the centre of the board, with legs under it."""
         size, neck = self._size, self.neck_mm(head_mm, hips_mm)
         ahead = -np.array([*hips_mm[:2], 0]) / np.hypot(*hips_mm[:2])
         side = np.cross(ahead, _UP) * size

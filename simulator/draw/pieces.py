@@ -45,7 +45,9 @@ _RADIUS, _ANGLE = np.hypot(_X, _Y), np.arctan2(_Y, _X)
 
 
 @dataclass(frozen=True)
-class Look:
+class PieceAppearance:
+    """The size and colours of one piece."""
+
     kind: Kind
     radius_mm: float
     height_mm: float
@@ -57,7 +59,7 @@ class Look:
 
 @dataclass(frozen=True)
 class _Make:
-    """One maker's coins."""
+    """The colours, grooves and size of one maker's coins."""
 
     colours: dict[Kind, Colour]
     turning: Grid
@@ -92,7 +94,7 @@ class PieceSet:
         black *= min(1, 0.55 * white.max() / black.max())
         return _Make({Kind.WHITE: white, Kind.BLACK: black, Kind.QUEEN: colour(rng, QUEENS)}, _turning(rng), size)
 
-    def coin(self, kind: Kind) -> Look:
+    def coin(self, kind: Kind) -> PieceAppearance:
         rng, make = self._rng, pick(self._rng, self._makes)
         tint = make.colours[kind] * (1 + rng.normal(0, self._spread) + rng.normal(0, self._spread / 4, 3))
         albedo = np.broadcast_to(tint, (FACE_PX, FACE_PX, 3))
@@ -101,9 +103,9 @@ class PieceSet:
             albedo = albedo + (np.array([0.3, 0.4, 0.5]) - albedo) * rubbed[..., None]
         face = self._lit(albedo, make.turning * rng.uniform(0.6, 1.3))
         radius_mm, height_mm = self._shape.coin_radius_mm * make.size, self._shape.coin_height_mm
-        return Look(kind, radius_mm, height_mm, face, tint * self._wall, self._gloss)
+        return PieceAppearance(kind, radius_mm, height_mm, face, tint * self._wall, self._gloss)
 
-    def striker(self) -> Look:
+    def striker(self) -> PieceAppearance:
         rng = self._rng
         body = colour(rng, pick(rng, [PALE, PALE, PALE, PALE, WHITES, BRIGHT, BRIGHT, BRIGHT, QUEENS, ANY_COLOUR]))
         face, opacity = np.tile(body, (FACE_PX, FACE_PX, 1)), min(rng.uniform(0.45, 4), 1)
@@ -116,7 +118,9 @@ class PieceSet:
         face = self._lit(face, _turning(rng) * rng.random() ** 2)
         radius_mm = self._shape.striker_radius_mm * rng.uniform(0.98, 1.02)
         height_mm = min(self._shape.coin_height_mm, 12) * rng.uniform(0.65, 1.15)
-        return Look(Kind.STRIKER, radius_mm, height_mm, face, body * max(self._wall, 0.7), self._gloss + 0.1, opacity)
+        return PieceAppearance(
+            Kind.STRIKER, radius_mm, height_mm, face, body * max(self._wall, 0.7), self._gloss + 0.1, opacity
+        )
 
     def _lit(self, albedo: Layers, relief: Grid) -> Layers:
         rng = self._rng
@@ -143,7 +147,7 @@ def _motif(rng: Rng) -> Mask:
 
 
 def _turning(rng: Rng) -> Grid:
-    """The height of a turned face: grooves, perhaps a dished middle, a rounded edge."""
+    """The height map of a face turned on a lathe: grooves, perhaps a dished middle, a rounded edge."""
     relief = -np.clip((_RADIUS - rng.uniform(0.75, 0.95)) * 4, 0, 1) * rng.uniform(0, 0.8)
     depth = rng.uniform(0.1, 1.2)
     for _ in range(pick(rng, [0, 1, 2, 2, 3, 4])):

@@ -24,10 +24,12 @@ DARK: Palette = [(1, (0, 360), (0, 0.4), (0.01, 0.16))]
 
 
 def pick(rng: Rng, options: Sequence[T]) -> T:
+    """One of the options, at random."""
     return options[int(rng.integers(len(options)))]
 
 
 def colour(rng: Rng, palette: Palette = ANY_COLOUR) -> Colour:
+    """A random colour from a palette."""
     weights = np.cumsum([row[0] for row in palette])
     _, hue, saturation, value = palette[int(np.searchsorted(weights, rng.random() * weights[-1]))]
     rgb = colorsys.hsv_to_rgb(rng.uniform(*hue) / 360 % 1, rng.uniform(*saturation), rng.uniform(*value))
@@ -46,6 +48,7 @@ def noise(rng: Rng, shape: tuple[int, ...], cells: float, cells_down: float | No
 
 
 def direction(angle: float) -> Point:
+    """The unit vector at this angle, in radians from +x."""
     return np.array([np.cos(angle), np.sin(angle)])
 
 
@@ -62,11 +65,13 @@ def tinted(shade: Grid, tint: Colour) -> Picture:
 
 
 def blend(under: Picture, over: Picture, alpha: SoftMask) -> Picture:
+    """`over` laid on `under`, where `alpha` is 1."""
     alpha = np.ascontiguousarray(alpha, np.float32)
     return cv2.blendLinear(over, under, alpha, 1 - alpha)
 
 
 def flat(shape: tuple[int, ...], tint: Colour) -> Picture:
+    """A picture of one colour."""
     return cv2.add(np.zeros((*shape[:2], 3), np.uint8), np.array(ink(tint)))
 
 

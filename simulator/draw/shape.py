@@ -11,7 +11,10 @@ from simulator.draw.randomness import Rng
 
 @dataclass(frozen=True)
 class Shape:
-    """Lengths in board mm. Every board is scaled to the same pocket centres, so a small one has large coins."""
+    """The measurements of one board and its set, in board mm.
+
+    Every board is scaled to the same pocket centres, so a small one has large coins.
+    """
 
     pocket_radius_mm: float = 22.25
     cushion_mm: float = 369.0  # From the centre, as are the base lines.
@@ -37,7 +40,7 @@ class Shape:
 
 
 def random_shape(rng: Rng, playable: bool = False, small: bool | None = None) -> Shape:
-    """Mostly near regulation; one in four is a small home board. A playable one's striker fits its pockets."""
+    """A shape near regulation, or one time in four a small home board's. A playable one's striker fits its pockets."""
     small = rng.random() < 0.25 if small is None else small
     scale = 1.1 + 0.9 * rng.random() ** 1.6 if small else rng.uniform(0.9, 1.1)
     coin = 15.5 * scale

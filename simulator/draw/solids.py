@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from carromcam.hardware.frame import Picture
-from carromcam.vision.arrays import Grid, Homography, Layers, Numbers, Point, Point3D, Points, Row, SoftMask, Table
-from carromcam.vision.geometry import project, shift, square_view, zoom
+from carromcam.vision.arrays import Grid, Homography, Layers, Matrix, Numbers, Point, Point3D, Points, Row, SoftMask
+from carromcam.vision.geometry import local_stretch, project, shift, square_view, zoom
 from simulator.draw.view import Viewpoint
 
 Box = tuple[slice, slice]
@@ -20,7 +20,7 @@ _SHADOWS = square_view(_SHADOWS_PX, 0.2)
 
 
 class Capsule(NamedTuple):
-    """All that lies within a radius of a line. Points are x, y and height in mm."""
+    """A rod with rounded ends: all that lies within a radius of a line. Points are x, y and height in mm."""
 
     start_mm: Point3D
     end_mm: Point3D
@@ -31,6 +31,8 @@ class Capsule(NamedTuple):
 
 @dataclass(frozen=True)
 class Solid:
+    """A thing built from capsules, with their textures."""
+
     capsules: Sequence[Capsule]
     textures: Picture  # A square of TEXTURE_PX for each material, one below another.
     gloss: float = 0.1
@@ -38,22 +40,22 @@ class Solid:
 
 
 @dataclass(frozen=True)
-class Drawn:
+class DrawnSolid:
     """A solid as one camera sees it, to lay on any number of pictures. Either part may be out of view."""
 
     shadow: tuple[Box, Picture] | None = None
     body: tuple[Box, Picture, Picture] | None = None  # Bytes: how much shows through, and its own colour.
 
-    def lay_on(self, picture: Picture, cover: SoftMask | None) -> None:
-        """Also adds to `cover` how much of each pixel it hides."""
+    def lay_on(self, picture: Picture, occlusion: SoftMask | None) -> None:
+        """Paint it on a picture, and add to `occlusion` how much of each pixel it hides."""
         if self.shadow:
             box, light = self.shadow
             picture[box] = cv2.multiply(picture[box], light, scale=1 / 255)
         if self.body:
             box, clear, colour = self.body
             picture[box] = cv2.add(cv2.multiply(picture[box], clear, scale=1 / 255), colour)
-            if cover is not None:
-                cover[box] = np.maximum(cover[box], 1 - clear[..., 0] / np.float32(255))
+            if occlusion is not None:
+                occlusion[box] = np.maximum(occlusion[box], 1 - clear[..., 0] / np.float32(255))
 
 
 def warp_box(
@@ -70,12 +72,12 @@ def warp_box(
 
 def draw_solid(
     solid: Solid, view: Viewpoint, pose: Homography, outline: SoftMask, smear_mm: tuple[float, float] = (0, 0)
-) -> Drawn:
-    """`outline` is 1 where the picture shows the board, which hides whatever is lower than its bed."""
+) -> DrawnSolid:
+    """Draw a solid and its shadow. `outline` is 1 at the board, which hides whatever is lower than its bed."""
     ends = np.array([(capsule.start_mm, capsule.end_mm) for capsule in solid.capsules])
     radii_mm = np.array([(capsule.start_radius_mm, capsule.end_radius_mm) for capsule in solid.capsules])
     shadow = _shadow(ends, radii_mm, view, pose, outline.shape)
-    px_per_mm = float(np.linalg.norm(project(pose, np.eye(2)) - project(pose, (0, 0)), 2))
+    px_per_mm = float(np.linalg.norm(local_stretch(pose), 2))
     factor = min(1.0, solid.px_per_mm / px_per_mm)
     projection = view.projection(zoom(factor) @ pose)
     seen = ends @ projection[:, :3].T + projection[:, 3]
@@ -86,10 +88,10 @@ def draw_solid(
     highs = np.minimum((ends_px + radii_px[..., None]).max(axis=1) + 3, limit + 1).astype(int)
     shown = np.flatnonzero((highs > lows + 1).all(axis=1) & (seen[..., 2] > 0.2).all(axis=1))
     if not len(shown):
-        return Drawn(shadow)
+        return DrawnSolid(shadow)
     corner = lows[shown].min(axis=0)
     surface = _Surface(highs[shown].max(axis=0) - corner)
-    distance_mm = float(np.linalg.norm(view.eye_mm))
+    distance_mm = float(np.linalg.norm(view.camera_mm))
     for index in shown.tolist():
         (left, top), (right, bottom) = lows[index] - corner, highs[index] - corner
         box, capsule = np.s_[top:bottom, left:right], solid.capsules[index]
@@ -98,7 +100,7 @@ def draw_solid(
     lamp /= np.linalg.norm(lamp)
     step = projection @ [*lamp, 1]
     towards_lamp = (step[:2] / step[2] - projection[:2, 3]) / (px_per_mm * factor)
-    pixels = surface.lit(solid, np.array([*towards_lamp, lamp @ view.eye_mm / distance_mm]), view.shadow_depth)
+    pixels = surface.lit(solid, np.array([*towards_lamp, lamp @ view.camera_mm / distance_mm]), view.shadow_depth)
     to_picture = zoom(1 / factor) @ shift(*corner)
     if (ends[..., 2] - radii_mm).min() < -20:
         pixels = _behind_board(pixels, surface.depth_mm / distance_mm, to_picture, pose, outline)
@@ -106,15 +108,15 @@ def draw_solid(
     if smear_px.max() > 1:
         pixels = cv2.blur(pixels, np.minimum(smear_px + 1, 25).astype(int).tolist())
     if (placed := warp_box(to_picture, pixels.shape, outline.shape)) is None:
-        return Drawn(shadow)
+        return DrawnSolid(shadow)
     box, warp, size = placed
     warped = cv2.warpAffine(pixels, warp[:2], size, borderMode=cv2.BORDER_REPLICATE)
     clear = cv2.cvtColor(255 - warped[..., 3], cv2.COLOR_GRAY2BGR)
-    return Drawn(shadow, (box, clear, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR)))
+    return DrawnSolid(shadow, (box, clear, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR)))
 
 
 class _Surface:
-    """For each pixel, the nearest capsule's depth, slope and place in its texture."""
+    """A depth buffer: for each pixel, the nearest capsule's depth, slope and place in its texture."""
 
     def __init__(self, size_px: Point) -> None:
         dims = (int(size_px[1]), int(size_px[0]))
@@ -149,7 +151,7 @@ class _Surface:
             np.copyto(layer[box], values, where=nearest, casting="unsafe")
 
     def lit(self, solid: Solid, lamp: Point3D, contrast: float) -> Layers:
-        """Premultiplied BGRA bytes. `lamp` is the way to the light: right, down and towards the camera."""
+        """The shaded surface, as premultiplied BGRA bytes. `lamp` is the way to the light: right, down and near."""
         last = TEXTURE_PX - 1
         u, v = (np.abs(at / (2 * last) - np.rint(at / (2 * last))) * (2 * last) for at in (self._u + 48, self._v))
         albedo = cv2.remap(solid.textures, u, v + self._material * TEXTURE_PX, cv2.INTER_LINEAR)
@@ -180,7 +182,7 @@ def _behind_board(pixels: Layers, depth: Grid, to_picture: Homography, pose: Hom
 
 
 def _shadow(
-    ends: Numbers, radii_mm: Table, view: Viewpoint, pose: Homography, shape: tuple[int, ...]
+    ends: Numbers, radii_mm: Matrix, view: Viewpoint, pose: Homography, shape: tuple[int, ...]
 ) -> tuple[Box, Picture] | None:
     heights = np.clip(ends[..., 2], 0, 0.7 * view.lamp_mm[2])
     grow = view.lamp_mm[2] / (view.lamp_mm[2] - heights)

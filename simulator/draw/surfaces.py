@@ -49,6 +49,7 @@ def wood(rng: Rng, shape: tuple[int, ...], tint: Colour, contrast: float) -> Pic
 
 
 def word(rng: Rng) -> str:
+    """Random letters, for a maker's name or a caption."""
     letters = pick(rng, [string.ascii_uppercase, string.ascii_letters, string.ascii_uppercase + string.digits + "  "])
     return "".join(pick(rng, letters) for _ in range(rng.integers(3, 13)))
 
@@ -75,6 +76,7 @@ def pattern(rng: Rng, shape: tuple[int, ...], cell_px: float) -> Picture:
 
 
 def any_surface(rng: Rng, shape: tuple[int, ...]) -> Picture:
+    """Wood, a pattern, a plain colour or a rough one, at random."""
     roll = rng.random()
     if roll < 0.2:
         return wood(rng, shape, colour(rng, WOOD), rng.uniform(0.03, 0.2))

@@ -1,4 +1,4 @@
-"""What stands on and around a board: bottles, tins, phones, a lamp's shade, the stand, chairs."""
+"""Builds what stands on and around a board: bottles, tins, phones, a lamp's shade, the stand, chairs."""
 
 import numpy as np
 

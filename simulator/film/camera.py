@@ -7,7 +7,7 @@ import numpy as np
 
 from carromcam.hardware.frame import Picture
 from carromcam.vision.arrays import Coordinates, Homography, Point3D, Row
-from carromcam.vision.geometry import project, shift
+from carromcam.vision.geometry import pixel_grid, project, shift
 from simulator.draw.light import Light, random_light
 from simulator.draw.randomness import NO_TINT, Rng, turn
 from simulator.play.script import Script
@@ -18,11 +18,15 @@ CAMERA_HARDSHIPS = ("rolling shutter", "MJPEG")
 
 @dataclass(frozen=True)
 class Bump:
+    """A knock that moves the camera."""
+
     time_s: float
     move: Row  # Pixels right and down, and radians.
 
 
 class SimulatedCamera:
+    """A camera and a room's light, with the faults that a script asks for."""
+
     def __init__(self, rng: Rng, script: Script, pose: Homography, lamp_mm: Point3D | None) -> None:
         size_px, fps, hardships = script.size_px, script.fps, script.set_up
         self._pose, self._lamp_mm, self._harshness = pose, lamp_mm, 0.15 if script.plain else 0.4
@@ -34,7 +38,7 @@ class SimulatedCamera:
         self._bumps: list[Bump] = []
         self._phases = rng.uniform(0, 7, (3, 3))
         self._barrel = rng.uniform(0.04, 0.09) if "wide lens" in hardships else 0.0
-        grid = np.dstack(np.meshgrid(np.arange(size_px[0]), np.arange(size_px[1])))
+        grid = pixel_grid(*size_px)
         self._lens_x, self._lens_y = cv2.split(self._unbent(grid).astype(np.float32))
         sigma = rng.uniform(3, 5) if "dim" in hardships else rng.uniform(0.7, 2)
         grain = np.round(rng.normal(0, sigma, (size_px[1] + 64, size_px[0], 1)).repeat(3, 2))
@@ -55,6 +59,7 @@ class SimulatedCamera:
         self._bumps.append(Bump(time_s, -self._bumps[-1].move if len(self._bumps) % 2 else fresh))
 
     def times_s(self, end_s: float) -> list[float]:
+        """The time of each frame, up to this end."""
         times = np.arange(0, end_s, 1 / self._fps)
         if "frames dropped" in self._hardships:
             times = (times + self._rng.uniform(0, 0.3 / self._fps, len(times)))[self._rng.random(len(times)) > 0.12]
@@ -69,6 +74,7 @@ class SimulatedCamera:
         return shift(*(middle + move[:2])) @ turn(move[2]) @ shift(*-middle) if move.any() else None
 
     def _unbent(self, points_px: Coordinates) -> Coordinates:
+        """The points of the ideal picture that a wide lens shows at these pixels."""
         middle = np.array(self._size) / 2
         out = (points_px - middle) / middle.min()
         return np.asarray(middle + (points_px - middle) * (1 + self._barrel * ((out**2).sum(-1, keepdims=True) - 1)))
@@ -82,6 +88,7 @@ class SimulatedCamera:
         return shown
 
     def record(self, picture: Picture, time_s: float) -> Picture:
+        """The picture as this camera gives it at this time."""
         exposure = 1 + 0.09 * np.sin(time_s * 61) * ("flicker" in self._hardships)
         if "hunting" in self._hardships:
             exposure *= 1 + 0.18 * np.sin(time_s * 1.3)

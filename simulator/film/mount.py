@@ -13,7 +13,10 @@ TRIPOD_DEGREES = (45, 60)
 
 
 def mount_camera(rng: Rng, script: Script) -> tuple[Viewpoint, Homography, list[Seat]]:
-    """Its viewpoint, its pose, and the seats that it leaves free. A tripod is at a corner, or at an empty side."""
+    """Choose the camera's viewpoint and pose, and list the seats that it leaves free.
+
+    A tripod stands at a corner, or at an empty side.
+    """
     tripod, lamp, size = "tripod" in script.set_up, "lamp" in script.set_up, np.array(script.size_px)
     at_side = tripod and not script.doubles and rng.random() < 0.5
     if tripod:

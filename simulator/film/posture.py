@@ -1,4 +1,4 @@
-"""A film's arms and heads move in a plane. This gives them their height and their shape."""
+"""Gives height and shape to a film's arms and heads, which the game moves only in a plane."""
 
 from dataclasses import replace
 
@@ -13,7 +13,10 @@ SHOULDER_MM, HIPS_MM = 250, -180  # Heights above the bed.
 
 
 def point_mm(arm: Arm, at: complex, shape: Shape) -> Point3D:
-    """A fingertip clears the frame and comes down to the bed. A head comes down as it leans in."""
+    """Where a fingertip or a head is, with its height.
+
+    A fingertip clears the frame and comes down to the bed. A head comes down as it leans in.
+    """
     out_mm = max(abs(at.real), abs(at.imag))
     if arm.grip is None:
         return np.array([at.real, at.imag, np.interp(out_mm, (350, 900), (190, 430))])
@@ -22,6 +25,7 @@ def point_mm(arm: Arm, at: complex, shape: Shape) -> Point3D:
 
 
 def posed(arm: Arm, at: complex, shape: Shape) -> Solid:
+    """The solid of an arm, or of a head and body, that has reached this point."""
     point, shoulder = point_mm(arm, at, shape), arm.shoulder
     if arm.grip is None:
         return arm.person.body(point, np.array([shoulder.real, shoulder.imag, HIPS_MM]))

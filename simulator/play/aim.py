@@ -1,4 +1,4 @@
-"""A player's choice of stroke: try likely ones until one does what is wanted."""
+"""Chooses a player's stroke, by trying likely ones until one does what is wanted."""
 
 from cmath import phase, rect
 from collections.abc import Callable, Iterator
@@ -15,6 +15,8 @@ from simulator.play.timeline import SEAT_TURN, MovingPiece
 
 @dataclass(frozen=True)
 class AimedStroke:
+    """A chosen stroke: where the striker starts, its velocity, and what it will do."""
+
     at: complex
     velocity: complex
     quirks: Quirks
@@ -22,10 +24,10 @@ class AimedStroke:
 
 
 @dataclass(frozen=True)
-class Wish:
-    """What a stroke should do. Both functions are given the index of the disc that was aimed at."""
+class StrokeGoal:
+    """A goal for a stroke, and how to search for it. Both functions get the index of the disc aimed at."""
 
-    granted: Callable[[PhysicsOutcome, int], bool]
+    achieved: Callable[[PhysicsOutcome, int], bool]
     quirks: Callable[[int], Quirks] = lambda _: Quirks()
     force: tuple[float, float] = (1.05, 1.9)  # Times the speed that just gets the coin to the pocket.
     at_pocket: bool = False  # Aim the striker itself at a pocket.
@@ -36,44 +38,42 @@ class Wish:
 
 
 def find_shot(
-    table: SimulatedTable, seat: Seat, striker: MovingPiece, targets: list[MovingPiece], wish: Wish
+    table: SimulatedTable, seat: Seat, striker: MovingPiece, targets: list[MovingPiece], goal: StrokeGoal
 ) -> AimedStroke | None:
-    for at, velocity, target in islice(_ideas(table, seat, striker, targets, wish), wish.tries):
-        quirks = wish.quirks(target)
+    """The first candidate stroke that achieves the goal; None if none of its tries does."""
+    for at, velocity, target in islice(_candidates(table, seat, striker, targets, goal), goal.tries):
+        quirks = goal.quirks(target)
         outcome = play_out(table.bed, table.discs(striker, at, velocity), quirks)
-        if wish.granted(outcome, target):
+        if goal.achieved(outcome, target):
             return AimedStroke(at, velocity, quirks, outcome)
     return None
 
 
 def spot_on_line(table: SimulatedTable, seat: Seat, striker: MovingPiece, off_line_mm: float = 0.0) -> complex:
+    """A random free place for the striker on this seat's base line."""
     shape, rng = table.shape, table.rng
     while True:
         local = complex(rng.uniform(-1, 1) * (shape.base_end_mm - 8), shape.base_mm + off_line_mm + rng.uniform(-2, 2))
-        if table.is_free(local * SEAT_TURN[seat], striker.look.radius_mm + 2, striker):
+        if table.is_free(local * SEAT_TURN[seat], striker.appearance.radius_mm + 2, striker):
             return local * SEAT_TURN[seat]
 
 
-def _ideas(
-    table: SimulatedTable, seat: Seat, striker: MovingPiece, targets: list[MovingPiece], wish: Wish
+def _candidates(
+    table: SimulatedTable, seat: Seat, striker: MovingPiece, targets: list[MovingPiece], goal: StrokeGoal
 ) -> Iterator[tuple[complex, complex, int]]:
-    """Strokes that would send a coin towards a pocket if nothing were in the way; failing that, straight at it."""
+    """Yield strokes that would send a coin towards a pocket if nothing were in the way, or else straight at it."""
     rng, coins = table.rng, table.on_bed()
     for attempt in range(4000):
-        at, coin, pocket = spot_on_line(table, seat, striker, wish.off_line_mm), pick(rng, targets), pick(rng, POCKETS)
+        at, coin, pocket = spot_on_line(table, seat, striker, goal.off_line_mm), pick(rng, targets), pick(rng, POCKETS)
         onward = pocket - coin.last.at
-        touch = coin.last.at - onward / abs(onward) * (coin.look.radius_mm + striker.look.radius_mm)
-        if wish.at_pocket:
+        touch = coin.last.at - onward / abs(onward) * (coin.appearance.radius_mm + striker.appearance.radius_mm)
+        if goal.at_pocket:
             touch, onward = pocket, (pocket - at) / 1000
         elif attempt % 40 == 39:
             touch, onward = coin.last.at, (coin.last.at - at) * 4
         cut = cos(phase(onward / (touch - at)))
         forwards = -((touch - at) / SEAT_TURN[seat]).imag > 0.2 * abs(touch - at)
-        if cut > 0.4 and abs(touch - at) > 25 and forwards != wish.backwards:
-            needed = _speed_for(table, abs(onward)) / (1.35 * cut)
-            speed = sqrt(needed**2 + _speed_for(table, abs(touch - at)) ** 2) * rng.uniform(*wish.force)
+        if cut > 0.4 and abs(touch - at) > 25 and forwards != goal.backwards:
+            needed = table.bed.speed_to_slide(abs(onward)) / (1.35 * cut)
+            speed = sqrt(needed**2 + table.bed.speed_to_slide(abs(touch - at)) ** 2) * rng.uniform(*goal.force)
             yield at, rect(min(speed, 5000), phase(touch - at) + rng.normal(0, 0.003)), coins.index(coin) + 1
-
-
-def _speed_for(table: SimulatedTable, distance_mm: float) -> float:
-    return sqrt(2 * table.bed.friction_mm_per_s2 * distance_mm) + 0.68 * table.bed.drag_per_s * distance_mm

@@ -1,4 +1,4 @@
-"""Players at a table, playing by the rules, with whatever hardships are asked for; and the truth of it."""
+"""Plays a game by the rules, with whatever hardships and habits are asked for, and keeps its truth."""
 
 from cmath import rect
 from dataclasses import dataclass, replace
@@ -11,23 +11,25 @@ from carromcam.scoring.terms import Flag, Kind, Queen, Seat, Side
 from carromcam.vision.geometry import POCKET_NAMES
 from simulator.draw.randomness import pick
 from simulator.play import habits
-from simulator.play.aim import AimedStroke, Wish, find_shot, spot_on_line
+from simulator.play.aim import AimedStroke, StrokeGoal, find_shot, spot_on_line
+from simulator.play.goals import BACK_SHOT, BLIND_GOALS, BREAK, GOALS, LAST_RESORTS, MISS, POT, WEAK_BREAK
 from simulator.play.physics import POCKETS, Quirks, play_out
 from simulator.play.script import Script
 from simulator.play.table import SimulatedTable
-from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, MovingPiece, opposite
-from simulator.play.wishes import BACK_SHOT, BLIND_WISHES, BREAK, LAST_RESORTS, MISS, POT, WEAK_BREAK, WISHES
+from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Keyframe, MovingPiece, opposite
 from simulator.rosette import rosette
 
 BETWEEN_STROKES = ("pockets emptied", "coin moved by hand", "coin knocked", "pointing", "practice taps")
 DURING_STROKES = ("arm on the bed", "head leans in", "striker snatched", "striker under the hand")
 IN_THE_ROOM = ("bump", "bump during the stroke", "lights switched")
 # "rosette nudged" is one too, for a break only.
-HARDSHIPS = (*WISHES, "short", "out of turn", "striker slid across", *BETWEEN_STROKES, *DURING_STROKES, *IN_THE_ROOM)
+HARDSHIPS = (*GOALS, "short", "out of turn", "striker slid across", *BETWEEN_STROKES, *DURING_STROKES, *IN_THE_ROOM)
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedStroke:
+    """The truth of one stroke."""
+
     time_s: float
     rest_s: float
     stroke: Stroke
@@ -42,19 +44,21 @@ class Played:
 
 
 class Game:
+    """A match played at a simulated table, a stroke at a time."""
+
     def __init__(self, table: SimulatedTable, script: Script, first: Seat) -> None:
         coins = script.coin_set
         rules = replace(RULE_SETS[script.rules], white_coins=coins.white, black_coins=coins.black)
         self.table, self.match, self._rng = table, MatchLog.start(rules, script.doubles), table.rng
-        self.played: list[Played] = []
+        self.played: list[PlayedStroke] = []
         self._script, self._first_seat = script, first
         self._habits: frozenset[str] = frozenset()  # Those that show in this stroke.
         self._late: tuple[PutBack, ...] = ()  # What goes back only while the next player sets up.
-        table.haste = 3 if "fast play" in script.habits else 1
+        table.pace = 3 if "fast play" in script.habits else 1
         table.wait(0.8, 1.2)
         if "warming up" in script.habits:
             for coin in table.coins:
-                coin.keys, coin.place = [Key(0, 0j, OUT_OF_SIGHT)], "away"
+                coin.keyframes, coin.place = [Keyframe(0, 0j, OUT_OF_SIGHT)], "away"
             self._warm_up()
             self.rack()
 
@@ -76,7 +80,7 @@ class Game:
         waiting = sorted(table.coins, key=lambda coin: coin.place != "bed")
         layout = rosette(table.shape.coin_radius_mm, self._rng.uniform(0, 7), self.match.state.board.coin_set)
         for number, (kind, at) in enumerate(layout):
-            coin = next(coin for coin in waiting if coin.look.kind is kind)
+            coin = next(coin for coin in waiting if coin.appearance.kind is kind)
             waiting.remove(coin)
             arm = (table.hands, table.other_hands)[number % 2][seat if number % 4 < 2 else opposite(seat)]
             table.carry(arm, coin, complex(*at))
@@ -84,39 +88,43 @@ class Game:
             table.now_s -= 0.8 if waiting else -0.8
 
     def play_stroke(self, hardship: str = "") -> None:
-        """A hardship that the position does not allow is left out, of the stroke and of its truth."""
+        """Play the next stroke. A hardship that the position does not allow is left out of it, and of its truth."""
         table, board = self.table, self.match.state.board
         self._habits = frozenset(h for h in sorted(self._script.habits) if self._rng.random() < habits.HABITS[h])
         out_of_turn = "out of turn" in (hardship, *self._habits) and board.broken and board.queen is not Queen.PENDING
-        seat = self._seat() if not out_of_turn else opposite(self._seat()) if hardship else self._next_seat()
+        seat = self._seat()
+        if out_of_turn:
+            seat = opposite(seat) if hardship else self._next_seat()
         striker = table.strikers["own strikers" in self._script.set_up and board.turn is Side.B]
         self._before_stroke(hardship, seat, striker)
         self._habits_before(seat, striker)
-        shot, granted = self._choose(hardship, seat, striker)
-        granted &= out_of_turn or hardship != "out of turn"
+        shot, achieved = self._choose(hardship, seat, striker)
+        achieved &= out_of_turn or hardship != "out of turn"
         habits.move_phone_from(table, seat, shot)
         self._set(seat, striker, shot, hardship)
         flick_s, pieces, outcome = table.now_s, [striker, *table.on_bed()], shot.outcome
         table.strike(striker, outcome, shot.quirks.roller)
-        self._follow_through(seat, shot, hardship if granted else "")
-        flags = {Flag.OFF_BASELINE} if granted and hardship == "off the base line" else set()
-        if granted and hardship == "short":
+        self._follow_through(seat, shot, hardship if achieved else "")
+        flags = {Flag.OFF_BASELINE} if achieved and hardship == "off the base line" else set()
+        if achieved and hardship == "short":
             flags.add(Flag.SHORT)
         elif not outcome.contact and not board.broken:
             flags.add(Flag.NO_CONTACT)
-        pocketed, jumped = (tuple(pieces[i].look.kind for i in gone) for gone in (outcome.dropped, outcome.jumped))
+        pocketed, jumped = (
+            tuple(pieces[i].appearance.kind for i in gone) for gone in (outcome.dropped, outcome.jumped)
+        )
         stroke = Stroke(pocketed, jumped, frozenset(flags), seat=seat)
         self.match.record(stroke)
         ruling = self.match.sheet.rows[-1].ruling
         assert ruling is not None
         stroke = replace(stroke, flags=stroke.flags | ({Flag.OUT_OF_TURN} if ruling.out_of_turn else set()))
         discs = [outcome.discs[i] for i in outcome.dropped]
-        drops = [(flick_s + d.fate_s, POCKET_NAMES[d.pocket], kind) for d, kind in zip(discs, pocketed, strict=True)]
-        hardships = [hardship] if hardship and granted else []
-        jumps = [(flick_s + outcome.discs[i].fate_s, pieces[i].look.kind) for i in outcome.jumped]
+        drops = [(flick_s + d.left_s, POCKET_NAMES[d.pocket], kind) for d, kind in zip(discs, pocketed, strict=True)]
+        hardships = [hardship] if hardship and achieved else []
+        jumps = [(flick_s + outcome.discs[i].left_s, pieces[i].appearance.kind) for i in outcome.jumped]
         rest_s, speed, ended = flick_s + outcome.rest_s, abs(shot.velocity), ruling.board_result is not None
         self.played.append(
-            Played(
+            PlayedStroke(
                 flick_s, rest_s, stroke, drops, hardships, speed, self._habits, shot.at, jumps, outcome.contact, ended
             )
         )
@@ -179,41 +187,48 @@ class Game:
             habits.rest_on_a_corner(table, opposite(seat))
 
     def _choose(self, hardship: str, seat: Seat, striker: MovingPiece) -> tuple[AimedStroke, bool]:
+        """The stroke to play, and whether it has the hardship that was asked for."""
         table, board = self.table, self.match.state.board
         coins = table.on_bed()
-        own = [c for c in coins if c.look.kind is board.colour_of(board.turn)] or coins
-        queen = [c for c in coins if c.look.kind is Kind.QUEEN]
+        own = [c for c in coins if c.appearance.kind is board.colour_of(board.turn)] or coins
+        queen = [c for c in coins if c.appearance.kind is Kind.QUEEN]
         targets = queen if queen and (len(own) == 1 or (len(own) < 8 and self._rng.random() < 0.35)) else own
         if hardship == "short" and self.match.state.rules.name != "icf":  # There it would hardly move at all.
             at, velocity = spot_on_line(table, seat, striker), -1j * SEAT_TURN[seat] * self._rng.uniform(165, 195)
             outcome = play_out(table.bed, table.discs(striker, at, velocity), Quirks())
             if not outcome.contact:
                 return AimedStroke(at, velocity, Quirks(), outcome), True
-        elif wish := (WISHES | BLIND_WISHES).get(hardship):
-            aims = coins[:3] if hardship == "three pieces" else coins if wish.any_coin else targets
-            if shot := find_shot(table, seat, striker, aims, wish):
+        elif goal := (GOALS | BLIND_GOALS).get(hardship):
+            aims = coins if goal.any_coin else targets
+            if hardship == "three pieces":
+                aims = coins[:3]
+            if shot := find_shot(table, seat, striker, aims, goal):
                 return shot, True
-        opening = WEAK_BREAK if "weak break" in self._habits else BREAK
-        usual = opening if not board.broken else POT if self._rng.random() < self._script.skill else MISS
+        if board.broken:
+            usual = POT if self._rng.random() < self._script.skill else MISS
+        else:
+            usual = WEAK_BREAK if "weak break" in self._habits else BREAK
         shot = find_shot(table, seat, striker, targets, BACK_SHOT) if "back shot" in self._habits else None
         self._habits -= set() if shot else {"back shot"}
         shot = shot or find_shot(table, seat, striker, coins if usual.any_coin else targets, usual)
         shot = shot or find_shot(
-            table, seat, striker, targets, Wish(lambda outcome, _: outcome.contact, force=(1.5, 3))
+            table, seat, striker, targets, StrokeGoal(lambda outcome, _: outcome.contact, force=(1.5, 3))
         )
-        for wish in LAST_RESORTS:
-            shot = shot or find_shot(table, seat, striker, targets, wish)
+        for goal in LAST_RESORTS:
+            shot = shot or find_shot(table, seat, striker, targets, goal)
         assert shot is not None
-        return shot, hardship not in WISHES | BLIND_WISHES and hardship != "short"
+        return shot, hardship not in GOALS | BLIND_GOALS and hardship != "short"
 
     def _set(self, seat: Seat, striker: MovingPiece, shot: AimedStroke, hardship: str) -> None:
         """Put the striker on the line, shift it about, and take aim."""
         table, rng, arm = self.table, self._rng, self.table.hands[seat]
         along = SEAT_TURN[seat] * (-1 if (shot.at / SEAT_TURN[seat]).real > 0 else 1)
         first = shot.at + along * rng.uniform(0, 50)
-        clear = all(table.is_free(shot.at + along * mm, striker.look.radius_mm, striker) for mm in range(0, 130, 10))
+        clear = all(
+            table.is_free(shot.at + along * mm, striker.appearance.radius_mm, striker) for mm in range(0, 130, 10)
+        )
         if hardship == "practice taps" and clear:
-            table.carry(arm, striker, shot.at, grip_mm=striker.look.radius_mm)
+            table.carry(arm, striker, shot.at, grip_mm=striker.appearance.radius_mm)
             table.wait(0.3, 0.5)
             tap = play_out(table.bed, table.discs(striker, shot.at, along * rng.uniform(300, 420)), Quirks())
             if not tap.contact:
@@ -228,7 +243,7 @@ class Game:
         if self._habits & {"thumb shot", "back shot"}:  # The fingers stand on the bed beyond the striker.
             table.reach(arm, arm.behind(shot.at, rng.uniform(-90, -25)) + rng.uniform(-45, 45) * SEAT_TURN[seat])
         elif hardship != "striker under the hand":
-            table.reach(arm, arm.behind(shot.at, striker.look.radius_mm * rng.uniform(0.6, 1.2)))
+            table.reach(arm, arm.behind(shot.at, striker.appearance.radius_mm * rng.uniform(0.6, 1.2)))
         if hardship == "arm on the bed":
             table.reach(table.other_hands[opposite(seat)], complex(*rng.uniform(-170, 170, 2)))
         elif hardship == "head leans in" or "leaning in" in self._habits:
@@ -274,7 +289,7 @@ class Game:
             self._put_back(put_back, opposite(seat))
 
     def _forget(self, dues: tuple[PutBack, ...]) -> bool:
-        """Play goes on with the coins that are there, unless that would leave a colour none."""
+        """Leave these dues off the bed, unless that would leave a colour no coin. Returns whether they were left."""
         board = self.match.state.board
         white, black = (sum(due.number for due in dues if due.kind is kind) for kind in (Kind.WHITE, Kind.BLACK))
         if white >= board.white or black >= board.black:

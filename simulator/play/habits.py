@@ -7,7 +7,7 @@ import numpy as np
 from carromcam.scoring.terms import Seat
 from simulator.draw.randomness import pick
 from simulator.play.aim import AimedStroke, spot_on_line
-from simulator.play.physics import POCKETS, Disc, Quirks, play_out
+from simulator.play.physics import COIN_G, POCKETS, Disc, Quirks, play_out
 from simulator.play.table import SimulatedTable
 from simulator.play.timeline import SEAT_TURN, Arm, MovingPiece, opposite
 
@@ -57,8 +57,8 @@ def practise(table: SimulatedTable, seat: Seat, striker: MovingPiece) -> None:
         return
     table.carry(arm, striker, spot_on_line(table, seat, striker))
     for _ in range(rng.integers(1, 4)):
-        table.reach(arm, arm.behind(striker.last.at, striker.look.radius_mm + 30))
-        arm.glide(table.now_s, table.now_s + 0.05, arm.behind(striker.last.at, striker.look.radius_mm + 2))
+        table.reach(arm, arm.behind(striker.last.at, striker.appearance.radius_mm + 30))
+        arm.glide(table.now_s, table.now_s + 0.05, arm.behind(striker.last.at, striker.appearance.radius_mm + 2))
         table.wait(0.2, 0.4)
 
 
@@ -70,7 +70,7 @@ def flick_freely(table: SimulatedTable, seat: Seat, striker: MovingPiece, speed_
         outcome = play_out(table.bed, table.discs(striker, at, velocity * SEAT_TURN[seat]), Quirks())
         if not (outcome.contact or outcome.dropped):
             table.carry(arm, striker, at)
-            table.reach(arm, arm.behind(at, striker.look.radius_mm))
+            table.reach(arm, arm.behind(at, striker.appearance.radius_mm))
             table.wait(0.2, 0.5)
             table.note("practice flick")
             table.strike(striker, outcome, None)
@@ -87,7 +87,7 @@ def send_across(table: SimulatedTable, seat: Seat, striker: MovingPiece, pushed:
         velocity = (striker.last.at + way - start) * (rng.uniform(1.4, 2.8) if pushed else 2.3)
         outcome = play_out(table.bed, table.discs(striker, start, velocity), Quirks())
         if not (outcome.contact or outcome.dropped) and (not pushed or table.is_clear_way(striker, start)):
-            table.reach(arm, arm.behind(striker.last.at, striker.look.radius_mm * (not pushed)))
+            table.reach(arm, arm.behind(striker.last.at, striker.appearance.radius_mm * (not pushed)))
             if pushed:
                 table.slide(arm, striker, start, rng.uniform(0.12, 0.25))
             table.note("striker sent across")
@@ -100,7 +100,7 @@ def send_across(table: SimulatedTable, seat: Seat, striker: MovingPiece, pushed:
 def drag(table: SimulatedTable, arm: Arm, striker: MovingPiece, to: complex) -> None:
     """Draw the striker over the bed under a fingertip."""
     if striker.place == "bed" and table.is_clear_way(striker, to):
-        table.reach(arm, arm.behind(striker.last.at, striker.look.radius_mm * table.rng.uniform(-0.3, 0.8)))
+        table.reach(arm, arm.behind(striker.last.at, striker.appearance.radius_mm * table.rng.uniform(-0.3, 0.8)))
         table.slide(arm, striker, to, 0.25 + abs(to - striker.last.at) / table.rng.uniform(700, 1400))
 
 
@@ -110,8 +110,8 @@ def catch(table: SimulatedTable, arm: Arm, striker: MovingPiece, flick_s: float)
     fastest, caught_s = table.rng.uniform(100, 600), None
     for time_s in times_s:
         at = striker.at(time_s).at
-        gaps = (abs(coin.at(time_s).at - at) - coin.look.radius_mm for coin in table.coins)
-        if min(gaps) < striker.look.radius_mm + 4 or abs(at - striker.at(time_s - 0.01).at) > fastest / 100:
+        gaps = (abs(coin.at(time_s).at - at) - coin.appearance.radius_mm for coin in table.coins)
+        if min(gaps) < striker.appearance.radius_mm + 4 or abs(at - striker.at(time_s - 0.01).at) > fastest / 100:
             break
         caught_s = time_s
     if caught_s is None:
@@ -142,9 +142,14 @@ def toss_back(table: SimulatedTable, seat: Seat, coin: MovingPiece, to: complex)
     for _ in range(12):
         start = complex(rng.uniform(-220, 220), rng.uniform(190, 300)) * SEAT_TURN[seat]
         way = to + complex(*rng.normal(0, 12, 2)) - start
-        speed = np.sqrt(2 * bed.friction_mm_per_s2 * abs(way)) + 0.68 * bed.drag_per_s * abs(way)
-        others = [Disc(piece.last.at, piece.look.radius_mm, 5.4) for piece in table.pieces if piece.place == "bed"]
-        outcome = play_out(bed, [Disc(start, coin.look.radius_mm, 5.4, speed * way / abs(way)), *others], Quirks())
+        # NumPy rounds complex numbers unlike Python, and a seed must go on giving the same film.
+        speed = np.float64(bed.speed_to_slide(abs(way)))
+        others = [
+            Disc(piece.last.at, piece.appearance.radius_mm, COIN_G) for piece in table.pieces if piece.place == "bed"
+        ]
+        outcome = play_out(
+            bed, [Disc(start, coin.appearance.radius_mm, COIN_G, speed * way / abs(way)), *others], Quirks()
+        )
         if not (outcome.contact or outcome.dropped):
             table.carry(arm, coin, start)
             table.note("coin tossed")
@@ -174,7 +179,7 @@ def fiddle(table: SimulatedTable, seat: Seat) -> None:
 
 
 def rest_on_a_corner(table: SimulatedTable, seat: Seat) -> Arm:
-    """Nobody waits for this. The hand stays until it is next needed."""
+    """Lay a hand over a pocket, until it is next needed. The game's clock does not wait for this."""
     arm = table.other_hands[seat]
     pocket = min(POCKETS, key=lambda pocket: abs(pocket - arm.home))
     start_s = max(table.now_s, arm.last.time_s)

@@ -7,6 +7,8 @@ from carromcam.scoring.terms import FULL_SET, Coins
 
 @dataclass(frozen=True)
 class Script:
+    """The choices that make one film. The same script always gives the same film."""
+
     seed: int
     strokes: tuple[str, ...] = ()  # A hardship, or "", for each stroke.
     set_up: frozenset[str] = frozenset()

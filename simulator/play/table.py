@@ -8,13 +8,13 @@ from carromcam.scoring.terms import Coins, Kind, Seat
 from simulator.draw.people import Person, random_grip
 from simulator.draw.pieces import PieceSet
 from simulator.draw.randomness import Rng, pick
-from simulator.play.physics import POCKETS, BedPhysics, Disc, PhysicsOutcome, Quirks, play_out
-from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Key, MovingPiece
+from simulator.play.physics import COIN_G, POCKETS, STRIKER_G, BedPhysics, Disc, PhysicsOutcome, Quirks, play_out
+from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Keyframe, MovingPiece
 from simulator.rosette import rosette
 
 
 class SimulatedTable:
-    """`now_s` moves on as things are done."""
+    """A board with its pieces and players' hands. Each action goes on their timelines, and moves `now_s` on."""
 
     def __init__(
         self,
@@ -28,19 +28,21 @@ class SimulatedTable:
         self.rng, self.bed, self.shape, self.now_s = rng, bed, bed.shape, 0.0
         self._people, self._deep_pockets = people, deep_pockets
         layout = rosette(self.shape.coin_radius_mm, rng.uniform(0, 7), coin_set)
-        self.coins = [MovingPiece([Key(0, complex(*at))], pieces.coin(kind)) for kind, at in layout]
-        self.strikers = [MovingPiece([Key(0, 0j, OUT_OF_SIGHT)], pieces.striker(), "away") for _ in range(2)]
+        self.coins = [MovingPiece([Keyframe(0, complex(*at))], pieces.coin(kind)) for kind, at in layout]
+        self.strikers = [MovingPiece([Keyframe(0, 0j, OUT_OF_SIGHT)], pieces.striker(), "away") for _ in range(2)]
         self.spares: list[MovingPiece] = []
-        self.phone = MovingPiece([Key(0, 0j, OUT_OF_SIGHT)], self.strikers[0].look, "away")  # Its look is not drawn.
+        self.phone = MovingPiece(
+            [Keyframe(0, 0j, OUT_OF_SIGHT)], self.strikers[0].appearance, "away"
+        )  # Drawn elsewhere.
         self.powder: list[tuple[float, complex]] = []  # When and where it was shaken on.
         self.notes: list[tuple[float, str]] = []  # What was done that is no stroke, and might pass for one.
         self.shooter: Seat | None = None  # Of the last stroke.
-        self.haste = 1.0  # Waits are shorter by this factor.
+        self.pace = 1.0  # Waits are shorter by this factor.
         self.beams: list[tuple[float, int, float]] = []  # When a beam in a pocket would be broken, which, and how long.
         self.hands = {seat: self._arm(seat, 170, pointing=rng.random() < 0.6) for seat in Seat}
         self.other_hands = {seat: self._arm(seat, -200, pointing=False) for seat in Seat}
         self.heads = {
-            seat: Arm([Key(0, 900j * turn)], people[seat], None, 1000j * turn, 900j * turn)
+            seat: Arm([Keyframe(0, 900j * turn)], people[seat], None, 1000j * turn, 900j * turn)
             for seat, turn in SEAT_TURN.items()
         }
 
@@ -48,7 +50,7 @@ class SimulatedTable:
         turn = SEAT_TURN[seat]
         home = complex(side_mm, self.rng.uniform(470, 600)) * turn
         grip = random_grip(self.rng, pointing, level=True)
-        return Arm([Key(0, home)], self._people[seat], grip, complex(side_mm, 950) * turn, home, side_mm < 0)
+        return Arm([Keyframe(0, home)], self._people[seat], grip, complex(side_mm, 950) * turn, home, side_mm < 0)
 
     @property
     def pieces(self) -> list[MovingPiece]:
@@ -63,11 +65,11 @@ class SimulatedTable:
 
     def is_free(self, at: complex, radius_mm: float, ignoring: MovingPiece | None = None) -> bool:
         others = [p for p in self.pieces if p.place == "bed" and p is not ignoring]
-        return all(abs(p.last.at - at) > p.look.radius_mm + radius_mm + 0.3 for p in others)
+        return all(abs(p.last.at - at) > p.appearance.radius_mm + radius_mm + 0.3 for p in others)
 
     def is_clear_way(self, piece: MovingPiece, to: complex) -> bool:
-        """It can be pushed there without meeting another piece, a pocket or a cushion."""
-        radius_mm, way = piece.look.radius_mm, np.linspace(piece.last.at, to, 30)[1:].tolist()
+        """Whether a piece can be pushed there without meeting another piece, a pocket or a cushion."""
+        radius_mm, way = piece.appearance.radius_mm, np.linspace(piece.last.at, to, 30)[1:].tolist()
         inside = max(abs(to.real), abs(to.imag)) < self.shape.cushion_mm - radius_mm
         over_pocket = any(abs(at - pocket) < self.shape.pocket_radius_mm for at in way for pocket in POCKETS)
         return inside and not over_pocket and all(self.is_free(at, radius_mm, piece) for at in way)
@@ -77,20 +79,20 @@ class SimulatedTable:
 
     def free_near(self, at: complex, piece: MovingPiece) -> complex:
         spots = (at + rect(ring, angle) for ring in range(0, 200, 3) for angle in self.rng.uniform(0, 7, 12))
-        limit = self.shape.cushion_mm - piece.look.radius_mm
+        limit = self.shape.cushion_mm - piece.appearance.radius_mm
         inside = (spot for spot in spots if max(abs(spot.real), abs(spot.imag)) < limit)
         safe = (spot for spot in inside if min(abs(spot - p) for p in POCKETS) > self.shape.pocket_radius_mm + 6)
-        return next(spot for spot in safe if self.is_free(spot, piece.look.radius_mm, piece))
+        return next(spot for spot in safe if self.is_free(spot, piece.appearance.radius_mm, piece))
 
     def frame_spot(self, seat: Seat) -> complex:
         across = self.shape.cushion_mm + max(self.shape.frame_width_mm / 2, 20)
         return complex(self.rng.uniform(-250, 250), across) * SEAT_TURN[seat]
 
     def wait(self, least_s: float, most_s: float) -> None:
-        self.now_s += self.rng.uniform(least_s, most_s) / self.haste
+        self.now_s += self.rng.uniform(least_s, most_s) / self.pace
 
     def _travel_s(self, distance_mm: float) -> float:
-        return float((0.2 + distance_mm / self.rng.uniform(1100, 1700)) / self.haste**0.25)
+        return float((0.2 + distance_mm / self.rng.uniform(1100, 1700)) / self.pace**0.25)
 
     def reach(self, arm: Arm, to: complex) -> None:
         start_s = self.now_s
@@ -98,7 +100,7 @@ class SimulatedTable:
         arm.glide(start_s, self.now_s, to)
 
     def withdraw(self, arm: Arm, after_s: float = 0.0) -> None:
-        """Nobody waits for this."""
+        """Take an arm back to its place. The game's clock does not wait for this."""
         start_s = self.now_s + after_s
         arm.glide(start_s, start_s + self._travel_s(abs(arm.home - arm.at(start_s).at)), arm.home)
 
@@ -106,7 +108,7 @@ class SimulatedTable:
         self, arm: Arm, piece: MovingPiece, to: complex, place: str = "bed", grip_mm: float | None = None
     ) -> None:
         """Fetch a piece from wherever it is. The hand stays on it; `grip_mm` is from its centre to the fingertip."""
-        grip_mm = piece.look.radius_mm * self.rng.uniform(0, 0.9) if grip_mm is None else grip_mm
+        grip_mm = piece.appearance.radius_mm * self.rng.uniform(0, 0.9) if grip_mm is None else grip_mm
         start = arm.home if piece.place == "away" else piece.at(self.now_s + 0.3).at
         self.reach(arm, arm.behind(start, grip_mm))
         if piece.place == "pocket":
@@ -114,12 +116,15 @@ class SimulatedTable:
         self.wait(0.05, 0.2)
         start_s = self.now_s
         self.reach(arm, arm.behind(to, grip_mm))
-        piece.keys = [*(key for key in piece.keys if key.time_s < start_s), Key(start_s - 1e-3, *piece.at(start_s)[1:])]
-        piece.keys.append(Key(start_s, start, 12))
+        piece.keyframes = [
+            *(key for key in piece.keyframes if key.time_s < start_s),
+            Keyframe(start_s - 1e-3, *piece.at(start_s)[1:]),
+        ]
+        piece.keyframes.append(Keyframe(start_s, start, 12))
         piece.glide(start_s + 1e-3, self.now_s, to, 12)
         lift = {"bed": 0, "frame": self.shape.frame_height_mm, "away": OUT_OF_SIGHT}[place]
         self.now_s += 0.05
-        piece.keys.append(Key(self.now_s, to, lift))
+        piece.keyframes.append(Keyframe(self.now_s, to, lift))
         piece.place = place
         piece.touched_s.append(start_s)
 
@@ -131,14 +136,14 @@ class SimulatedTable:
         self.now_s += seconds
 
     def knock(self, arm: Arm, coin: MovingPiece) -> None:
-        """A hand runs into a coin on its way in, and the coin slides on by itself."""
+        """Run a hand into a coin on its way in, so that the coin slides on by itself."""
         way = -(arm.behind(coin.last.at, 1) - coin.last.at) * rect(1, self.rng.uniform(-0.6, 0.6))
         others = [p for p in self.pieces if p.place == "bed" and p is not coin]
-        discs = [Disc(p.last.at, p.look.radius_mm, 5.4) for p in (coin, *others)]
+        discs = [Disc(p.last.at, p.appearance.radius_mm, COIN_G) for p in (coin, *others)]
         discs[0].velocity = way * self.rng.uniform(200, 450)
         outcome = play_out(self.bed, discs, Quirks())
         if not outcome.dropped:
-            self.reach(arm, arm.behind(coin.last.at, coin.look.radius_mm))
+            self.reach(arm, arm.behind(coin.last.at, coin.appearance.radius_mm))
             self.note("coin knocked")
             self.run([coin, *others], outcome)
             self.withdraw(arm, 0.1)
@@ -155,8 +160,8 @@ class SimulatedTable:
         self.now_s += 0.7
 
     def discs(self, striker: MovingPiece, at: complex, velocity: complex) -> list[Disc]:
-        coins = [Disc(coin.last.at, coin.look.radius_mm, 5.4) for coin in self.on_bed()]
-        return [Disc(at, striker.look.radius_mm, 14.0, velocity), *coins]
+        coins = [Disc(coin.last.at, coin.appearance.radius_mm, COIN_G) for coin in self.on_bed()]
+        return [Disc(at, striker.appearance.radius_mm, STRIKER_G, velocity), *coins]
 
     def strike(self, striker: MovingPiece, outcome: PhysicsOutcome, roller: int | None) -> None:
         """Put a stroke that starts now on the timeline."""
@@ -169,22 +174,25 @@ class SimulatedTable:
                 continue
             piece.touched_s.append(self.now_s + disc.path[0][0])
             for time_s, at in disc.path:
-                flying = disc.fate == "jump" and time_s >= disc.fate_s - 0.01
-                piece.keys.append(Key(self.now_s + time_s, at, 30 if flying else 0, index == roller))
-            if disc.fate == "jump":
+                flying = disc.left_by == "jump" and time_s >= disc.left_s - 0.01
+                piece.keyframes.append(Keyframe(self.now_s + time_s, at, 30 if flying else 0, index == roller))
+            if disc.left_by == "jump":
                 piece.place = "away"
-                piece.keys.append(Key(piece.last.time_s + 1e-3, disc.at, OUT_OF_SIGHT))
-            elif disc.fate == "pocket":
+                piece.keyframes.append(Keyframe(piece.last.time_s + 1e-3, disc.at, OUT_OF_SIGHT))
+            elif disc.left_by == "pocket":
                 self._sink(piece, disc)
 
     def _sink(self, piece: MovingPiece, disc: Disc) -> None:
-        piece.place, time_s = "pocket", self.now_s + disc.fate_s
-        self.beams.append((time_s + 0.04, disc.pocket, piece.look.radius_mm / 800))
+        piece.place, time_s = "pocket", self.now_s + disc.left_s
+        self.beams.append((time_s + 0.04, disc.pocket, piece.appearance.radius_mm / 800))
         resting = POCKETS[disc.pocket] + complex(*self.rng.normal(0, 2.5, 2))
         depth_mm = 60 if self._deep_pockets else pick(self.rng, [10, 16, 24])
-        piece.keys += [Key(time_s + 1e-4, disc.at), Key(time_s + float(np.sqrt(depth_mm / 4900)), resting, -depth_mm)]
+        piece.keyframes += [
+            Keyframe(time_s + 1e-4, disc.at),
+            Keyframe(time_s + float(np.sqrt(depth_mm / 4900)), resting, -depth_mm),
+        ]
         if self._deep_pockets:
-            piece.keys.append(Key(piece.last.time_s + 1e-3, resting, OUT_OF_SIGHT))
+            piece.keyframes.append(Keyframe(piece.last.time_s + 1e-3, resting, OUT_OF_SIGHT))
 
     def off_bed(self, kind: Kind) -> MovingPiece:
-        return [coin for coin in self.coins if coin.place != "bed" and coin.look.kind is kind][-1]
+        return [coin for coin in self.coins if coin.place != "bed" and coin.appearance.kind is kind][-1]

@@ -7,15 +7,15 @@ from carromcam.sample_videos import SAMPLES
 from carromcam.scoring.terms import Kind
 from simulator.draw.board.board import draw_board
 from simulator.draw.pieces import PieceSet
+from simulator.draw.renderer import BoardRenderer, PlacedPiece
 from simulator.draw.shape import Shape
-from simulator.draw.stage import Placed, Stage
 from simulator.draw.view import random_viewpoint
 from simulator.film.film import Film
 from simulator.grading import grade_strokes, grade_tracks
 from simulator.play.physics import POCKETS, BedPhysics, Disc, Quirks, play_out
 from simulator.play.script import Script
 from simulator.rosette import rosette
-from training.nets.examples import PieceTruth, draw_lessons
+from training.nets.examples import PieceTruth, draw_examples
 
 BED = BedPhysics(Shape())
 
@@ -39,7 +39,7 @@ def test_a_cushion_turns_a_piece_back_unless_it_jumps():
 def test_a_break_ends_with_every_piece_at_rest_on_the_bed_or_in_a_pocket(speed):
     coins = [Disc(complex(*at), 15.5, 5.4) for _, at in rosette(15.5, 0.2)]
     outcome = play_out(BED, [striker(30 + 250j, -1j * speed), *coins], Quirks())
-    left = [disc for disc in outcome.discs if not disc.fate]
+    left = [disc for disc in outcome.discs if not disc.left_by]
     assert outcome.contact
     assert 0.3 < outcome.rest_s < 4
     assert all(max(abs(d.at.real), abs(d.at.imag)) <= 369 - d.radius_mm + 1e-6 for d in left)
@@ -53,9 +53,9 @@ def test_a_seed_gives_one_film_and_another_seed_another():
 
 
 def test_a_lessons_heat_peaks_where_its_offsets_point():
-    lessons = [draw_lessons(1, number) for number in range(3)]
-    assert np.array_equal(lessons[0].flat, draw_lessons(1, 0).flat)
-    maps = np.concatenate([lesson.piece_maps for lesson in lessons])
+    examples = [draw_examples(1, number) for number in range(3)]
+    assert np.array_equal(examples[0].flat, draw_examples(1, 0).flat)
+    maps = np.concatenate([example.piece_maps for example in examples])
     peaks = maps[:, PieceTruth.HEAT] > 0.999
     assert peaks.sum() > 10
     assert np.abs(maps[:, PieceTruth.DX][peaks]).max() <= 0.5
@@ -66,10 +66,10 @@ def test_from_a_low_camera_the_frame_and_nearer_coins_hide_coins():
     view = random_viewpoint(rng, 65, bearing=np.pi / 2)
     board, pose = draw_board(rng, shape, view, 0.8, plain=True), view.pose(0, 500, np.array([450, 300]))
     coin = PieceSet(rng, shape, board.bed_colour, view, plain=True).coin(Kind.WHITE)
-    far, behind, in_front, near = (Placed(coin, np.array([[0.0, y]])) for y in (-353, 0, 31, 353))
-    stage = Stage(board, view, pose, np.zeros((600, 900, 3), np.uint8))
-    stage.draw([near, in_front, behind, far])
-    shares = stage.shares_in_view([far, in_front, behind, near], np.zeros((600, 900), np.float32))
+    far, behind, in_front, near = (PlacedPiece(coin, np.array([[0.0, y]])) for y in (-353, 0, 31, 353))
+    renderer = BoardRenderer(board, view, pose, np.zeros((600, 900, 3), np.uint8))
+    renderer.draw([near, in_front, behind, far])
+    shares = renderer.shares_in_view([far, in_front, behind, near], np.zeros((600, 900), np.float32))
     assert shares[:2] == pytest.approx([1, 1], abs=0.05)
     assert 0.5 < shares[2] < 0.9
     assert shares[3] < 0.3

@@ -25,8 +25,8 @@ class Disc:
 
     kind: str
     keys: list
-    sureness: float = 0.85
-    unsighted_s: tuple = (0, 0)  # The net misses it between these times.
+    confidence: float = 0.85
+    undetected_s: tuple = (0, 0)  # The net misses it between these times.
     radius_mm: float = field(init=False)
 
     def __post_init__(self):
@@ -65,18 +65,18 @@ def observations(discs, hands=(), seconds=4.0, flashes=()):
             middle, radius = (project(HALF, at) * 16).astype(int).tolist(), int(16 * disc.radius_mm * HALF[0, 0])
             cv2.circle(picture, middle, radius, COLOURS[disc.kind], -1, cv2.LINE_AA, 4)
         clearance_mm = clearance_mm.clip(0, 255).astype(np.uint8)
-        seen = [(disc, at) for disc, at in shown if _is_sighted(disc, at, time_s, clearance_mm)]
-        sightings = Detections(
+        seen = [(disc, at) for disc, at in shown if _is_detected(disc, at, time_s, clearance_mm)]
+        detections = Detections(
             np.reshape([at for _, at in seen], (-1, 2)),
             np.array([disc.radius_mm for disc, _ in seen]),
-            np.array([disc.sureness + 0.001 * (number % 7) for disc, _ in seen]),
+            np.array([disc.confidence + 0.001 * (number % 7) for disc, _ in seen]),
             np.reshape([[-0.003 if kind is Kind(disc.kind) else -7 for kind in KINDS] for disc, _ in seen], (-1, 4)),
         )
         pockets = np.array([cv2.getRectSubPix(picture, (15, 15), at) for at in project(HALF, POCKETS_MM).tolist()])
         yield Observation(
             time_s,
             time_s,
-            Scene(VIEW, (VIEW_PX, VIEW_PX), LAYOUT, sightings, clearance_mm, grey=False),
+            Scene(VIEW, (VIEW_PX, VIEW_PX), LAYOUT, detections, clearance_mm, grey=False),
             looked=True,
             patches=(Patch(0, 0, picture),),
             pockets=np.array([cv2.resize(it, (9, 9), interpolation=cv2.INTER_AREA) for it in pockets]) * 0.7,
@@ -84,7 +84,7 @@ def observations(discs, hands=(), seconds=4.0, flashes=()):
         )
 
 
-def _is_sighted(disc, at, time_s, clearance_mm):
-    covered = clearance_mm[np.unravel_index(np.linalg.norm(CELLS_MM - at, axis=2).argmin(), clearance_mm.shape)] == 0
+def _is_detected(disc, at, time_s, clearance_mm):
+    occluded = clearance_mm[np.unravel_index(np.linalg.norm(CELLS_MM - at, axis=2).argmin(), clearance_mm.shape)] == 0
     in_pocket = LAYOUT.in_pocket(at)
-    return not (covered or in_pocket or disc.unsighted_s[0] < time_s < disc.unsighted_s[1])
+    return not (occluded or in_pocket or disc.undetected_s[0] < time_s < disc.undetected_s[1])

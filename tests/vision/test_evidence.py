@@ -23,13 +23,13 @@ STRUCK = [*WAITS, *slide(1.66, (128, -12), (250, -200), 0.8), (99, 250, -200)]
 
 def episodes(discs, hands=(HAND,), **options):
     finder = EpisodeFinder(patient=True)
-    told = [it for seen in observations([*discs, *OTHERS], hands, 5, **options) for it in finder.update(seen)]
-    return told + finder.finish()
+    found = [it for seen in observations([*discs, *OTHERS], hands, 5, **options) for it in finder.update(seen)]
+    return found + finder.finish()
 
 
 def stroke(striker=STOPS, coin=STRUCK, **options):
-    told = episodes([Disc("striker", list(striker)), Disc("black", list(coin))], **options)
-    return max(told, key=lambda episode: episode.flicks[0].chance)
+    found = episodes([Disc("striker", list(striker)), Disc("black", list(coin))], **options)
+    return max(found, key=lambda episode: episode.flicks[0].chance)
 
 
 def test_a_plain_stroke():
@@ -52,8 +52,8 @@ def test_the_evidence_is_the_same_from_every_seat(seat):
 
 def test_a_striker_that_a_hand_keeps_up_with_is_not_flicked():
     way = [(0, 0, 251), (1.5, 0, 251), (1.7, 20, 220), (2.0, 150, 60), (2.2, 170, 30), (99, 170, 30)]
-    told = episodes([Disc("striker", way)], [Disc("white", [(time_s, x, y + 20) for time_s, x, y in way])])
-    assert all(episode.flicks[0].chance < 0.3 for episode in told)
+    found = episodes([Disc("striker", way)], [Disc("white", [(time_s, x, y + 20) for time_s, x, y in way])])
+    assert all(episode.flicks[0].chance < 0.3 for episode in found)
 
 
 def test_a_coin_tossed_back_is_no_flick():
@@ -91,13 +91,13 @@ def test_a_coin_put_back_after_the_stroke_is_no_part_of_it():
     due = Disc("white", [(time_s, x, y + 18) for time_s, x, y in hand.keys[:3]] + [(99, 0, -2)])
     coin = Disc("black", STRUCK)
     finder = EpisodeFinder(patient=True)
-    told = [
+    found = [
         it
         for seen in observations([Disc("striker", STOPS), coin, due, *OTHERS], [HAND, hand], 8)
         for it in finder.update(seen)
     ]
-    assert SeenCounts(told[0].after).likeliest == (2, 2, 1)
-    assert [piece.kind for piece in handwork(told[0].after, finder.bed()).added] == ["white"]
+    assert SeenCounts(found[0].after).likeliest == (2, 2, 1)
+    assert [piece.kind for piece in handwork(found[0].after, finder.bed()).added] == ["white"]
 
 
 def test_trees_send_a_missing_measure_the_way_that_was_fitted():

@@ -31,8 +31,8 @@ from carromcam.vision.photo import PhotoReader
 from simulator.draw.board.board import draw_board, draw_other_board
 from simulator.draw.light import random_light
 from simulator.draw.pieces import PieceSet
+from simulator.draw.renderer import BoardRenderer, PlacedPiece
 from simulator.draw.shape import Shape
-from simulator.draw.stage import Placed, Stage
 from simulator.draw.surfaces import floor
 from simulator.draw.view import random_viewpoint
 from simulator.rosette import rosette
@@ -54,9 +54,9 @@ def photo(seed, tilt=10, roll=0.1, across_px=600, shape=None, plain=False):
     pose = view.pose(roll, across_px, np.array([700.0, 540]))
     board = draw_board(rng, shape, view, min(1.0, across_px / 500), worn=False, plain=plain)
     coins = PieceSet(rng, shape, board.bed_colour, view, plain)
-    pieces = [Placed(coins.coin(kind), at[None]) for kind, at in rosette(shape.coin_radius_mm, 0.3)]
-    pieces.append(Placed(coins.striker(), np.array([[60.0, shape.base_mm]])))
-    return Stage(board, view, pose, floor(rng, (1080, 1440), 12)).draw(pieces), pose
+    pieces = [PlacedPiece(coins.coin(kind), at[None]) for kind, at in rosette(shape.coin_radius_mm, 0.3)]
+    pieces.append(PlacedPiece(coins.striker(), np.array([[60.0, shape.base_mm]])))
+    return BoardRenderer(board, view, pose, floor(rng, (1080, 1440), 12)).draw(pieces), pose
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_another_games_board_is_refused(reader, seed):
     view = random_viewpoint(rng, 8 * seed)
     pose, board = view.pose(0.1, 500, np.array([480.0, 360])), draw_other_board(rng, Shape(), view, 0.8)
     with pytest.raises(NoBoardError):
-        reader.read(Stage(board, view, pose, floor(rng, (720, 960), 12)).draw([]))
+        reader.read(BoardRenderer(board, view, pose, floor(rng, (720, 960), 12)).draw([]))
 
 
 @pytest.mark.parametrize("number", [66, 94, 133, 226])

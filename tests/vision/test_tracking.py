@@ -36,13 +36,13 @@ def test_a_coin_under_an_arm_is_hidden_and_not_gone():
 
 
 def test_a_coin_that_the_net_loses_stays_while_its_place_looks_the_same():
-    tracker = tracked([lying("black", 50, 50, unsighted_s=(1, 9))])
+    tracker = tracked([lying("black", 50, 50, undetected_s=(1, 9))])
     assert (len(tracker.resting), tracker.ended_rests) == (1, [])
 
 
 def test_print_that_the_net_takes_for_a_coin_only_later_is_not_believed():
     print_, coin = (
-        lying("queen", 0, 0, sureness=0.55, unsighted_s=(-1, 2)),
+        lying("queen", 0, 0, confidence=0.55, undetected_s=(-1, 2)),
         Disc("queen", [(2, 99, 0), (9, 99, 0)], 0.55),
     )
     assert [rest.belief > 0.5 for rest in tracked([print_, coin]).resting] == [False, True]
@@ -50,13 +50,13 @@ def test_print_that_the_net_takes_for_a_coin_only_later_is_not_believed():
 
 def test_nothing_writes_into_the_observations():
     seen = list(observations([Disc("black", [(0, 0, 0), *slide(1, (0, 0), (200, 0), 0.5), (9, 200, 0)])], seconds=2))
-    before, tracker = pickle.dumps([(it.scene.sightings, it.patches, it.scene.clearance_mm) for it in seen]), Tracker()
+    before, tracker = pickle.dumps([(it.scene.detections, it.patches, it.scene.clearance_mm) for it in seen]), Tracker()
     for each in seen:
         tracker.update(each)
-    assert pickle.dumps([(it.scene.sightings, it.patches, it.scene.clearance_mm) for it in seen]) == before
+    assert pickle.dumps([(it.scene.detections, it.patches, it.scene.clearance_mm) for it in seen]) == before
 
 
 def test_a_coin_put_on_print_that_passed_for_one_is_another_piece():
     discs = [Disc("queen", [(0, 0, 0), (2, 0, 0)], 0.3), Disc("white", [(2.01, 1, 1), (9, 1, 1)])]
     (rest,) = tracked(discs).resting
-    assert (rest.born_s, rest.looks.logs.argmax()) == (pytest.approx(2, abs=0.05), 0)
+    assert (rest.born_s, rest.pooled.logs.argmax()) == (pytest.approx(2, abs=0.05), 0)

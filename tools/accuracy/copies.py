@@ -17,6 +17,7 @@ from carromcam.system.process import use_one_thread
 from simulator.film.writing import write_video
 from simulator.grading import grade_strokes
 from simulator.trials import truth_of
+from tools.accuracy.figures import out_of, print_table
 
 _RECOLOUR = np.array([[0.85, 0.2, 0.0], [0.05, 0.8, 0.08], [0.05, 0.1, 0.62]])  # Colder, dimmer and washed out.
 
@@ -63,11 +64,15 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the copies for the next run")
     args = parser.parse_args()
     use_one_thread()
+    rows = []
     with TemporaryDirectory() as temporary:
         for name in args.copy or ["original", *COPIES]:
             counts = sum((grade(video, name, args.keep or Path(temporary)) for video in args.videos), Counter[str]())
-            totals = ("strokes", "right", "missed", "phantom", "wrong and unmarked", "doubtful", "final states right")
-            print(f"{name}: " + ", ".join(f"{total} {counts[total]}" for total in totals), flush=True)
+            right = out_of(counts["right"], counts["strokes"])
+            faults = (counts[fault] for fault in ("missed", "phantom", "wrong and unmarked", "doubtful"))
+            rows.append((name, right, *faults, out_of(counts["final states right"], counts["films"])))
+    faults_shown = ("Missed", "Phantoms", "Wrong and unmarked", "Doubtful")
+    print_table(("Copy", "Strokes right", *faults_shown, "Final states right"), rows)
 
 
 if __name__ == "__main__":

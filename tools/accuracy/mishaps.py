@@ -4,7 +4,6 @@ The board's result must be right, or else something in it marked.
 """
 
 import argparse
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -25,27 +24,29 @@ from carromcam.vision.observation import Observation, Patch
 from carromcam.vision.observing.observer import Observer
 from simulator.observed import refereed
 from simulator.trials import truth_of
+from tools.accuracy.figures import print_table
 
 SAMPLE = SAMPLES / "whole-board.mp4"
+RIGHT, MARKED, UNMARKED = "The board's result is right", "It is wrong, and marked", "It is wrong, and not marked"
 
 
 def without(observations: list[Observation], start_s: float, end_s: float, *, joined: bool) -> Iterator[Observation]:
-    """As if those frames were cut out. If the ends are `joined`, no time seems to be missing."""
+    """Yield the observations as if a span's frames were cut out. If the ends are `joined`, no time seems missing."""
     patches, lost_s = list[Patch](), (end_s - start_s) * joined
-    for seen in observations:
-        if seen.frame_s < start_s:
-            yield seen
-        elif seen.frame_s < end_s or (patches and not seen.looked):
-            patches += seen.patches
+    for observation in observations:
+        if observation.frame_s < start_s:
+            yield observation
+        elif observation.frame_s < end_s or (patches and not observation.looked):
+            patches += observation.patches
         else:
-            moved = replace(seen, frame_s=seen.frame_s - lost_s, time_s=seen.time_s - lost_s)
-            flashes = tuple(flash._replace(time_s=flash.time_s - lost_s) for flash in seen.flashes)
-            yield replace(moved, patches=(*patches, *seen.patches), flashes=flashes)
+            moved = replace(observation, frame_s=observation.frame_s - lost_s, time_s=observation.time_s - lost_s)
+            flashes = tuple(flash._replace(time_s=flash.time_s - lost_s) for flash in observation.flashes)
+            yield replace(moved, patches=(*patches, *observation.patches), flashes=flashes)
             patches = []
 
 
 def miscorrected(episodes: list[Episode], end: LatestBed, set_up: SetUp, number: int) -> Sheet:
-    """A person says that this stroke pocketed nothing, or the shooter's coin if it did pocket nothing."""
+    """The sheet after a person wrongly corrects one stroke: to nothing pocketed, or else to the shooter's coin."""
     referee, done = Referee(set_up), False
     for episode in episodes:
         referee.hear(episode)
@@ -60,8 +61,8 @@ def miscorrected(episodes: list[Episode], end: LatestBed, set_up: SetUp, number:
 
 def verdict(sheet: Sheet, truth: dict[str, Any]) -> str:
     if sheet.state.to_json()["boards"] == truth["final"]["boards"]:
-        return "right"
-    return "marked" if any(row.doubtful for row in sheet.rows) else "WRONG AND UNMARKED"
+        return RIGHT
+    return MARKED if any(row.doubtful for row in sheet.rows) else UNMARKED
 
 
 def main() -> None:
@@ -72,19 +73,26 @@ def main() -> None:
     truth, observer, finder = truth_of(video), Observer(), EpisodeFinder(patient=True)
     with Video(video) as frames:
         observations = [observer.observe(frame) for frame in frames]
-    episodes = [*(episode for seen in observations for episode in finder.update(seen)), *finder.finish()]
+    episodes = [*(episode for observation in observations for episode in finder.update(observation)), *finder.finish()]
     set_up, bed = SetUp(RULE_SETS[truth["rules"]], truth["players"] == 4), finder.bed()
     assert bed
-    results: dict[str, list[str]] = {"cut out": [], "cut out, with the ends joined": [], "wrongly corrected": []}
+    results: dict[str, list[str]] = {
+        "Cut out of the film": [],
+        "Cut out, with the ends joined": [],
+        "Wrongly corrected": [],
+    }
     for number, stroke in enumerate(truth["strokes"]):
         for name, joined in zip(results, (False, True), strict=False):
             cut = without(observations, stroke["time"] - 0.3, stroke["rest"] + 0.3, joined=joined)
             results[name].append(verdict(refereed(cut, truth), truth))
-        results["wrongly corrected"].append(
+        results["Wrongly corrected"].append(
             verdict(miscorrected(episodes, LatestBed(bed, 0, True), set_up, number), truth)
         )
     for name, verdicts in results.items():
-        print(f"{name}: {dict(Counter(verdicts))}", [number for number, it in enumerate(verdicts, 1) if it.isupper()])
+        for number in (number for number, it in enumerate(verdicts, 1) if it == UNMARKED):
+            print(f"Stroke {number}, {name.lower()}: the board's result is wrong, and nothing is marked.")
+    rows = [(name, it.count(RIGHT), it.count(MARKED), it.count(UNMARKED)) for name, it in results.items()]
+    print_table(("The stroke is", RIGHT, MARKED, UNMARKED), rows)
 
 
 if __name__ == "__main__":

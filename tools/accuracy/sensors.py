@@ -13,14 +13,19 @@ from simulator.grading import grade_strokes
 from simulator.observed import observations_of, refereed
 from simulator.play.script import Script
 from simulator.trials import truth_of
+from tools.accuracy.figures import print_table
 
-SENSORS = ("none", "sound", "faulty")
+SENSORS = {
+    "none": "None",
+    "sound": "All working",
+    "faulty": "One dead, one chattering, one that dies half-way, one false now and then",
+}
 _HIDDEN = ("hand hides the drop", "hand hides the striker's drop", "hand hides the drop", "hand hides a near miss")
 STROKES = ("", "", *_HIDDEN, "", "jump over a corner", *_HIDDEN, "pockets emptied", "", *_HIDDEN)
 
 
 def measure(observations: list[Observation], truth: dict[str, Any], seed: int) -> dict[str, Counter[str]]:
-    """The wiring is known from the start, as it is from a table's second evening on."""
+    """Grade one film with each set of sensors. Their wiring is known, as it is from a table's second evening on."""
     results = {}
     for name in SENSORS:
         wired = ((), ()) if name == "none" else beams_of(truth, seed, faulty=name == "faulty")
@@ -43,9 +48,12 @@ def main() -> None:
             Film(Script(seed, STROKES, frozenset({"deep pockets"}), (640, 480), 20, preset="superfast")).write(path)
         for name, counts in measure(observations_of(path), truth_of(path), seed).items():
             totals[name] += counts
-    for name, counts in totals.items():
-        shown = ("strokes", "doubtful or wrong", "right", "silent", "phantom")
-        print(f"{name}: " + ", ".join(f"{count} {counts[count]}" for count in shown))
+    rows = [
+        (SENSORS[name], it["doubtful or wrong"], it["strokes"] - it["right"], it["silent"], it["phantom"])
+        for name, it in totals.items()
+    ]
+    doubtful = f"Doubtful or wrong, of {totals['none']['strokes']:,}"
+    print_table(("Sensors", doubtful, "Wrong", "Silent errors", "Phantoms"), rows)
 
 
 if __name__ == "__main__":

@@ -17,12 +17,13 @@ from carromcam.vision.photo import PhotoReader
 from carromcam.vision.results import DetectedBoard
 from simulator.draw.sprites import seen_at
 from simulator.stills.still import Still, draw_still
+from tools.accuracy.figures import print_table, share
 
 STILLS_STREAM = 2**30  # Keeps these apart from the training stills, whatever the seed.
 
 
 def measured_still(seed: int, number: int, carrom: bool = True) -> Still:
-    """Half have a lamp. Those with a board are from 45 to 65 degrees."""
+    """One of the stills that are measured. Half have a lamp. Those with a board are seen from 45 to 65 degrees."""
     rng = np.random.default_rng([seed, STILLS_STREAM + carrom, number])
     return draw_still(rng, rng.uniform(45 if carrom else 0, 65), lamp=number % 2 == 0, carrom=carrom)
 
@@ -46,14 +47,16 @@ def grade_still(still: Still, board: DetectedBoard | None) -> Counter[str]:
     errors_px = np.linalg.norm(pockets[:, None] - board.pockets_px, axis=2).min(axis=1)
     counts["boards found"] += bool((errors_px < np.where(hidden, 0.05, 0.02) * span_px(still.pose)).all())
     true = [still.pieces[index] for index in on_bed]
-    true_mm = np.array([seen_at(p.look, p.at_mm, still.view, p.lift_mm) for p in true]).reshape(-1, 2)
+    true_mm = np.array([seen_at(p.appearance, p.at_mm, still.view, p.lift_mm) for p in true]).reshape(-1, 2)
     said_mm = project(np.linalg.inv(still.pose) @ board.pose, np.array([p.at_mm for p in board.pieces]).reshape(-1, 2))
-    apart = np.linalg.norm(true_mm[:, None] - said_mm, axis=2) / np.array([p.look.radius_mm for p in true])[:, None]
+    apart = (
+        np.linalg.norm(true_mm[:, None] - said_mm, axis=2) / np.array([p.appearance.radius_mm for p in true])[:, None]
+    )
     pairs = [(i, j) for i, j in zip(*linear_sum_assignment(np.minimum(apart, 1)), strict=True) if apart[i, j] < 0.75]
     counts["false pieces"] += len(board.pieces) - len(pairs)
     for i, j in pairs:
         counts["pieces found"] += on_bed[i] in counted
-        counts["pieces right"] += on_bed[i] in counted and true[i].look.kind is board.pieces[j].kind
+        counts["pieces right"] += on_bed[i] in counted and true[i].appearance.kind is board.pieces[j].kind
     return counts
 
 
@@ -67,16 +70,16 @@ def main() -> None:
     reader = PhotoReader()
     stills = (measured_still(args.seed, number) for number in range(args.boards))
     counts = sum((grade_still(still, read(reader, still)) for still in stills), Counter[str]())
-    for part, whole in (
-        ("boards found", "boards"),
-        ("with a hidden pocket", "boards"),
-        ("pieces found", "pieces"),
-        ("pieces right", "pieces"),
-        ("false pieces", "pieces"),
-    ):
-        print(f"{part}: {counts[part]} of {counts[whole]} {whole} ({counts[part] / max(counts[whole], 1):.1%})")
     false = sum(read(reader, measured_still(args.seed, n, carrom=False)) is not None for n in range(args.others))
-    print(f"false boards: {false} of {args.others} pictures")
+    rows = [
+        ("Boards found", share(counts["boards found"], counts["boards"])),
+        ("Boards with a pocket hidden", share(counts["with a hidden pocket"], counts["boards"])),
+        ("Pieces found", share(counts["pieces found"], counts["pieces"])),
+        ("Pieces of the right kind", share(counts["pieces right"], counts["pieces"])),
+        ("False pieces", f"{counts['false pieces']:,}"),
+        (f"Boards found in {args.others} pictures with none", f"{false:,}"),
+    ]
+    print_table(("What", "Result"), rows)
 
 
 if __name__ == "__main__":

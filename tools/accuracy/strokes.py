@@ -11,16 +11,11 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from carromcam.system.process import use_one_thread
-from simulator.grading import grade_strokes
+from simulator.grading import CONFIDENT, grade_strokes
 from simulator.observed import observations_of, refereed
 from simulator.play.script import Script
 from simulator.trials import match_script, trial_film, tripod_script, truth_of
-
-TOTALS = (
-    ("strokes", "right", "missed", "phantom", "silent", "doubtful"),
-    ("sure", "sure and right", "drops", "drops right"),
-    ("boards", "boards right", "films", "final states right"),
-)
+from tools.accuracy.figures import out_of, percent, print_table, share
 
 
 def trial(folder: Path, script: Script) -> Counter[str]:
@@ -32,22 +27,40 @@ def trial(folder: Path, script: Script) -> Counter[str]:
     return counts
 
 
-def report(counts: Counter[str]) -> None:
-    print("\n| Habit or hardship | Strokes | Right |\n|---|---|---|")
-    for name in sorted(key.removeprefix("with ") for key in counts if key.startswith("with ")):
-        print(f"| {name} | {counts[f'with {name}']} | {counts[f'right with {name}']} |")
-    print("\n| Event | True | Precision | Recall |\n|---|---|---|---|")
-    for name in sorted(key.removeprefix("true ") for key in counts if key.startswith("true ")):
+def print_figures(counts: Counter[str]) -> None:
+    """Print three tables: the totals, each kind of event, and each habit or hardship."""
+    strokes = counts["strokes"]
+    totals: dict[str, str | int] = {
+        "Strokes right": share(counts["right"], strokes),
+        "Strokes missed": counts["missed"],
+        "Phantom strokes": counts["phantom"],
+        "Silent errors": counts["silent"],
+        "Marked doubtful": f"{counts['doubtful']:,} ({percent(counts['doubtful'], strokes)})",
+        f"Right, of the strokes with a confidence of {CONFIDENT} or more": out_of(
+            counts["sure and right"], counts["sure"]
+        ),
+        "Drops with the right piece, pocket and order": share(counts["drops right"], counts["drops"]),
+        "Boards with the right winner and points": share(counts["boards right"], counts["boards"]),
+        "Final states right": out_of(counts["final states right"], counts["films"]),
+    }
+    print_table(("What", "Result"), totals.items())
+    events = []
+    for name in _names_after("true ", counts):
         true, said, found = (counts[f"{label} {name}"] for label in ("true", "said", "found"))
-        print(f"| {name} | {true} | {found / max(said, 1):.1%} | {found / true:.1%} |")
-    print()
-    for names in TOTALS:
-        print(", ".join(f"{name} {counts[name]}" for name in names))
+        events.append((name, true, percent(found, said), percent(found, true)))
+    print_table(("Event", "Times it happened", "Precision", "Recall"), events)
+    names = _names_after("with ", counts)
+    rows = [(name, out_of(counts[f"right with {name}"], counts[f"with {name}"])) for name in names]
+    print_table(("Habit or hardship", "Strokes right"), rows)
+
+
+def _names_after(prefix: str, counts: Counter[str]) -> list[str]:
+    return sorted(key.removeprefix(prefix) for key in counts if key.startswith(prefix))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=12, help="the evidence was fitted to seed 11")
+    parser.add_argument("--seed", type=int, default=13, help="the evidence was fitted to seed 11")
     parser.add_argument("--films", type=int, default=37, help="a film has some 34 strokes")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--folder", type=Path, default=Path(".cache/trials"))
@@ -55,7 +68,7 @@ def main() -> None:
     args = parser.parse_args()
     scripts = [(tripod_script if args.tripod else match_script)(args.seed, number) for number in range(args.films)]
     with get_context("spawn").Pool(args.workers) as pool:
-        report(sum(pool.imap(partial(trial, args.folder), scripts), Counter()))
+        print_figures(sum(pool.imap(partial(trial, args.folder), scripts), Counter()))
 
 
 if __name__ == "__main__":

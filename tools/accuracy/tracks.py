@@ -1,4 +1,4 @@
-"""Films ordinary play on seeded boards, and holds `analyse --tracks` against the truth of every frame."""
+"""Films ordinary play on seeded boards, and grades `analyse --tracks` against the truth of every frame."""
 
 import argparse
 import json
@@ -13,8 +13,20 @@ from simulator.film.film import Film
 from simulator.grading import grade_strokes, grade_tracks
 from simulator.play.script import Script
 from simulator.trials import truth_of
+from tools.accuracy.figures import print_table, share
 
 STROKES_PER_FILM = 10
+FIGURES = {  # Each row's words, with the counts of its part and its whole.
+    "Visible resting pieces found": ("resting found", "resting"),
+    "Visible moving pieces found": ("moving found", "moving"),
+    "Pieces listed where none lies on the bed, carried ones included": ("false", "said"),
+    "Spells at rest in which a piece's `id` changed": ("renamed", "rests"),
+    "Drops with the right piece, pocket and order": ("drops right", "drops"),
+    "Strokes right": ("right", "strokes"),
+    "Phantom strokes": ("phantom", "strokes"),
+    "Marked doubtful": ("doubtful", "strokes"),
+    "Final states right": ("final states right", "films"),
+}
 
 
 def measure(seed: int, folder: Path) -> tuple[Counter[str], list[str]]:
@@ -39,18 +51,8 @@ def main() -> None:
             more, faults = measure(seed, Path(folder))
             counts += more
             print("".join(f"seed {seed}: {fault}\n" for fault in faults), end="", flush=True)
-    for part, whole in (
-        ("resting found", "resting"),
-        ("moving found", "moving"),
-        ("false", "said"),
-        ("renamed", "rests"),
-        ("drops right", "drops"),
-        ("right", "strokes"),
-        ("phantom", "strokes"),
-        ("doubtful", "strokes"),
-        ("final states right", "films"),
-    ):
-        print(f"{part}: {counts[part]} of {counts[whole]} {whole} ({counts[part] / counts[whole]:.2%})")
+    rows = [(what, share(counts[part], counts[whole])) for what, (part, whole) in FIGURES.items()]
+    print_table(("What", "Result"), rows)
 
 
 if __name__ == "__main__":

@@ -27,10 +27,10 @@ def ring(picture, at_mm, ink, label=""):
 def with_sightings(view, scene):
     hidden = cv2.resize(scene.clearance_mm, (VIEW_PX, VIEW_PX), interpolation=cv2.INTER_NEAREST) == 0
     picture = np.where(hidden[..., None], view // 2 + np.uint8((120, 60, 0)), view)
-    for at_mm, logs, sureness in zip(
-        scene.sightings.at_mm, scene.sightings.kind_logs, scene.sightings.sureness, strict=True
+    for at_mm, logs, confidence in zip(
+        scene.detections.at_mm, scene.detections.kind_logs, scene.detections.confidence, strict=True
     ):
-        if sureness > 0.3:
+        if confidence > 0.3:
             ring(picture, at_mm, INKS[logs.argmax()])
     return picture
 

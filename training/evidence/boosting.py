@@ -10,7 +10,7 @@ from carromcam.vision.evidence.trees import Features, table
 
 DEPTH = 4
 TREES = {"piece": 220, "kind": 80, "unseen": 160, "flick": 160, "stroke": 260, "contact": 120, "drop": 220, "jump": 160}
-# Where the sense of a measure is plain, the trees must follow it. That holds on boards unlike any that was drawn.
+# The chance must rise, or fall, with these features. That keeps the trees sensible on boards unlike any that was drawn.
 RISING = {
     "piece": (
         "sureness",
@@ -46,6 +46,7 @@ FALLING = {
 
 
 def fit(name: str, examples: Sequence[tuple[Features, bool]], seed: int) -> dict[str, Numbers]:
+    """Fit the model of this name. Returns its arrays, under their names in the weights file."""
     rows, answers = zip(*examples, strict=True)
     names = sorted({key for row in rows for key in row})
     model = HistGradientBoostingClassifier(

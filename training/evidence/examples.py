@@ -1,4 +1,4 @@
-"""What the models learn from one film: each measurement, with the answer that the film's truth gives."""
+"""Makes the models' examples from one film: each measurement, with the answer that the film's truth gives."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +25,7 @@ from carromcam.vision.evidence.scheduler import EpisodeScheduler, Spell
 from carromcam.vision.evidence.trees import Features
 from carromcam.vision.geometry import POCKET_NAMES
 from carromcam.vision.observation import Observation
-from carromcam.vision.observing.flat_view import FAINTEST
+from carromcam.vision.observing.flat_view import LEAST_CONFIDENCE
 from simulator.draw.randomness import Rng
 from simulator.observed import observations_of
 from simulator.play.script import Script
@@ -35,7 +35,7 @@ Json = dict[str, Any]
 Example = tuple[Features, bool]
 Examples = dict[str, list[Example]]  # By the model's name.
 
-TELLINGS_S = (0.0, 4.0)  # The first and the last that the product makes.
+DELAYS_S = (0.0, 4.0)  # The first and the last of the product's delays.
 SAME_PLACE_MM = 14.0
 
 
@@ -44,47 +44,54 @@ class MeasuredSpell(NamedTuple):
 
     spell: Spell
     starts: list[MeasuredFlicks]
-    outcome: Callable[[int], MeasuredOutcome]  # For one of the starts. It holds only until the next telling.
+    outcome: Callable[[int], MeasuredOutcome]  # For one of the starts. It holds only until the next spell is measured.
     final: bool
 
 
 def examples_in(folder: Path, script: Script) -> Examples:
+    """The examples in a script's film, which is rendered into the folder if it is not there."""
     use_one_thread()
     video, examples = trial_film(folder, script), defaultdict[str, list[Example]](list)
     truth = truth_of(video)
     observations, rng = observations_of(video), np.random.default_rng(script.seed)
-    for telling in tellings(less_sure(rng, observations) if rng.random() < 0.4 else observations):
-        add_examples(examples, telling, truth)
+    for measured in measured_spells(less_confident(rng, observations) if rng.random() < 0.4 else observations):
+        add_examples(examples, measured, truth)
     return examples
 
 
-def less_sure(rng: Rng, observations: Iterable[Observation]) -> Iterator[Observation]:
-    """The net learnt on drawn boards. On a real one it can be far less sure of a colour, above all on artwork."""
+def less_confident(rng: Rng, observations: Iterable[Observation]) -> Iterator[Observation]:
+    """The observations, with the confidence in one kind lowered.
+
+    The net learnt on drawn boards. On a real one it can be far less confident of a colour, above all on artwork.
+    """
     kind, everywhere, on_artwork = rng.choice([WHITE, WHITE, BLACK, QUEEN]), rng.uniform(0.7, 1), rng.uniform(0.05, 0.5)
     was = scene = None
-    for seen in observations:
-        if seen.scene and seen.scene is not was:
-            was, found = seen.scene, seen.scene.sightings
-            share = everywhere * np.interp(np.hypot(*found.at_mm.T), (50, 90), (on_artwork, 1))
-            sureness = found.sureness * np.where(found.kind_logs.argmax(axis=1) == kind, share, 1)
-            scene = replace(was, sightings=replace(found, sureness=sureness).where(sureness > FAINTEST))
-        yield replace(seen, scene=seen.scene and scene)
+    for observation in observations:
+        if observation.scene and observation.scene is not was:
+            was, detections = observation.scene, observation.scene.detections
+            share = everywhere * np.interp(np.hypot(*detections.at_mm.T), (50, 90), (on_artwork, 1))
+            confidence = detections.confidence * np.where(detections.kind_logs.argmax(axis=1) == kind, share, 1)
+            scene = replace(
+                was, detections=replace(detections, confidence=confidence).where(confidence > LEAST_CONFIDENCE)
+            )
+        yield replace(observation, scene=observation.scene and scene)
 
 
-def tellings(observations: Iterable[Observation]) -> Iterator[MeasuredSpell]:
-    follower = EpisodeScheduler(tellings_s=TELLINGS_S)
+def measured_spells(observations: Iterable[Observation]) -> Iterator[MeasuredSpell]:
+    """Yield each spell of sliding, measured after each of the delays."""
+    scheduler = EpisodeScheduler(delays_s=DELAYS_S)
 
     def outcome(spell: Spell, start: int) -> MeasuredOutcome:
-        return measure_outcome(spell[start], follower.tracker, follower.picture_before(spell[start].start_s))
+        return measure_outcome(spell[start], scheduler.tracker, scheduler.picture_before(spell[start].start_s))
 
-    for seen in [*observations, None]:
-        for spell in follower.update(seen) if seen else follower.finish():
-            starts = [measure_flicks(movement, follower.tracker) for movement in spell]
-            yield MeasuredSpell(spell, starts, cache(partial(outcome, spell)), not follower.will_tell(spell))
+    for observation in [*observations, None]:
+        for spell in scheduler.update(observation) if observation else scheduler.finish():
+            starts = [measure_flicks(movement, scheduler.tracker) for movement in spell]
+            yield MeasuredSpell(spell, starts, cache(partial(outcome, spell)), not scheduler.will_measure_again(spell))
 
 
-def add_examples(examples: Examples, telling: MeasuredSpell, truth: Json) -> None:
-    spell, starts = telling.spell, telling.starts
+def add_examples(examples: Examples, measured: MeasuredSpell, truth: Json) -> None:
+    spell, starts = measured.spell, measured.starts
     stroke = next(
         (it for it in _flicks(truth) if spell[0].flick_s - 0.6 < it["time"] < spell[-1].sliding_s + 0.05), None
     )
@@ -94,8 +101,8 @@ def add_examples(examples: Examples, telling: MeasuredSpell, truth: Json) -> Non
             return
         examples["flick"] += ((row, False) for start in starts for row in start.rows)
         examples["stroke"].append((max((row for start in starts for row in start.rows), key=_like_a_flick), False))
-        if telling.final and spell[0].number % 5 == 0:
-            _add_bed(examples, telling.outcome(0).before, truth, spell[0].flick_s - 0.1, None)
+        if measured.final and spell[0].number % 5 == 0:
+            _add_bed(examples, measured.outcome(0).before, truth, spell[0].flick_s - 0.1, None)
     elif stroke["seat"]:
         best = min(range(len(spell)), key=lambda index: abs(spell[index].flick_s - stroke["time"]))
         true = starts[best].rows[list(Seat).index(stroke["seat"])]
@@ -103,16 +110,19 @@ def add_examples(examples: Examples, telling: MeasuredSpell, truth: Json) -> Non
         examples["stroke"].append((true, True))
         examples["contact"].append((true, stroke["contact"]))
         if "pocketed" in stroke:
-            _add_outcome(examples, telling.outcome(best), stroke, truth, final=telling.final)
+            _add_outcome(examples, measured.outcome(best), stroke, truth, final=measured.final)
 
 
 def _like_a_flick(row: Features) -> float:
-    """Stands in for the model `flick`, which is not fitted yet."""
+    """A rough score of how like a flick a row is. It stands in for the model `flick`, which is not fitted yet."""
     return row.get("set_striker", 0) + ("traced_hand_mm" in row) / 2 - float(row["hand_at_start_mm"]) / 150
 
 
 def _flicks(truth: Json) -> Iterator[Json]:
-    """A practice flick looks like a stroke, and only the decoder can tell. Who warms up is not recorded."""
+    """Yield the true strokes, and the practice flicks too: they look the same, and only the decoder can tell.
+
+    Who warms up is not recorded.
+    """
     yield from truth["strokes"]
     for time_s in (time_s for time_s, what in truth["notes"] if what == "practice flick"):
         stroke = next((stroke for stroke in truth["strokes"] if stroke["time"] > time_s), None)
@@ -132,7 +142,7 @@ def _add_outcome(examples: Examples, outcome: MeasuredOutcome, stroke: Json, tru
 
 
 def _add_bed(examples: Examples, bed: MeasuredBed, truth: Json, time_s: float, stroke: Json | None) -> None:
-    """`stroke` is the one that has just ended, if any."""
+    """Add the examples in one measured bed. `stroke` is the one that has just ended, if any."""
     lying = [rest for rest in truth["rests"] if rest[3] <= time_s <= rest[4]]
     if stroke and "striker" not in stroke["pocketed"] + stroke["jumped"]:
         # It may be picked up as soon as it stops, or before.

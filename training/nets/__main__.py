@@ -15,7 +15,7 @@ import torch
 from carromcam.vision.detection.nets import SET_NET, WEIGHTS
 from training.nets.loop import VALIDATION_SEED, VALIDATION_STILLS, train
 from training.nets.models import DESIGNS
-from training.nets.sets import draw_set_lessons, train_set_net
+from training.nets.set_net import draw_set_examples, train_set_net
 from training.nets.trainer import Trainer, export
 
 
@@ -42,21 +42,21 @@ def main() -> None:
     torch.backends.cudnn.benchmark = True
     names = [name for name in args.nets if name != SET_NET]
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    drawers = ProcessPoolExecutor(workers, get_context("spawn"), initializer=cv2.setNumThreads, initargs=(0,))
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=cv2.setNumThreads, initargs=(0,))
     try:
         if args.minutes and names:
-            pupils = [Trainer(name, args.folder, device) for name in names]
-            train(pupils, drawers, args.seed, 60 * args.minutes, args.stills, device, args.warm)
+            trainers = [Trainer(name, args.folder, device) for name in names]
+            train(trainers, pool, args.seed, 60 * args.minutes, args.stills, device, args.warm)
         for name in names:
             export(name, args.folder, WEIGHTS / f"{name}.onnx")
         if SET_NET in args.nets:  # Last, as it learns from the photo net that was just exported.
-            lessons, held_out = (
-                list(chain(*drawers.map(partial(draw_set_lessons, seed), range(count))))
+            examples, held_out = (
+                list(chain(*pool.map(partial(draw_set_examples, seed), range(count))))
                 for seed, count in ((args.seed, args.stills), (VALIDATION_SEED, VALIDATION_STILLS))
             )
-            train_set_net(np.random.default_rng(args.seed), lessons, held_out, WEIGHTS / f"{SET_NET}.onnx")
+            train_set_net(np.random.default_rng(args.seed), examples, held_out, WEIGHTS / f"{SET_NET}.onnx")
     finally:
-        drawers.shutdown(cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Modul
 
 
 class Residual(nn.Module):
+    """A convolution whose result is added to its input."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.branch = nn.Sequential(nn.Conv2d(width, width, 3, 1, 1, bias=False), nn.BatchNorm2d(width))
@@ -27,7 +29,7 @@ class Residual(nn.Module):
 
 
 class Pyramid(nn.Module):
-    """Halves the picture level by level for context, then adds each level back into the one before.
+    """A feature pyramid: it halves the picture level by level, then adds each level back into the one before.
 
     It answers at the scale of the level numbered `finest`.
     """

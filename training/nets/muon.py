@@ -8,7 +8,7 @@ WEIGHT_DECAY = 0.03
 
 
 class Muon(torch.optim.Optimizer):
-    """Momentum, with each layer's step made orthogonal so that it learns in every direction at one pace."""
+    """An optimiser with momentum that makes each layer's step orthogonal, so it learns evenly in all directions."""
 
     def __init__(self, kernels: list[Tensor], rate: Tensor) -> None:
         super().__init__(kernels, {"lr": rate})
@@ -25,7 +25,7 @@ class Muon(torch.optim.Optimizer):
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """Newton-Schulz iteration."""
+    """The nearest orthogonal matrix, roughly, by Newton-Schulz iteration."""
     matrix = matrix / (matrix.norm() + 1e-8)
     for _ in range(5):
         gram = matrix @ matrix.T

@@ -13,7 +13,7 @@ KERNEL_NORM = 2.5  # Muon's steps are of one size, so this sets how soon the sta
 
 
 class Block(nn.Module):
-    """Its parts are named as in the published weights."""
+    """ResNet's basic block. Its parts are named as in the published weights."""
 
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()

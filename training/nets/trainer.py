@@ -20,7 +20,7 @@ MUON_RATE, ADAM_RATE = 0.006, 0.002
 
 
 class Trainer:
-    """It goes on from its checkpoint, if there is one."""
+    """One net in training, with its optimisers. It goes on from its checkpoint, if there is one."""
 
     def __init__(self, name: str, folder: Path, device: str) -> None:
         self.name, self._checkpoint, self._gpu = name, folder / f"{name}.pt", device == "cuda"
@@ -37,8 +37,8 @@ class Trainer:
     def start_from_shipped(self, batch: Batch) -> None:
         load_exported(self._net, WEIGHTS / f"{self.name}.onnx", batch[0])
 
-    def set_pace(self, share: float) -> None:
-        """A share of the full learning rate."""
+    def set_rate_share(self, share: float) -> None:
+        """Set the learning rate to this share of the full one."""
         for rate, full in zip(self._rates, (MUON_RATE, ADAM_RATE), strict=True):
             rate.fill_(share * full)
 

@@ -13,7 +13,10 @@ KERNEL_NORM = 2.0  # About what training leaves, so that the usual learning rate
 
 
 def load_exported(net: nn.Module, path: Path, inputs: Tensor) -> None:
-    """The export folded each batch norm into its convolution. They are parted again by what `inputs` make of them."""
+    """Load an exported net's weights into its layers.
+
+    The export folded each batch norm into its convolution. They are parted again by what `inputs` make of them.
+    """
     graph = onnx.load(path).graph
     arrays = {tensor.name.removesuffix(".half"): onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
     convs = (node.input[1:] for node in graph.node if node.op_type == "Conv")

@@ -1,4 +1,4 @@
-"""The straight edges along each side of a board: the cushion's foot, and the frame's inner and outer top.
+"""Finds the straight edges along each side of a board: the cushion's foot, and the frame's inner and outer top.
 
 Each runs square to the board, which places a hidden corner where no print can be seen. The innermost is where the bed
 ends, which tells the board's size.
@@ -17,7 +17,7 @@ DEPTHS_MM = np.arange(310, 440, 2.0)
 PX_PER_MM = 0.4
 SLOPES = np.linspace(-0.16, 0.16, 65)
 STANDS_OUT = 2.0  # How much stronger the best slope must be than the usual one.
-PLAIN_EDGE = 0.4  # Of the strength of a side's clearest.
+CLEAR_EDGE = 0.4  # An edge counts from this share of the strength of its side's strongest.
 _SIZE_PX = int(2 * (DEPTHS_MM[-1] + 60) * PX_PER_MM)
 _VIEW = square_view(_SIZE_PX, PX_PER_MM)
 _LINES_MM = np.stack(np.broadcast_arrays(ALONG_MM, DEPTHS_MM[:, None] + SLOPES[:, None, None] * ALONG_MM), axis=-1)
@@ -25,7 +25,7 @@ _LINES_PX = (_LINES_MM.reshape(-1, len(ALONG_MM), 2) * PX_PER_MM + _VIEW[0, 2]).
 
 
 def cushion_edges_mm(picture: Picture, pose: Homography) -> Coordinates:
-    """The two ends, (n, 2, 2), of the innermost plain edge on each side that has one, in a rough pose's mm."""
+    """The two ends, (n, 2, 2), of the innermost clear edge on each side that has one, in a rough pose's mm."""
     view = cv2.GaussianBlur(flatten(picture, pose, _VIEW, (_SIZE_PX, _SIZE_PX)), (0, 0), 0.7)
     # Where the picture ends is a straight edge too.
     inside = flatten(np.full(picture.shape[:2], 255, np.uint8), pose, _VIEW, (_SIZE_PX, _SIZE_PX)) == 255
@@ -39,6 +39,6 @@ def cushion_edges_mm(picture: Picture, pose: Homography) -> Coordinates:
         best = int(by_slope.argmax())
         if 0 < best < len(SLOPES) - 1 and by_slope[best] > STANDS_OUT * np.median(by_slope):
             across = strength[best]
-            peaks = (across >= PLAIN_EDGE * across.max()) & (across >= np.append(across[1:], 0))
+            peaks = (across >= CLEAR_EDGE * across.max()) & (across >= np.append(across[1:], 0))
             edges.append(_LINES_MM[best, peaks.argmax(), [0, -1]] @ facing)
     return np.array(edges).reshape(-1, 2, 2)

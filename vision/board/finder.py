@@ -1,4 +1,4 @@
-"""Finding the board in a picture, with no markers and no clicks.
+"""Finds the board in a picture, with no markers and no clicks.
 
 The board net looks at the whole picture, small, and says of each cell where on a board it lies. It reads that from the
 printed lines as much as from the pockets, so any part of the bed gives a pose. The board is flattened and shown to the
@@ -14,7 +14,7 @@ from carromcam.hardware.frame import Picture
 from carromcam.vision.arrays import Homography, Mask, NetMaps, Points
 from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.board.cushions import cushion_edges_mm
-from carromcam.vision.board.layout import corner_sureness, marks
+from carromcam.vision.board.layout import corner_confidence, marks
 from carromcam.vision.board.printed_lines import pockets_by_lines
 from carromcam.vision.board.rough_pose import PlacedPixels, fitted_pose, starting_poses
 from carromcam.vision.board.symmetry import pockets_by_symmetry
@@ -22,15 +22,15 @@ from carromcam.vision.detection.detections import read_detections
 from carromcam.vision.detection.nets import (
     BOARD_CELL_PX,
     BOARD_NET,
+    BOARD_VIEW,
+    BOARD_VIEW_PX,
     CELL_PX,
-    LOOK,
-    LOOK_PX,
     BoardMap,
     Net,
     PieceMap,
+    averaged_view_maps,
     board_maps,
     chance,
-    steady_view_maps,
     view_maps,
 )
 from carromcam.vision.geometry import (
@@ -48,60 +48,66 @@ from carromcam.vision.geometry import (
 SMALLEST_BOARD_PX = 200
 SMALLEST_SEEN_PX = 64  # The net knows no smaller board.
 LARGEST_SEARCH_PX = 1300
-AGREES_MM = 16.0  # A cell this near its place under a pose speaks for that pose.
-SURE = 0.6  # A pose that this share of a bed speaks for ends the search.
-ENOUGH = 0.3  # Lower finds boards that are mostly hidden, and boards where there are none.
+AGREES_MM = 16.0  # A cell this near its place under a pose supports that pose.
+CERTAIN_SUPPORT = 0.6  # A pose that this share of a bed supports ends the search.
+LEAST_SUPPORT = 0.3  # Lower finds boards that are mostly hidden, and boards where there are none.
 OTHER_SIZES = (0.86, 0.93, 1.08)
-FEWEST_MARKS = 1.0  # About two plain pockets or base circles.
+FEWEST_MARKS = 1.0  # About two clear pockets or base circles.
 NOT_FOUND = "No carrom board found: most of its bed must be in view."
 
 
 class NoBoardError(Exception):
-    """The picture shows no carrom board, or the pockets that were given cannot be one's."""
+    """The error for a picture that shows no carrom board, or for given pockets that cannot be a board's."""
 
 
 def pose_from_given(pockets_px: Points, picture: Picture) -> Homography:
     """The pose for four pockets that a person gave, in any order."""
     height, width = picture.shape[:2]
-    ring = clockwise(pockets_px)
-    if not (np.abs(ring / (width, height) - 0.5) < 0.75).all():
+    corners_px = clockwise(pockets_px)
+    if not (np.abs(corners_px / (width, height) - 0.5) < 0.75).all():
         raise NoBoardError(f"The pockets given lie outside the picture, which is {width} by {height} pixels.")
-    if not _is_square_in_perspective(ring):
+    if not _is_square_in_perspective(corners_px):
         raise NoBoardError("The pockets given are not the four corners of a board. Give the centre of each pocket.")
-    return pose_from_pockets(ring)
+    return pose_from_pockets(corners_px)
 
 
 def require_marks(maps: NetMaps) -> None:
-    """To the board net, any framed square with coins on it can be a bed. A carrom board has pockets or base circles."""
-    circles = np.sort(marks(maps, PieceMap.CIRCLE_HEAT, 0.1).sureness)[-8:]
+    """Raise NoBoardError unless the piece net's maps show pockets or base circles.
+
+    To the board net, any framed square with coins on it can be a bed.
+    """
+    circles = np.sort(marks(maps, PieceMap.CIRCLE_HEAT, 0.1).confidence)[-8:]
     if _pockets_seen(maps) + (circles**2).sum() < FEWEST_MARKS:
         raise NoBoardError(NOT_FOUND)
 
 
 def _pockets_seen(maps: NetMaps) -> float:
-    return float((corner_sureness(marks(maps, PieceMap.POCKET_HEAT, 0.1)) ** 2).sum())
+    """About how many corners show a pocket: the sum of their squared confidences."""
+    return float((corner_confidence(marks(maps, PieceMap.POCKET_HEAT, 0.1)) ** 2).sum())
 
 
-def _is_square_in_perspective(ring: Points) -> bool:
-    sides = np.hypot(*(ring - np.roll(ring, 1, axis=0)).T)
+def _is_square_in_perspective(corners_px: Points) -> bool:
+    sides = np.hypot(*(corners_px - np.roll(corners_px, 1, axis=0)).T)
     if not np.isfinite(sides).all() or sides.min() < max(8, sides.max() / 5):
         return False
-    corners = ring.astype(np.float32)
+    corners = corners_px.astype(np.float32)
     return bool(cv2.isContourConvex(corners) and cv2.contourArea(corners) > 0.25 * sides.mean() ** 2)
 
 
 class BoardFinder:
+    """A finder of the board's pose in a picture."""
+
     def __init__(self, piece_net: Net) -> None:
         self._net, self._piece_net = Net(BOARD_NET), piece_net
 
     def find(self, picture: Picture) -> Homography:
         """The pose of the most convincing board in a BGR picture."""
-        best, best_score = None, ENOUGH
+        best, best_support = None, LEAST_SUPPORT
         for proposal in self._proposals(picture):
-            pose, score = self._settle(picture, proposal)
-            if score > best_score:
-                best, best_score = pose, score
-            if score > SURE:
+            pose, support = self._settle(picture, proposal)
+            if support > best_support:
+                best, best_support = pose, support
+            if support > CERTAIN_SUPPORT:
                 break
         if best is None:
             raise NoBoardError(NOT_FOUND)
@@ -110,13 +116,13 @@ class BoardFinder:
             rough, best = best, self._sharpen(picture, self._resized(picture, best))
             if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 4:
                 break
-        require_marks(steady_view_maps(self._piece_net, flatten(picture, best)))
+        require_marks(averaged_view_maps(self._piece_net, flatten(picture, best)))
         return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
 
     def _proposals(self, picture: Picture) -> Iterator[Homography]:
-        """Rough poses, large boards first."""
+        """Yield rough poses, large boards first."""
         height, width = picture.shape[:2]
-        factor = min(0.85 * LOOK_PX / min(height, width), 1.8 * LOOK_PX / max(height, width))
+        factor = min(0.85 * BOARD_VIEW_PX / min(height, width), 1.8 * BOARD_VIEW_PX / max(height, width))
         while min(height, width) * min(factor, 1) > 32 and max(height, width) * factor < LARGEST_SEARCH_PX:
             wide, tall = (int(side * factor + 31) // 32 * 32 for side in (width, height))
             maps = board_maps(self._net, flatten(picture, IDENTITY, zoom(factor), (wide, tall)))
@@ -130,28 +136,31 @@ class BoardFinder:
             factor *= 2
 
     def _settle(self, picture: Picture, pose: Homography) -> tuple[Homography, float]:
-        """The pose after a few looks at the flattened board, and the share of a whole bed that speaks for it."""
-        score = 0.0
+        """Improve a pose by showing the net the flattened board. Also returns the share of a bed that supports it."""
+        support = 0.0
         for _ in range(3):
-            look = flatten(picture, pose, LOOK, (LOOK_PX, LOOK_PX))
-            turns = (np.rot90(board_maps(self._net, np.rot90(look, turn)), -turn, (1, 2)) for turn in range(4))
+            board_view = flatten(picture, pose, BOARD_VIEW, (BOARD_VIEW_PX, BOARD_VIEW_PX))
+            turns = (np.rot90(board_maps(self._net, np.rot90(board_view, turn)), -turn, (1, 2)) for turn in range(4))
             maps = np.mean(list(turns), axis=0)
             cells = maps[BoardMap.BED] > 0
             if np.count_nonzero(cells) < 40:
                 return pose, 0.0
             places = _places(maps, cells)
-            seen = fitted_pose(places, LOOK)
-            pose = pose @ np.linalg.inv(LOOK) @ seen
+            fitted = fitted_pose(places, BOARD_VIEW)
+            pose = pose @ np.linalg.inv(BOARD_VIEW) @ fitted
             if not _is_square_in_perspective(project(pose, POCKETS_MM)):
                 return pose, 0.0
-            bed_cells = cv2.contourArea(project(seen, POCKETS_MM * 1.06).astype(np.float32)) / BOARD_CELL_PX**2
-            score = float(chance(maps[BoardMap.BED][cells]) @ (places.errors_mm(seen) < AGREES_MM)) / bed_cells
-            if np.abs(project(np.linalg.inv(LOOK) @ seen, POCKETS_MM) - POCKETS_MM).max() < 12:
+            bed_cells = cv2.contourArea(project(fitted, POCKETS_MM * 1.06).astype(np.float32)) / BOARD_CELL_PX**2
+            support = float(chance(maps[BoardMap.BED][cells]) @ (places.errors_mm(fitted) < AGREES_MM)) / bed_cells
+            if np.abs(project(np.linalg.inv(BOARD_VIEW) @ fitted, POCKETS_MM) - POCKETS_MM).max() < 12:
                 break
-        return pose, score
+        return pose, support
 
     def _resized(self, picture: Picture, pose: Homography) -> Homography:
-        """A pale frame can pass for more bed. The piece net knows a pocket only near a corner, so try other sizes."""
+        """The pose at the size that shows the most pockets.
+
+        A pale frame can pass for more bed, and the piece net knows a pocket only near a corner.
+        """
 
         def pockets_seen(pose: Homography) -> float:
             return _pockets_seen(view_maps(self._piece_net, flatten(picture, pose)))
@@ -163,12 +172,15 @@ class BoardFinder:
         return best
 
     def _sharpen(self, picture: Picture, pose: Homography) -> Homography:
+        """Make a pose exact by the printed lines, the cushions, the pockets and the base circles."""
         view = flatten(picture, pose)
-        maps = steady_view_maps(self._piece_net, view)
-        in_look = chance(board_maps(self._net, flatten(picture, pose, LOOK, (LOOK_PX, LOOK_PX)))[BoardMap.BED])
-        to_cells = zoom(1 / CELL_PX) @ VIEW @ np.linalg.inv(zoom(1 / BOARD_CELL_PX) @ LOOK)
-        bed = cv2.warpPerspective(in_look, to_cells, maps.shape[1:]) > 0.6
-        clear = cv2.dilate(maps[PieceMap.COVER], np.ones((3, 3), np.uint8)) < 0
+        maps = averaged_view_maps(self._piece_net, view)
+        in_board_view = chance(
+            board_maps(self._net, flatten(picture, pose, BOARD_VIEW, (BOARD_VIEW_PX, BOARD_VIEW_PX)))[BoardMap.BED]
+        )
+        to_cells = zoom(1 / CELL_PX) @ VIEW @ np.linalg.inv(zoom(1 / BOARD_CELL_PX) @ BOARD_VIEW)
+        bed = cv2.warpPerspective(in_board_view, to_cells, maps.shape[1:]) > 0.6
+        clear = cv2.dilate(maps[PieceMap.OCCLUSION], np.ones((3, 3), np.uint8)) < 0
         bare = bed & clear & (read_detections(maps, 0.3).clearance_map_mm(1.5) > 0)
         circles, pockets = marks(maps, PieceMap.CIRCLE_HEAT, 0.25), marks(maps, PieceMap.POCKET_HEAT, 0.12)
         by_lines_mm, edges_mm = pockets_by_lines(view, bare), cushion_edges_mm(picture, pose)
@@ -177,7 +189,7 @@ class BoardFinder:
 
 
 def _beds(maps: NetMaps) -> Iterator[Mask]:
-    """The cells of each of the largest patches of bed. An arm across a bed does not make it two."""
+    """Yield a mask for each of the largest patches of bed. An arm across a bed does not make it two."""
     bed = maps[BoardMap.BED] > -1
     labels = cv2.connectedComponents(cv2.dilate(bed.view(np.uint8), np.ones((3, 3), np.uint8)))[1] * bed
     sizes = np.bincount(labels.ravel())[1:]
@@ -185,10 +197,11 @@ def _beds(maps: NetMaps) -> Iterator[Mask]:
 
 
 def _places(maps: NetMaps, cells: Mask) -> PlacedPixels:
+    """The board net's answer for these cells: where on the board each lies."""
     rows, columns = np.nonzero(cells)
-    said = maps[:, rows, columns].astype(float)
+    answers = maps[:, rows, columns].astype(float)
     return PlacedPixels(
         project(zoom(BOARD_CELL_PX), np.stack([columns, rows], axis=1)),
-        said[[BoardMap.OUT, BoardMap.ALONG]].T * POCKET_MM,
-        np.exp(said[BoardMap.ERROR]) * POCKET_MM / chance(said[BoardMap.BED]),
+        answers[[BoardMap.OUT, BoardMap.ALONG]].T * POCKET_MM,
+        np.exp(answers[BoardMap.ERROR]) * POCKET_MM / chance(answers[BoardMap.BED]),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from carromcam.vision.arrays import Homography
 from carromcam.vision.board.camera_position import CameraPosition
-from carromcam.vision.board.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Marks, corner_sureness
+from carromcam.vision.board.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Marks, corner_confidence
 from carromcam.vision.detection.occlusion import Occlusion
 from carromcam.vision.geometry import POCKET_MM, POCKET_NAMES, POCKETS_MM, clockwise, project
 
@@ -18,58 +18,65 @@ _POCKET_POINTS_MM = (
 
 
 class HiddenReason(StrEnum):
-    """Why a pocket is out of view, as it is said."""
+    """A reason why a pocket is out of view, in the words that a notice uses."""
 
     OUTSIDE = "outside the picture"
     BEHIND_FRAME = "behind the frame"
-    COVERED = "covered"
+    OCCLUDED = "covered"
 
 
 ADVICE = {
     HiddenReason.OUTSIDE: "move or turn the camera until the whole wooden frame is in the picture",
     HiddenReason.BEHIND_FRAME: "a higher camera sees more of what drops there",
-    HiddenReason.COVERED: "take away what is in the way, or move the camera",
+    HiddenReason.OCCLUDED: "take away what is in the way, or move the camera",
 }
 
 
 def pockets_out_of_view(
     pose: Homography, picture_shape: tuple[int, ...], covered: Collection[str] = ()
 ) -> dict[str, HiddenReason]:
-    """By the pose's own names for them, in the order of POCKET_NAMES."""
-    reasons = dict.fromkeys(covered, HiddenReason.COVERED) | dict.fromkeys(
+    """Each pocket that cannot be seen, with the reason. They have the pose's names, in the order of POCKET_NAMES."""
+    reasons = dict.fromkeys(covered, HiddenReason.OCCLUDED) | dict.fromkeys(
         _behind_frame(pose), HiddenReason.BEHIND_FRAME
     )
     reasons |= dict.fromkeys(pockets_outside(pose, picture_shape), HiddenReason.OUTSIDE)
     return {name: reasons[name] for name in POCKET_NAMES if name in reasons}
 
 
-def covered_pockets(cover: Occlusion) -> frozenset[str]:
-    return frozenset(name for name, at in zip(POCKET_NAMES, POCKETS_MM, strict=True) if not cover.clearance_mm(at))
+def occluded_pockets(occlusion: Occlusion) -> frozenset[str]:
+    """The pockets that a hand or a thing lies over."""
+    return frozenset(name for name, at in zip(POCKET_NAMES, POCKETS_MM, strict=True) if not occlusion.clearance_mm(at))
 
 
-def unseen_pockets(seen: Marks) -> frozenset[str]:
-    """A board's pockets are of one size, so a dark thing far larger than the plainest of them only lies over one."""
-    alike = seen.radius_mm < 1.6 * seen.radius_mm[np.argsort(seen.sureness)[-1:]].sum()
-    corners = corner_sureness(seen._replace(sureness=seen.sureness * alike))
-    return frozenset(name for name, sureness in zip(POCKET_NAMES, corners, strict=True) if not sureness)
+def unseen_pockets(pockets: Marks) -> frozenset[str]:
+    """The pockets that the net did not detect.
+
+    A board's pockets are of one size, so a dark thing far larger than the clearest of them only lies over one.
+    """
+    alike = pockets.radius_mm < 1.6 * pockets.radius_mm[np.argsort(pockets.confidence)[-1:]].sum()
+    corners = corner_confidence(pockets._replace(confidence=pockets.confidence * alike))
+    return frozenset(name for name, confidence in zip(POCKET_NAMES, corners, strict=True) if not confidence)
 
 
 def _behind_frame(pose: Homography) -> list[str]:
-    """With a frame and pockets of regulation size. A tripod nearly always sees a part of each, which is enough."""
+    """The pockets that the frame mostly hides from the camera, if both are of regulation size.
+
+    A tripod nearly always sees a part of each, which is enough.
+    """
     on_frame_mm = CameraPosition.of(pose).under_mm(POCKETS_MM[:, None] + _POCKET_POINTS_MM, FRAME_HEIGHT_MM)
     hidden = (np.abs(on_frame_mm).max(axis=2) > POCKET_MM + POCKET_RADIUS_MM).mean(axis=1)
     return [name for name, share in zip(POCKET_NAMES, hidden, strict=True) if share > MOSTLY_HIDDEN]
 
 
 def pockets_outside(pose: Homography, picture_shape: tuple[int, ...], beyond_mm: float = 0.0) -> list[str]:
-    """Those whose centres, or the points this much further out along both axes, are not in the picture."""
+    """The pockets whose centres, or the points `beyond_mm` further out along both axes, are outside the picture."""
     corners_px = project(pose, POCKETS_MM * (1 + beyond_mm / POCKET_MM))
     outside = (corners_px < 0) | (corners_px > picture_shape[1::-1])
     return [name for name, out in zip(POCKET_NAMES, outside, strict=True) if out.any()]
 
 
 def as_displayed(hidden: Mapping[str, HiddenReason], pose: Homography) -> dict[str, HiddenReason]:
-    """Under the names that a person would give them, which differ from the pose's once the picture has turned."""
+    """Name the pockets as a person would. That differs from the pose's names once the picture has turned."""
     pockets_px = project(pose, POCKETS_MM)
     own = (POCKET_NAMES[int(np.hypot(*(pockets_px - at_px).T).argmin())] for at_px in clockwise(pockets_px))
     return {shown: hidden[name] for shown, name in zip(POCKET_NAMES, own, strict=True) if name in hidden}
@@ -82,5 +89,6 @@ def sight_warnings(hidden: Mapping[str, HiddenReason]) -> list[str]:
 
 
 def pockets_are(names: Sequence[str]) -> str:
+    """The start of a sentence about these pockets, such as "The top-left pocket is"."""
     *others, last = names
     return f"The {', '.join(others)} and {last} pockets are" if others else f"The {last} pocket is"

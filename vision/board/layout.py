@@ -1,4 +1,4 @@
-"""This board's own measurements. Many boards are smaller than regulation or printed otherwise."""
+"""Measures one board's pockets and base lines. Many boards are smaller than regulation, or printed otherwise."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
@@ -11,7 +11,7 @@ import numpy as np
 
 from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Seat
-from carromcam.vision.arrays import Coordinates, Grid, Homography, Mask, NetMaps, Numbers, Point, Points, Row, Table
+from carromcam.vision.arrays import Coordinates, Grid, Homography, Mask, Matrix, NetMaps, Numbers, Point, Points, Row
 from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.detection.nets import PieceMap, chance, peak_px, peaks
 from carromcam.vision.detection.occlusion import CELLS_MM
@@ -27,16 +27,16 @@ _ALONG = np.linspace(-0.85, 0.85, 35)  # Where a line is sampled, as shares of i
 
 
 class Marks(NamedTuple):
-    """Pockets, or base circles, as the net sees them."""
+    """The pockets, or the base circles, that the net has detected: a row for each."""
 
     at_mm: Points
     radius_mm: Row
-    sureness: Row
+    confidence: Row
 
 
 @dataclass(frozen=True)
 class BaseLine:
-    """One seat's pair of lines, in that seat's FACING."""
+    """One seat's pair of base lines, in that seat's FACING."""
 
     middle_mm: float  # From the centre to midway between the two lines, at their ends.
     half_gap_mm: float
@@ -51,6 +51,8 @@ class BaseLine:
 
 @dataclass(frozen=True)
 class Layout:
+    """One board's measurements, and where the camera is."""
+
     pocket_radius_mm: float
     base_lines: dict[Seat, BaseLine]
     centre_mm: Point
@@ -59,6 +61,7 @@ class Layout:
 
     @property
     def cushion_mm(self) -> float:
+        """The distance from the centre to a cushion."""
         return POCKET_MM + self.pocket_radius_mm
 
     @cached_property
@@ -68,34 +71,35 @@ class Layout:
         return np.asarray(off_pockets & (self.past_cushion_mm(CELLS_MM) < -8))
 
     def past_cushion_mm(self, at_mm: Coordinates) -> Numbers:
-        """How far beyond the nearest cushion points, (2,) or (n, 2), lie; negative on the bed."""
+        """How far each point lies beyond the nearest cushion; negative on the bed."""
         x, y = np.abs(at_mm[..., 0]), np.abs(at_mm[..., 1])
         along, out = np.minimum(x, y), np.maximum(x, y)
         return np.asarray(out - self.cushion_mm - self.bow_mm * (1 - (along / POCKET_MM) ** 2))
 
     def foot_mm(self, at_mm: Coordinates) -> Coordinates:
-        """Where pieces stand that are seen here. From a low camera the two are a centimetre apart."""
+        """Where pieces stand that appear at these points. From a low camera the two are a centimetre apart."""
         return self.camera.under_mm(at_mm, SEEN_HEIGHT_MM)
 
     def in_pocket(self, at_mm: Coordinates) -> Numbers:
-        """A coin can hang with its centre on the lip."""
+        """Whether a piece at each point is in a pocket. One with its centre on the lip may be hanging, so it is not."""
         from_pocket = np.abs(self.foot_mm(at_mm)) - POCKET_MM
         return np.asarray(
             (np.linalg.norm(from_pocket, axis=-1) < 0.8 * self.pocket_radius_mm) | (from_pocket > 0).all(-1)
         )
 
     def on_bed(self, at_mm: Coordinates) -> Numbers:
+        """Whether a piece at each point is inside the cushions, and in no pocket."""
         return np.asarray((self.past_cushion_mm(self.foot_mm(at_mm)) < 0) & ~self.in_pocket(at_mm))
 
 
 def nearest_pocket(at_mm: Point) -> tuple[int, float]:
-    """Its index in POCKETS_MM, and the distance to its centre."""
+    """The nearest pocket's index in POCKETS_MM, and the distance to its centre."""
     x, y = at_mm.tolist()
     return ((0, 1), (3, 2))[y > 0][x > 0], hypot(abs(x) - POCKET_MM, abs(y) - POCKET_MM)
 
 
 def measure_layout(view: Picture, maps: NetMaps, pose: Homography) -> Layout:
-    """From a flat view and the piece net's maps of it. Pieces and hands may be on the board."""
+    """Measure the board from a flat view and the piece net's maps of it. Pieces and hands may be on the board."""
     pockets, pocket_radii, _ = marks(maps, PieceMap.POCKET_HEAT, 0.1)
     real = np.hypot(*(np.abs(pockets) - POCKET_MM).T) < 20
     pocket_radius = float(np.median(pocket_radii[real])) if real.any() else POCKET_RADIUS_MM
@@ -133,19 +137,20 @@ def pooled_layout(layouts: Sequence[Layout]) -> Layout:
 
 
 def marks(maps: NetMaps, heat: PieceMap, least: float) -> Marks:
+    """The pockets or base circles, as `heat` chooses, that the maps show with at least this confidence."""
     rows, columns = peaks(maps[heat], least)
     centres = project(np.linalg.inv(VIEW), peak_px(maps[PieceMap.MARK_DX :], rows, columns))
     radii = np.exp(maps[PieceMap.MARK_RADIUS, rows, columns]) * 8 / VIEW_PX_PER_MM
     return Marks(centres, radii, chance(maps[heat, rows, columns]))
 
 
-def corner_sureness(pockets: Marks) -> Row:
-    """Of the surest of these near each corner, in the order of POCKETS_MM; 0 where there is none."""
+def corner_confidence(pockets: Marks) -> Row:
+    """The confidence of the best mark near each corner, in the order of POCKETS_MM; 0 where there is none."""
     near = np.linalg.norm(pockets.at_mm[:, None] - POCKETS_MM, axis=2) < 40
-    return np.asarray((near * pockets.sureness[:, None]).max(axis=0, initial=0))
+    return np.asarray((near * pockets.confidence[:, None]).max(axis=0, initial=0))
 
 
-def _base_line(ink: Grid, facing: Table, guess: BaseLine) -> BaseLine:
+def _base_line(ink: Grid, facing: Matrix, guess: BaseLine) -> BaseLine:
     """The pair of lines near the guess with the most ink along them; a median ignores whatever lies across."""
     slack_mm = 8 if guess.printed else 34
     depths = guess.middle_mm + np.arange(-64.0, 65)

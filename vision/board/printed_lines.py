@@ -31,7 +31,7 @@ def pockets_by_lines(view: Picture, bare: Mask) -> Points | None:
 
 
 def _aligned(levels: list[tuple[int, Layers]]) -> tuple[Points, float]:
-    """The pockets, and how well the print then agrees with itself, up to 1."""
+    """Align the print with itself, from coarse to fine. Returns the pockets, and the print's agreement, up to 1."""
     move, agreement = IDENTITY, 0.0
     for size_px, layers in levels:
         view = square_view(size_px, size_px / 2 / REACH_MM)
@@ -43,7 +43,7 @@ def _aligned(levels: list[tuple[int, Layers]]) -> tuple[Points, float]:
 
 
 def _ink(view: Picture, shown: SoftMask) -> Grid:
-    """Thin lines of any colour. Faint print, as on the far side, counts nearly as much as bold."""
+    """A map of thin lines of any colour. Faint print, as on the far side, counts nearly as much as bold."""
     smooth = cv2.GaussianBlur(view, (0, 0), 0.8)
     around = cv2.medianBlur(smooth, 11)
     change = cv2.absdiff(smooth, around).sum(axis=2, dtype=np.float32) / (around.sum(axis=2, dtype=np.float32) + 60)
@@ -67,12 +67,12 @@ def _step(ink: Grid, weight: Grid) -> tuple[Homography, float]:
     y, x = (((np.indices(ink.shape, np.float32) + 0.5) / len(ink) * 2) - 1).reshape(2, -1)
     outward = right * x + down * y
     slopes = np.stack([right * x - down * y, right * y, down * x, right, down, -outward * x, -outward * y])
-    seen, due = (layer.ravel() - layer.ravel() @ weight / (weight.sum() + 1) for layer in (ink, expected))
-    agreement = float(seen * weight @ due / np.sqrt((seen**2 @ weight) * (due**2 @ weight) + 1e-9))
-    weighted = slopes * (weight / (1 + (seen - due) ** 2 / (2 * (due**2 @ weight) / (weight.sum() + 1) + 1e-9)))
+    actual, target = (layer.ravel() - layer.ravel() @ weight / (weight.sum() + 1) for layer in (ink, expected))
+    agreement = float(actual * weight @ target / np.sqrt((actual**2 @ weight) * (target**2 @ weight) + 1e-9))
+    weighted = slopes * (weight / (1 + (actual - target) ** 2 / (2 * (target**2 @ weight) / (weight.sum() + 1) + 1e-9)))
     normal = weighted @ slopes.T
     a, b, c, d, e, f, g = np.linalg.solve(
-        normal + np.eye(7) * (1e-3 * normal.trace() / 7 + 1e-9), weighted @ (due - seen)
+        normal + np.eye(7) * (1e-3 * normal.trace() / 7 + 1e-9), weighted @ (target - actual)
     )
     to_mm = np.diag([REACH_MM, REACH_MM, 1])
     return to_mm @ np.array([[1 + a, b, d], [c, 1 - a, e], [f, g, 1]]) @ np.linalg.inv(to_mm), agreement

@@ -1,4 +1,7 @@
-"""The eight base circles are the same from every seat. That places a hidden pocket, and outvotes a false one."""
+"""Places the pockets by the board's symmetry: the eight base circles are the same from every seat.
+
+That places a hidden pocket, and outvotes a false one.
+"""
 
 import numpy as np
 
@@ -7,7 +10,7 @@ from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.board.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Marks
 from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, pose_from_pockets, project
 
-# How far off each is likely to be, if the net is sure of it. Print can be askew, so a plain pocket has the last word.
+# The likely error of each, if the net is confident of it. Print can be askew, so a clear pocket counts for most.
 CIRCLE_ERROR_MM, POCKET_ERROR_MM = 2.5, 0.8
 LINES_ERROR_MM, ROUGH_ERROR_MM = 2.5, 14.0
 EDGE_ERROR_MM = 2.5  # Of one end of a cushion against the other.
@@ -27,9 +30,9 @@ def pockets_by_symmetry(
     start = pose_from_pockets(start_mm)
     near, far = np.sort(np.abs(circles.at_mm), axis=1).T
     eighths = np.arctan2(*circles.at_mm.T) // (np.pi / 4)
-    circles = _surest(circles, eighths, (near > 120) & (far < 330) & (far - near < 110))
+    circles = _best_of_each(circles, eighths, (near > 120) & (far < 330) & (far - near < 110))
     apart_mm = np.linalg.norm(pockets.at_mm[:, None] - start_mm, axis=2)
-    pockets = _surest(pockets, apart_mm.argmin(axis=1), apart_mm.min(axis=1) < POCKET_REACH_MM)
+    pockets = _best_of_each(pockets, apart_mm.argmin(axis=1), apart_mm.min(axis=1) < POCKET_REACH_MM)
     which = np.linalg.norm(pockets.at_mm[:, None] - start_mm, axis=2).argmin(axis=1)
     across = np.arange(len(edges_mm)), np.abs(edges_mm[:, 0] - edges_mm[:, 1]).argmin(axis=1)
     outward = np.sign(edges_mm[:, 0][across])
@@ -38,14 +41,17 @@ def pockets_by_symmetry(
     hidden_mm = np.maximum(outward * camera.foot_mm[across[1]] - cushion_mm, 0) * FRAME_HEIGHT_MM / camera.height_mm
 
     def misfits(guess: Row) -> Row:
-        """In likely errors. The guess is the four pockets, the circles' place in every eighth, and the board's size."""
+        """How far a guess is from each measurement, as a multiple of that measurement's likely error.
+
+        The guess is the four pockets, the circles' place in every eighth, and the board's size.
+        """
         corners_mm = guess[:8].reshape(4, 2)
         to_board = np.linalg.inv(pose_from_pockets(corners_mm))
         folded = np.sort(np.abs(project(to_board, circles.at_mm)), axis=1)
         first_mm, last_mm = (project(to_board, edges_mm[:, end])[across] for end in range(2))
         parts = (
-            (folded - guess[8:10]) * circles.sureness[:, None] ** 3 / CIRCLE_ERROR_MM,
-            (corners_mm[which] - pockets.at_mm) * pockets.sureness[:, None] ** 2 / POCKET_ERROR_MM,
+            (folded - guess[8:10]) * circles.confidence[:, None] ** 3 / CIRCLE_ERROR_MM,
+            (corners_mm[which] - pockets.at_mm) * pockets.confidence[:, None] ** 2 / POCKET_ERROR_MM,
             (corners_mm - project(start, POCKETS_MM * guess[10])) / start_error_mm,
             (first_mm - last_mm) / EDGE_ERROR_MM,
             (outward * (first_mm + last_mm) / 2 + hidden_mm - cushion_mm) / (BED_END_ERROR_MM + 0.3 * hidden_mm),
@@ -61,8 +67,8 @@ def pockets_by_symmetry(
     return np.asarray(guess[:8].reshape(4, 2))
 
 
-def _surest(marks: Marks, groups: Row, possible: Chosen) -> Marks:
-    """Of those that are possible, the surest in each group."""
-    ranked = np.flatnonzero(possible)[np.argsort(-marks.sureness[possible])]
+def _best_of_each(marks: Marks, groups: Row, possible: Chosen) -> Marks:
+    """Of the marks that are possible, the most confident in each group."""
+    ranked = np.flatnonzero(possible)[np.argsort(-marks.confidence[possible])]
     chosen = ranked[np.unique(groups[ranked], return_index=True)[1]]
     return Marks(*(values[chosen] for values in marks))

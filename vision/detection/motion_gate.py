@@ -1,4 +1,7 @@
-"""Which parts of the board have changed since they were last looked at. This runs on every frame, so it is cheap."""
+"""Finds the parts of the board that have changed since the net last ran on them.
+
+This runs on every frame, so it is cheap.
+"""
 
 import cv2
 import numpy as np
@@ -18,35 +21,38 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class MotionGate:
-    def __init__(self, glance: Picture) -> None:
-        self._now = _cells(glance)
+    """A memory of each cell's brightness when the net last ran on it, to compare new thumbnails with."""
+
+    def __init__(self, thumbnail: Picture) -> None:
+        self._now = _cells(thumbnail)
         self._known = self._now.copy()
         self._slack = np.zeros_like(self._now)
         self._noise = 0.0
         self.looked(np.s_[:, :])
 
-    def compare(self, glance: Picture, shaken: bool = False) -> tuple[Mask, Mask]:
-        """Two maps of cells: those that differ at all, and those that differ by more than a shaken edge would."""
-        now = _cells(glance)
+    def compare(self, thumbnail: Picture, shaken: bool = False) -> tuple[Mask, Mask]:
+        """Two masks of cells: those that differ at all, and those that differ by more than a shaken edge would."""
+        now = _cells(thumbnail)
         # Flicker and a hunting exposure change everything by one factor.
-        gain = _middle(self._known[4::8, 4::8] / (now[4::8, 4::8] + np.float32(0.5)))
+        gain = _median(self._known[4::8, 4::8] / (now[4::8, 4::8] + np.float32(0.5)))
         self._now = now * np.float32(np.clip(gain, 0.1, 10))
         difference = cv2.absdiff(self._now, self._known)
-        self._noise += 0.1 * (_middle(difference[2::6, 2::6]) - self._noise)
+        self._noise += 0.1 * (_median(difference[2::6, 2::6]) - self._noise)
         least = max(LEAST_CHANGE * self._level, 5.5 * self._noise, 2.0)
         return difference > least, difference - self._slack * (2.5 if shaken else 1) > least
 
     def looked(self, cells: tuple[slice, slice]) -> None:
+        """Note that the net has run on these cells, so their present brightness is the one to compare with."""
         self._known[cells] = self._now[cells]
         self._slack = cv2.morphologyEx(self._known, cv2.MORPH_GRADIENT, _NEIGHBOURS) * np.float32(0.12)
-        self._level = _middle(self._known[16:-16:8, 16:-16:8])
+        self._level = _median(self._known[16:-16:8, 16:-16:8])
 
 
-def _cells(glance: Picture) -> Grid:
-    return cv2.resize(glance, (CELLS, CELLS), interpolation=cv2.INTER_AREA).astype(np.float32)
+def _cells(thumbnail: Picture) -> Grid:
+    return cv2.resize(thumbnail, (CELLS, CELLS), interpolation=cv2.INTER_AREA).astype(np.float32)
 
 
-def _middle(values: Numbers) -> float:
+def _median(values: Numbers) -> float:
     """The median, without NumPy's checks."""
     return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])
 
@@ -61,12 +67,12 @@ def changed_boxes(changed: Mask) -> list[tuple[int, int, int, int]]:
 
 
 def _cost(box: tuple[int, int, int, int]) -> int:
-    """In tiles: the box, a tile of context all round, and the price of a call."""
+    """The work of running the net on a box, in tiles: the box, a tile of context all round, and the price of a call."""
     return (box[2] - box[0] + 2) * (box[3] - box[1] + 2) + 6
 
 
 def _cheapest(tiles: SoftMask, box: tuple[int, int, int, int]) -> list[tuple[int, int, int, int]]:
-    """A slanting arm fills little of its box, and costs less in halves."""
+    """The box, or its parts if they cost less. A slanting arm fills little of its box."""
     x, y, width, height = cv2.boundingRect(tiles[box[1] : box[3], box[0] : box[2]])
     left, top = box[0] + x, box[1] + y
     whole = right, bottom = left + width, top + height
@@ -81,7 +87,10 @@ def _cheapest(tiles: SoftMask, box: tuple[int, int, int, int]) -> list[tuple[int
 
 
 class ColourGate:
-    """An orange striker can be just as bright as a tan bed. Colour is dear, so it is watched only during play."""
+    """A memory of each cell's colour in the last frame, to find changes that the brightness does not show.
+
+    An orange striker can be just as bright as a tan bed. Colour is costly, so it is compared only during play.
+    """
 
     def __init__(self) -> None:
         self._last: tuple[float, Picture] | None = None
@@ -96,5 +105,5 @@ class ColourGate:
             return np.zeros((CELLS, CELLS), bool)
         change = cv2.transform(cv2.absdiff(tints, last[1]), _BOTH)
         edges = cv2.transform(cv2.morphologyEx(tints, cv2.MORPH_GRADIENT, _NEIGHBOURS), _BOTH)
-        least = max(LEAST_CHANGE * cv2.mean(picture[16:-16:8, 16:-16:8])[1], 3 + 3 * _middle(change[2::6, 2::6]))
+        least = max(LEAST_CHANGE * cv2.mean(picture[16:-16:8, 16:-16:8])[1], 3 + 3 * _median(change[2::6, 2::6]))
         return np.asarray(change > edges * np.float32(0.25) + np.float32(least))

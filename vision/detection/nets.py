@@ -1,7 +1,7 @@
 """The nets: what goes in, what comes out, and running them. `training.nets` makes them.
 
 The board net answers for each cell of 8x8 pixels, and the piece net for each of 4x4; both are fully convolutional. The
-photo net is a larger piece net, too slow for video. The set net is described in `sets`.
+photo net is a larger piece net, too slow for video. The set net is described in `set_kinds`.
 """
 
 from enum import IntEnum
@@ -19,8 +19,10 @@ WEIGHTS = Path(__file__).resolve().parents[1] / "weights"
 BOARD_NET, PIECE_NET, PHOTO_NET, SET_NET = "board", "pieces", "photo", "set"
 CELL_PX = 4
 BOARD_CELL_PX = 8
-LOOK_PX = 256
-LOOK = square_view(LOOK_PX, 88 / POCKET_MM)  # How the board net is shown a board whose pose is roughly known.
+BOARD_VIEW_PX = 256
+BOARD_VIEW = square_view(
+    BOARD_VIEW_PX, 88 / POCKET_MM
+)  # How the board net is shown a board whose pose is roughly known.
 BED_LEVEL = 170.0  # Views are brightened or dimmed until the bed's strongest channel is about this.
 
 
@@ -32,7 +34,7 @@ class PieceMap(IntEnum):
     DY = 2
     RADIUS = 3
     KINDS = 4  # Four channels, in the order of Kind.
-    COVER = 8  # Something above the board hides this cell.
+    OCCLUSION = 8  # A logit: something above the board hides this cell.
     CIRCLE_HEAT = 9
     POCKET_HEAT = 10
     MARK_DX = 11
@@ -50,7 +52,7 @@ class BoardMap(IntEnum):
 
 
 def _places() -> NetMaps:
-    """Where on the board each pixel is, the same from every seat: it tells a printed disc from the queen."""
+    """Two input maps of where each pixel is, the same from every seat. They tell a printed disc from the queen."""
     y, x = np.abs(np.mgrid[:VIEW_PX, :VIEW_PX].astype(np.float32) / (VIEW_PX - 1) * 2 - 1)
     return np.stack([np.maximum(x, y) * 4 - 2, np.minimum(x, y) * 4 - 2])
 
@@ -75,6 +77,7 @@ def planes(picture: Picture, gain: float = 1.0) -> NetMaps:
 
 
 def chance(logits: Numbers) -> Numbers:
+    """Turn logits into chances."""
     return np.asarray(1 / (1 + np.exp(-np.maximum(logits, -30))))
 
 
@@ -92,7 +95,7 @@ def peak_px(offsets: NetMaps, rows: Indices, columns: Indices) -> Points:
 
 
 class Net:
-    """One net. Not safe to share between threads."""
+    """One ONNX net, loaded on first use. Not safe to share between threads."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -120,8 +123,8 @@ def view_maps(piece_net: Net, view: Picture) -> NetMaps:
     return piece_net(np.concatenate([planes(view, bed_gain(view)), PLACES]))
 
 
-def steady_view_maps(piece_net: Net, view: Picture) -> NetMaps:
-    """The mean of the net's answers for the view and its mirror images, for when there is time for four looks."""
+def averaged_view_maps(piece_net: Net, view: Picture) -> NetMaps:
+    """The mean of the net's maps for the view and its mirror images. It is steadier, and four times the work."""
     answers = []
     for axes in ((), (0,), (1,), (0, 1)):
         maps = np.flip(view_maps(piece_net, np.flip(view, axes)), tuple(axis + 1 for axis in axes))

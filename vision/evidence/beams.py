@@ -1,7 +1,7 @@
-"""What the pocket sensors have felt, which beam is which pocket, and which of them can be trusted.
+"""Keeps what the pocket sensors have reported, which beam is in which pocket, and which beams can be trusted.
 
-Beams say where and when; the camera says what. A beam never scores by itself: it only helps to explain a piece that
-the camera misses from the bed. All that is learnt here is learnt from drops that the camera saw plainly.
+A beam says where and when; the camera says what. A beam never scores by itself: it only helps to explain a piece that
+the camera misses from the bed. All that is learnt here is learnt from drops that the camera saw clearly.
 """
 
 from collections import Counter, defaultdict, deque
@@ -15,16 +15,18 @@ LONGEST_LAG_S = 1.1  # Of a network camera's frames, behind the beams.
 SLACK_S = 0.3
 CHATTER = (12, 20.0)  # More interruptions than this, in so many seconds, are no pieces.
 CALM_S = 60.0  # A chattering beam is believed again after this long without chatter.
-DEAD_AFTER = 2  # Plain drops running that it did not feel.
-FALSE_AFTER = 3  # Strokes running in which it felt a drop that plainly did not happen.
+DEAD_AFTER = 2  # Clear drops in a row that it did not report.
+FALSE_AFTER = 3  # Strokes in a row in which it reported a drop that clearly did not happen.
 
 
 class Beams:
+    """The pocket sensors of one board: their recent interruptions, their wiring and their faults."""
+
     def __init__(self) -> None:
         self.pockets: dict[int, str] = {}  # A beam's number to one of POCKET_NAMES. Learnt from play, or given.
         self.deaf: frozenset[int] = frozenset()  # Unplugged or stuck just now, so their silence says nothing.
         self.heard = 0  # How many interruptions there have been.
-        self._felt: deque[Beam] = deque(maxlen=256)
+        self._interruptions: deque[Beam] = deque(maxlen=256)
         self._votes: defaultdict[int, deque[str]] = defaultdict(lambda: deque(maxlen=5))
         self._lags_s: deque[float] = deque(maxlen=9)
         self._proven: set[int] = set()
@@ -34,7 +36,7 @@ class Beams:
 
     @property
     def set_aside(self) -> dict[int, str]:
-        """A beam's number to why it is not believed, as a sentence."""
+        """The beams that are not believed, by number, each with a sentence that says why."""
         faults = {n: "has missed drops that the camera saw" for n, times in self._missed.items() if times >= DEAD_AFTER}
         faults |= {n: "reports drops that do not happen" for n, times in self._false.items() if times >= FALSE_AFTER}
         faults |= dict.fromkeys(self._chattered_s, "is chattering")
@@ -46,15 +48,22 @@ class Beams:
         return f"The {self.pockets[number]} beam" if number in self.pockets else f"Beam {number + 1}"
 
     def add(self, beam: Beam) -> None:
-        self._felt.append(beam)
+        """Take in one interruption."""
+        self._interruptions.append(beam)
         self.heard += 1
-        if sum(b.number == beam.number and beam.time_s - b.time_s < CHATTER[1] for b in self._felt) > CHATTER[0]:
+        if (
+            sum(b.number == beam.number and beam.time_s - b.time_s < CHATTER[1] for b in self._interruptions)
+            > CHATTER[0]
+        ):
             self._chattered_s[beam.number] = beam.time_s
         self._chattered_s = {n: at_s for n, at_s in self._chattered_s.items() if beam.time_s - at_s < CALM_S}
 
     def open_stroke(self, last_rest_s: float, start_s: float) -> None:
-        """A beam that felt a drop between two strokes may do so during one: it is not believed for a while."""
-        strays = [b for b in self._felt if last_rest_s + SLACK_S < b.time_s < start_s - self._lag_s - SLACK_S]
+        """Note that a stroke has begun, and distrust for a while any beam that reported a drop since the last one.
+
+        It may do the same during a stroke.
+        """
+        strays = [b for b in self._interruptions if last_rest_s + SLACK_S < b.time_s < start_s - self._lag_s - SLACK_S]
         self._strayed_s |= {beam.number: beam.time_s for beam in strays if beam.blocked_s < LONGEST_DROP_S}
         self._strayed_s = {number: at_s for number, at_s in self._strayed_s.items() if start_s - at_s < CALM_S}
 
@@ -63,26 +72,30 @@ class Beams:
         return median(self._lags_s or [LONGEST_LAG_S / 2])
 
     def drops(self, pocket: int, start_s: float, end_s: float) -> list[float]:
-        """When, as the frames show it, a trusted beam felt something fall into this pocket."""
-        number, felt = self._trusted(pocket), self._between(start_s, end_s)
-        return [b.time_s + self._lag_s for b in felt if b.number == number and b.blocked_s < LONGEST_DROP_S]
+        """The times, by the frames' clock, at which a trusted beam reported a drop into this pocket."""
+        number, reported = self._trusted(pocket), self._between(start_s, end_s)
+        return [b.time_s + self._lag_s for b in reported if b.number == number and b.blocked_s < LONGEST_DROP_S]
 
     def silent(self, pocket: int, start_s: float, end_s: float) -> bool:
-        """A beam that felt the last drop in this pocket has felt nothing now."""
+        """Whether this pocket's beam is known to work, and has reported nothing in this span."""
         number = self._trusted(pocket)
         if number not in self._proven or number in self.deaf:
             return False
         return not any(beam.number == number for beam in self._between(start_s - 2, end_s))
 
-    def learn(self, plain: list[tuple[str, float]], possible: set[str], start_s: float, end_s: float) -> None:
-        """From one stroke: the pocket and time of each plain drop, and every pocket where a piece may have dropped."""
-        for pocket, time_s in plain:
-            felt = [beam for beam in self._between(time_s, time_s, loosely=True) if beam.blocked_s < LONGEST_DROP_S]
-            numbers = {beam.number for beam in felt} - self._chattered_s.keys()
+    def learn(self, clear_drops: list[tuple[str, float]], possible: set[str], start_s: float, end_s: float) -> None:
+        """Learn the wiring, the lag and the faults from one stroke.
+
+        `clear_drops` has the pocket and time of each clear drop, and `possible` every pocket where a piece may have
+        dropped.
+        """
+        for pocket, time_s in clear_drops:
+            reported = [beam for beam in self._between(time_s, time_s, loosely=True) if beam.blocked_s < LONGEST_DROP_S]
+            numbers = {beam.number for beam in reported} - self._chattered_s.keys()
             if len(numbers) == 1 and len(possible) == 1:
                 self._vote(min(numbers), pocket)
             for number in [number for number, name in self.pockets.items() if name == pocket]:
-                if own := [time_s - beam.time_s for beam in felt if beam.number == number]:
+                if own := [time_s - beam.time_s for beam in reported if beam.number == number]:
                     self._lags_s.append(min(own, key=abs))
                     self._proven.add(number)
                     self._missed[number] = 0
@@ -93,7 +106,10 @@ class Beams:
             self._false[number] = 0 if self.pockets[number] in possible else self._false[number] + 1
 
     def _vote(self, number: int, pocket: str) -> None:
-        """One drop names a free beam's pocket; two overrule what was known, as after the wires are swapped."""
+        """Count a drop as a sign that this beam is in this pocket.
+
+        One drop places a free beam. Two overrule what was known, as after the wires are swapped.
+        """
         self._votes[number].append(pocket)
         free = number not in self.pockets and pocket not in self.pockets.values()
         if self.pockets.get(number) != pocket and (free or list(self._votes[number])[-2:] == [pocket] * 2):
@@ -101,11 +117,12 @@ class Beams:
             self._missed[number] = self._false[number] = 0
 
     def _trusted(self, pocket: int) -> int | None:
+        """The number of this pocket's beam, if it has one that is believed."""
         number = next((number for number, name in self.pockets.items() if name == POCKET_NAMES[pocket]), None)
         suspect = number is None or number in self.set_aside or number in self._strayed_s or self._false[number]
         return None if suspect else number
 
     def _between(self, start_s: float, end_s: float, *, loosely: bool = False) -> list[Beam]:
-        """Those that may belong to this span of the frames' time."""
+        """The interruptions that may belong to this span of the frames' time."""
         least_s, most_s = (0.0, LONGEST_LAG_S) if loosely or not self._lags_s else (self._lag_s,) * 2
-        return [b for b in self._felt if start_s - most_s - SLACK_S <= b.time_s <= end_s - least_s + SLACK_S]
+        return [b for b in self._interruptions if start_s - most_s - SLACK_S <= b.time_s <= end_s - least_s + SLACK_S]

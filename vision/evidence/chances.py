@@ -14,19 +14,19 @@ from carromcam.vision.tracking.rack import racked_chance
 
 LEAST_FLICK = 0.001  # An episode less likely than this to be a stroke is not passed on.
 # The models have met only drawn boards, so they are believed only so far. These limits are set by hand.
-SUREST, SUREST_STROKE = 0.9985, 0.9999  # A stroke shows in many ways at once.
+MOST_CHANCE, MOST_STROKE_CHANCE = 0.9985, 0.9999  # A stroke shows in many ways at once.
 UNFOLLOWED_STROKE = 0.05  # Nothing was seen to slide.
 LEAST_UNSEEN, LEAST_EXIT = 0.004, 0.0005
 DROP_MISNAMED, JUMP_MISNAMED = 0.005, 0.15  # A piece that jumps is only a smear.
 
 
-def weigh_flicks(starts: Sequence[MeasuredFlicks], models: Models) -> tuple[int, tuple[Flick, ...]]:
-    """Which of a spell's starts is most like a flick; and its seats that are worth a thought, the likeliest first."""
+def estimate_flicks(starts: Sequence[MeasuredFlicks], models: Models) -> tuple[int, tuple[Flick, ...]]:
+    """The index of the start that is most like a flick, and its flick from each likely seat, the likeliest first."""
     each = models.chances("flick", [row for start in starts for row in start.rows]).reshape(len(starts), -1)
     best, seat = divmod(int(each.argmax()), each.shape[1])
     stroke = min(
         models.chances("stroke", [starts[best].rows[seat]])[0],
-        SUREST_STROKE if starts[best].glides else UNFOLLOWED_STROKE,
+        MOST_STROKE_CHANCE if starts[best].glides else UNFOLLOWED_STROKE,
     )
     odds = each[best] / (1.001 - each[best])
     chances = (stroke * odds / odds.sum()).tolist()
@@ -34,11 +34,12 @@ def weigh_flicks(starts: Sequence[MeasuredFlicks], models: Models) -> tuple[int,
     return best, tuple(sorted((it for it in flicks if it.chance > LEAST_FLICK), key=lambda flick: -flick.chance))
 
 
-def weigh_bed(measured: MeasuredBed, models: Models) -> RestState:
+def estimate_rest_state(measured: MeasuredBed, models: Models) -> RestState:
+    """The rest state that the models make of a measured bed."""
     kinds = models.chances("kind", [kind_features(piece, kind) for piece in measured.pieces for kind in range(4)])
-    kinds = kinds.reshape(-1, 4).clip(1 - SUREST, SUREST)
-    there = models.chances("piece", measured.pieces).clip(0, SUREST)
-    chances, kept = kinds / kinds.sum(axis=1, keepdims=True) * there[:, None], there > 1 - SUREST
+    kinds = kinds.reshape(-1, 4).clip(1 - MOST_CHANCE, MOST_CHANCE)
+    there = models.chances("piece", measured.pieces).clip(0, MOST_CHANCE)
+    chances, kept = kinds / kinds.sum(axis=1, keepdims=True) * there[:, None], there > 1 - MOST_CHANCE
     return RestState(
         measured.time_s,
         tuple(key for key, keep in zip(measured.keys, kept, strict=True) if keep),
@@ -51,24 +52,25 @@ def weigh_bed(measured: MeasuredBed, models: Models) -> RestState:
     )
 
 
-def weigh_episode(
+def estimate_episode(
     number: int, flicks: tuple[Flick, ...], start: MeasuredFlicks, outcome: MeasuredOutcome, models: Models
 ) -> Episode:
+    """The episode that the models make of a movement's measurements."""
     row = start.rows[[flick.seat for flick in start.flicks].index(flicks[0].seat)]
     return Episode(
         number,
         outcome.before.time_s,
         outcome.after.time_s,
         flicks,
-        float(np.clip(models.chances("contact", [row])[0], 1 - SUREST, SUREST)),
-        weigh_bed(outcome.before, models),
-        weigh_bed(outcome.after, models),
-        _of_any_kind(models.chances("drop", outcome.drops).reshape(4, 4), DROP_MISNAMED),
+        float(np.clip(models.chances("contact", [row])[0], 1 - MOST_CHANCE, MOST_CHANCE)),
+        estimate_rest_state(outcome.before, models),
+        estimate_rest_state(outcome.after, models),
+        _allowing_for_misnaming(models.chances("drop", outcome.drops).reshape(4, 4), DROP_MISNAMED),
         outcome.drop_times_s.reshape(4, 4),
-        _of_any_kind(models.chances("jump", outcome.jumps), JUMP_MISNAMED),
+        _allowing_for_misnaming(models.chances("jump", outcome.jumps), JUMP_MISNAMED),
     )
 
 
-def _of_any_kind(chances: Numbers, misnamed: float) -> Numbers:
-    """A sign of one kind of piece is a weak sign of the others."""
-    return np.asarray(np.maximum(chances, misnamed * chances.max(axis=-1, keepdims=True)).clip(LEAST_EXIT, SUREST))
+def _allowing_for_misnaming(chances: Numbers, misnamed: float) -> Numbers:
+    """Give each kind a share of the likeliest one's chance: a sign of one kind is a weak sign of the others."""
+    return np.asarray(np.maximum(chances, misnamed * chances.max(axis=-1, keepdims=True)).clip(LEAST_EXIT, MOST_CHANCE))

@@ -1,9 +1,9 @@
-"""What the camera has to say of one movement on the bed: chances, and no decision."""
+"""The evidence of one movement on the bed: chances, and no decision."""
 
 from dataclasses import dataclass
 
 from carromcam.scoring.terms import Seat
-from carromcam.vision.arrays import Chosen, Points, Row, Table
+from carromcam.vision.arrays import Chosen, Matrix, Points, Row
 from carromcam.vision.board.layout import BaseLine
 from carromcam.vision.results import PiecePath
 
@@ -15,7 +15,7 @@ class RestState:
     time_s: float
     keys: tuple[tuple[int, float], ...]  # The same in another rest state for a thing that has not moved.
     at_mm: Points
-    chances: Table  # (n, 4): that it is a piece of each Kind, and lies there then. A row sums to at most 1.
+    chances: Matrix  # (n, 4): that it is a piece of each Kind, and lies there then. A row sums to at most 1.
     unconfirmed: Chosen  # It has been hidden since before the movement, so it may have been knocked away.
     unseen: Row  # (4,): the chance that a piece of each Kind lies on the bed and has no row.
     racked: float = 0.0  # The chance that the coins lie as a board opens.
@@ -24,7 +24,7 @@ class RestState:
 
 @dataclass(frozen=True)
 class Flick:
-    """If the movement began with a flick from this seat."""
+    """One way in which a movement may have begun: a flick from this seat, with its chance."""
 
     seat: Seat
     chance: float
@@ -36,7 +36,10 @@ class Flick:
 
 @dataclass(frozen=True, eq=False)
 class Episode:
-    """A later view may tell the same episode again, under the same number. Each array ends in an axis for the Kind."""
+    """One movement on the bed, with the chances of what happened in it.
+
+    A later view may revise it, in a new episode with the same number. Each array ends in an axis for the Kind.
+    """
 
     number: int
     time_s: float
@@ -45,10 +48,10 @@ class Episode:
     contact: float  # The chance that a coin was touched.
     before: RestState
     after: RestState
-    drops: Table  # (4, 4): the chance that a piece dropped into each pocket, by the movement alone.
-    drop_times_s: Table
+    drops: Matrix  # (4, 4): the chance that a piece dropped into each pocket, by the movement alone.
+    drop_times_s: Matrix
     jumps: Row  # (4,): that one left over the frame.
-    felt: tuple[int | None, ...] = (None,) * 4  # How many drops each pocket's beam felt; None if none is trusted.
+    felt: tuple[int | None, ...] = (None,) * 4  # How many each pocket's beam reported; None if not trusted.
     lost_s: float = -float("inf")  # When the picture last came back after a gap.
     troubles: tuple[str, ...] = ()  # What the camera could not see, in words.
     pose: tuple[tuple[float, ...], ...] = ()  # From board mm to shares of the picture's width and height.
@@ -58,5 +61,5 @@ class Episode:
 
     @property
     def is_at_a_rack(self) -> bool:
-        """Most likely a flick, with the coins as a board opens."""
+        """Whether it is most likely a flick, with the coins racked for a break."""
         return min(self.flicks[0].chance, self.before.racked) > 0.5

@@ -27,7 +27,7 @@ _ALONG = np.linspace(-1, 1, 23)
 
 
 class Launch(NamedTuple):
-    """What a flick from one seat would have been."""
+    """The measurements of a flick from one seat, supposing that there was one."""
 
     features: Features
     from_mm: Point
@@ -36,15 +36,15 @@ class Launch(NamedTuple):
 
 
 def movement_features(movement: Movement, rests: Sequence[Rest], flights: Sequence[Flight]) -> Features:
-    """What is the same for every seat. `rests` are all that lay on the bed before, during or just after."""
+    """The features that every seat shares. `rests` are all that lay on the bed before, during or just after."""
     start_s, end_s = movement.start_s, movement.sliding_s
     trembled = {it for rest in rests if (landed := _trembled(rest, flights)) for it in (rest, landed)}
-    plain = [rest for rest in rests if rest.belief > 0.4 and rest not in trembled]
-    left = [it for it in plain if it.born_s < start_s - 0.2 and start_s - 0.1 < it.gone_s < end_s + 0.2]
-    coins_left = [rest for rest in left if rest.looks.chances[STRIKER] < 0.5 and rest.clear_looks]
-    came = [it for it in plain if start_s < it.born_s < end_s + 0.2 < it.gone_s + 0.2]
-    striker = max(came, key=lambda rest: rest.looks.chances[STRIKER], default=None)
-    stayed = [rest for rest in plain if rest.born_s < start_s and rest.gone_s > end_s and rest.clear_looks]
+    likely = [rest for rest in rests if rest.belief > 0.4 and rest not in trembled]
+    left = [it for it in likely if it.born_s < start_s - 0.2 and start_s - 0.1 < it.gone_s < end_s + 0.2]
+    coins_left = [rest for rest in left if rest.pooled.chances[STRIKER] < 0.5 and rest.clear_looks]
+    came = [it for it in likely if start_s < it.born_s < end_s + 0.2 < it.gone_s + 0.2]
+    striker = max(came, key=lambda rest: rest.pooled.chances[STRIKER], default=None)
+    stayed = [rest for rest in likely if rest.born_s < start_s and rest.gone_s > end_s and rest.clear_looks]
     speeds = [(b.time_s - start_s, _speed(a, b), b.gap_mm) for it in flights for a, b in pairwise(it.steps)]
     free = [(since_s, speed) for since_s, speed, gap_mm in speeds if gap_mm > 20 and since_s > -0.05]
     lost = [it for it in flights if not it.landed and len(it.steps) > 3 and it.steps[-2].gap_mm > TOUCH_MM]
@@ -57,10 +57,10 @@ def movement_features(movement: Movement, rests: Sequence[Rest], flights: Sequen
         "widest_gap_left_mm": max((rest.gap_mm for rest in coins_left), default=np.nan),
         "first_left_s": min((rest.gone_s - start_s for rest in coins_left), default=np.nan),
         "coins_slid_mm": sum(it.departure.length_mm for it in coins_left if it.departure),
-        "coins_came": sum(rest.looks.chances[STRIKER] < 0.5 for rest in came),
+        "coins_came": sum(rest.pooled.chances[STRIKER] < 0.5 for rest in came),
         "came_sliding": sum(rest.approach.slid_mm > 15 for rest in came),
         "came_carried": sum(rest.approach.carried_mm > 15 for rest in came),
-        "striker_came": striker.looks.chances[STRIKER] if striker else np.nan,
+        "striker_came": striker.pooled.chances[STRIKER] if striker else np.nan,
         "striker_slid_mm": striker.approach.slid_mm if striker else np.nan,
         "striker_gap_mm": min(striker.born_gap_mm, 150) if striker else np.nan,
         "nudged_mm": max((mm for it in stayed for at_s, mm in it.moves if start_s < at_s < end_s + 0.3), default=0),
@@ -76,7 +76,10 @@ def movement_features(movement: Movement, rests: Sequence[Rest], flights: Sequen
 
 
 def _trembled(rest: Rest, flights: Sequence[Flight]) -> Rest | None:
-    """Where it landed, if nothing came near it. A coarse picture shifts a coin at rest by a few mm."""
+    """The rest that this one became, if it only seemed to move and nothing came near it; else None.
+
+    A coarse picture shifts a coin at rest by a few mm.
+    """
     landed = rest.departure.landed if rest.departure and rest.clear_looks and rest.gap_mm > 40 else None
     if landed is None or hypot(*(landed.at_mm - rest.at_mm)) > TREMBLE_MM:
         return None
@@ -86,17 +89,18 @@ def _trembled(rest: Rest, flights: Sequence[Flight]) -> Rest | None:
 
 
 def glides(flights: Sequence[Flight]) -> bool:
-    """Some piece was seen in three places in quick succession, which no time-lapse shows."""
+    """Whether some piece was seen in three places in quick succession, which no time-lapse shows."""
     moves_s = ([b.time_s for a, b in pairwise(it.steps) if hypot(*(b.at_mm - a.at_mm)) > 1] for it in flights)
     return any(later - earlier < 0.22 for times_s in moves_s for earlier, later in pairwise(times_s))
 
 
 def launch(seat: Seat, movement: Movement, rests: Sequence[Rest], flights: Sequence[Flight]) -> Launch:
+    """Measure a movement as if it began with a flick from this seat."""
     scene, facing = movement.scene, FACING[seat]
     line = scene.layout.base_lines[seat]
     set_down = max(
         (rest for rest in rests if _may_be_set(rest, seat, movement)),
-        key=lambda it: _as_set(it, movement),
+        key=lambda it: _set_down_score(it, movement),
         default=None,
     )
     spots_mm = np.stack([_ALONG * line.end_mm, np.full(len(_ALONG), line.middle_mm + 10)], axis=1) @ facing
@@ -107,7 +111,8 @@ def launch(seat: Seat, movement: Movement, rests: Sequence[Rest], flights: Seque
     steps = first.steps if own and first else steps
     traced_mm = _traced_back(steps, seat, scene.layout)
     hand_mm = spots_mm[(clearances_mm + 0.05 * np.hypot(*(spots_mm - (steps[0].at_mm if steps else 0)).T)).argmin()]
-    from_mm = set_down.at_mm if set_down else hand_mm if traced_mm is None else traced_mm
+    guessed_mm = hand_mm if traced_mm is None else traced_mm
+    from_mm = set_down.at_mm if set_down else guessed_mm
     behind_mm = scene.clearance_mm[cells_of(spots_mm + np.array([0, 100]) @ facing)]
     features = {
         "hand_mm": clearances_mm.min(),
@@ -118,7 +123,7 @@ def launch(seat: Seat, movement: Movement, rests: Sequence[Rest], flights: Seque
         **(_flight_features(steps, from_mm, seat, movement) if len(steps) > 1 and first else {}),
     }
     if first:
-        features["flight_striker"] = first.looks.chances[STRIKER]
+        features["flight_striker"] = first.pooled.chances[STRIKER]
     if traced_mm is not None:
         features |= {
             "traced_hand_mm": scene.clearance_mm[cell_of(traced_mm)],
@@ -134,23 +139,25 @@ def launch(seat: Seat, movement: Movement, rests: Sequence[Rest], flights: Seque
 
 
 def _may_be_set(rest: Rest, seat: Seat, movement: Movement) -> bool:
+    """Whether this rest may be the striker, set down on this seat's base line for this movement."""
     line, local, start_s = movement.scene.layout.base_lines[seat], FACING[seat] @ rest.at_mm, movement.start_s
     timely = rest.born_s < start_s < rest.gone_s + 0.35 and rest.there_s < start_s + 0.15
     return timely and abs(line.outward_mm(local)) < NEAR_LINE_MM and abs(local[0]) < line.end_mm + 45
 
 
-def _as_set(rest: Rest, movement: Movement) -> float:
+def _set_down_score(rest: Rest, movement: Movement) -> float:
+    """A score for how like the striker, set down for this movement, a rest is."""
     went = rest.departure is not None and rest.departure.length_mm > 10
     return float(
-        rest.looks.chances[STRIKER] + rest.belief - 0.3 * min(abs(movement.start_s - rest.there_s), 2) + went / 2
+        rest.pooled.chances[STRIKER] + rest.belief - 0.3 * min(abs(movement.start_s - rest.there_s), 2) + went / 2
     )
 
 
 def _set_features(rest: Rest, seat: Seat, movement: Movement) -> Features:
     line, local = movement.scene.layout.base_lines[seat], FACING[seat] @ movement.scene.layout.foot_mm(rest.at_mm)
     return {
-        "set_striker": rest.looks.chances[STRIKER],
-        "set_sureness": rest.best_sureness,
+        "set_striker": rest.pooled.chances[STRIKER],
+        "set_sureness": rest.best_confidence,
         "set_for_s": min(rest.there_s - rest.born_s, 3),
         "set_left_s": max(rest.there_s - movement.start_s, -2),
         "set_hidden_s": min(rest.gone_s - rest.there_s, 1),
@@ -163,12 +170,12 @@ def _set_features(rest: Rest, seat: Seat, movement: Movement) -> Features:
 
 
 def _first_flight(flights: Sequence[Flight], movement: Movement) -> Flight | None:
-    """The one that slid free soonest."""
+    """The flight that was first to slide clear of the hands."""
     starts = {}
     for flight in flights:
         free = [b for a, b in pairwise(flight.steps) if b.gap_mm > TOUCH_MM and _speed(a, b) > 80]
         if free and free[-1].time_s >= movement.start_s:
-            starts[flight] = max(free[0].time_s, movement.start_s) - 0.05 * flight.looks.chances[STRIKER]
+            starts[flight] = max(free[0].time_s, movement.start_s) - 0.05 * flight.pooled.chances[STRIKER]
     return min(starts, key=starts.__getitem__, default=None)
 
 
@@ -217,15 +224,21 @@ def _traced_back(steps: list[FlightStep], seat: Seat, layout: Layout) -> Point |
 
 
 def off_baseline(launched: Launch, seat: Seat, radius_mm: float, layout: Layout) -> bool:
-    """The striker must touch both lines, between the end circles. Lines that cannot be seen accuse nobody."""
+    """Whether the striker was clearly off its lines. It must touch both, between the end circles.
+
+    It is never true of lines that cannot be seen.
+    """
     line, local, rest = layout.base_lines[seat], FACING[seat] @ layout.foot_mm(launched.from_mm), launched.set_down
-    if not (rest and line.printed and rest.looks.chances[STRIKER] > 0.6 and launched.features["set_left_s"] > -0.15):
+    if rest is None or not line.printed:
         return False
+    if not (rest.pooled.chances[STRIKER] > 0.6 and launched.features["set_left_s"] > -0.15):
+        return False  # It is not clearly the striker, or it was not seen there up to the flick.
     placed = rest.belief > 0.5 and launched.features["set_for_s"] < 3
     if not (placed or launched.features["followed"] or launched.features.get("traced_to_set_mm", np.inf) < 25):
         return False  # It may be a printed circle, with the striker hidden beside it.
-    play_mm = max(radius_mm - line.half_gap_mm, 0) + BENEFIT_MM
-    return abs(line.outward_mm(local)) > play_mm or bool(abs(local[0]) > line.end_mm + play_mm + BENEFIT_MM)
+    slack_mm = max(radius_mm - line.half_gap_mm, 0) + BENEFIT_MM
+    misses_a_line = abs(line.outward_mm(local)) > slack_mm
+    return misses_a_line or bool(abs(local[0]) > line.end_mm + slack_mm + BENEFIT_MM)
 
 
 def lines_left(places_mm: Sequence[Point], seat: Seat, radius_mm: float, layout: Layout) -> int:

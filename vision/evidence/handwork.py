@@ -1,4 +1,4 @@
-"""What hands have done to the coins since the last stroke."""
+"""Finds what hands have done to the coins since the last stroke."""
 
 from dataclasses import dataclass
 from math import dist
@@ -11,11 +11,13 @@ from carromcam.vision.evidence.episode import RestState
 from carromcam.vision.results import Piece
 
 MOVED_MM = 8.0  # Less than this is a coin brushed by a sleeve, or the camera's own error.
-PLAIN, POSSIBLE = 0.8, 0.1  # Players are told only of a coin that is plainly in one view, and hardly in the other.
+CLEAR, POSSIBLE = 0.8, 0.1  # Players are told only of a coin that is clearly in one view, and hardly in the other.
 
 
 @dataclass(frozen=True)
 class HandChanges:
+    """The coins that hands have added, moved or removed."""
+
     added: tuple[Piece, ...] = ()
     moved: tuple[Piece, ...] = ()
     removed: tuple[Kind, ...] = ()
@@ -23,10 +25,10 @@ class HandChanges:
 
 
 def handwork(left: RestState, now: RestState) -> HandChanges:
-    """`left` is the bed as the stroke left it."""
-    new, moved, removed = _only_in(now, left, PLAIN), [], []
+    """Compare the bed `now` with the bed as the last stroke `left` it."""
+    new, moved, removed = _only_in(now, left, CLEAR), [], []
     faint = tuple(piece for piece in _only_in(now, left, POSSIBLE) if piece not in new)
-    for coin in _only_in(left, now, PLAIN):
+    for coin in _only_in(left, now, CLEAR):
         if alike := [piece for piece in new if piece.kind is coin.kind]:
             moved.append(alike[int(np.argmin([dist(piece.at_mm, coin.at_mm) for piece in alike]))])
             new.remove(moved[-1])
@@ -36,6 +38,7 @@ def handwork(left: RestState, now: RestState) -> HandChanges:
 
 
 def _only_in(these: RestState, those: RestState, least: float) -> list[Piece]:
+    """The coins with at least this chance in one rest state that have nothing at their place in the other."""
     pieces = []
     for (piece_id, _), (x, y), chances in zip(these.keys, these.at_mm.tolist(), these.chances, strict=True):
         kind = int(chances.argmax())

@@ -1,4 +1,4 @@
-"""All that is measured of one movement: what the models are asked, and what is passed on as it is."""
+"""Measures one movement: the features that the models are given, and the values that are passed on as they are."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,6 +31,8 @@ LIP_MM = 20.0  # A piece this near a pocket's edge may yet fall.
 
 
 class MeasuredBed(NamedTuple):
+    """The features of everything that may lie on the bed at one moment, and of each kind that may be unseen."""
+
     time_s: float
     keys: tuple[tuple[int, float], ...]
     at_mm: Points
@@ -42,7 +44,7 @@ class MeasuredBed(NamedTuple):
 
 @dataclass(frozen=True)
 class MeasuredFlicks:
-    """For each Seat."""
+    """The measurements of a movement's start: a row, a flick and a radius for each Seat."""
 
     rows: list[Features]
     flicks: list[Flick]  # With no chance yet.
@@ -52,6 +54,8 @@ class MeasuredFlicks:
 
 @dataclass(frozen=True)
 class MeasuredOutcome:
+    """The measurements of what a movement did: the bed before and after, and the signs of drops and jumps."""
+
     before: MeasuredBed
     after: MeasuredBed
     drops: list[Features]  # For each pocket, each kind.
@@ -60,6 +64,7 @@ class MeasuredOutcome:
 
 
 def flights_in(movement: Movement, tracker: Tracker) -> list[Flight]:
+    """The flights that overlap a movement in time."""
     start_s, end_s = movement.start_s - 3 * movement.frame_s, movement.sliding_s + QUIET_S
     flights = (*tracker.ended_flights, *tracker.flying)
     return [flight for flight in flights if flight.steps[-1].time_s >= start_s and flight.steps[0].time_s <= end_s]
@@ -93,12 +98,12 @@ def measure_flicks(movement: Movement, tracker: Tracker) -> MeasuredFlicks:
 def _striker_radius_mm(launched: Launch, tracker: Tracker) -> float:
     stopped = launched.set_down and launched.set_down.departure and launched.set_down.departure.landed
     rest = stopped or launched.set_down
-    return max(rest.looks.radius_mm if rest else 0, 1.3 * tracker.set_look.coin_radius_mm)
+    return max(rest.pooled.radius_mm if rest else 0, 1.3 * tracker.set_appearance.coin_radius_mm)
 
 
 def _striker_places_mm(launched: Launch, movement: Movement, rests: list[Rest]) -> list[Point]:
-    """Its way, if it was seen to stop."""
-    came = (rest for rest in rests if rest.born_s >= movement.start_s and rest.looks.chances[STRIKER] > 0.3)
+    """The places along the striker's way, if it was seen to stop near its start; else none."""
+    came = (rest for rest in rests if rest.born_s >= movement.start_s and rest.pooled.chances[STRIKER] > 0.3)
     stopped = next((rest for rest in came if rest.belief > 0.3), None)
     if stopped is None or hypot(*(stopped.at_mm - launched.from_mm)) > 120:
         return []
@@ -106,12 +111,12 @@ def _striker_places_mm(launched: Launch, movement: Movement, rests: list[Rest]) 
 
 
 def measure_outcome(movement: Movement, tracker: Tracker, earlier: Picture | None) -> MeasuredOutcome:
-    """`earlier` is the board's picture some seconds before."""
+    """Measure what a movement did. `earlier` is the board's picture some seconds before it."""
     flights = flights_in(movement, tracker)
     late = [flight for flight in _late_drops(movement, tracker) if flight not in flights]
     left = [rest for rest in rests_after(movement.sliding_s, tracker) if rest.departure not in late]
     ends = [flight for flight in flights if not flight.landed or _cut_short(flight.landed)] + late
-    exits = Exits(movement, ends, flights, tracker.set_look)
+    exits = Exits(movement, ends, flights, tracker.set_appearance)
     drops, times_s = zip(*map(exits.drop_features, range(4)), strict=True)
     return MeasuredOutcome(
         measure_bed_before(movement, tracker, earlier),
@@ -123,16 +128,17 @@ def measure_outcome(movement: Movement, tracker: Tracker, earlier: Picture | Non
 
 
 def _cut_short(rest: Rest) -> bool:
-    """A piece that slides under a hand can seem to stop at its edge."""
+    """Whether a rest may be false: a piece that slides under a hand can seem to stop at its edge."""
     return rest.born_gap_mm < 15 and rest.there_s - rest.born_s < 0.4 and (rest.hidden or rest.gone_s < np.inf)
 
 
 def _late_drops(movement: Movement, tracker: Tracker) -> Iterator[Flight]:
-    """Pieces that hung on a pocket's lip, and then went with no hand near and nothing sliding."""
+    """Yield the flights of pieces that hung on a pocket's lip, and then went with no hand near and nothing sliding."""
     layout = movement.scene.layout
     for rest in tracker.ended_rests:
         fall, by_lip = rest.departure, nearest_pocket(layout.foot_mm(rest.at_mm))[1] < layout.pocket_radius_mm + LIP_MM
-        if fall and by_lip and rest.gone_s > movement.sliding_s and rest.gap_mm > 20 and fall.length_mm < 30:
+        went_later_untouched = rest.gone_s > movement.sliding_s and rest.gap_mm > 20
+        if fall and by_lip and went_later_untouched and fall.length_mm < 30:
             others = (flight for flight in (*tracker.ended_flights, *tracker.flying) if flight is not fall)
             steps = (step for it in others for step in it.steps[1:] if -0.3 < step.time_s - rest.gone_s < 0.1)
             if not fall.landed and sum(step.gap_mm > 40 for step in steps) < 3:
@@ -155,5 +161,5 @@ def _measure_bed(
         np.array([after and is_unconfirmed(rest, movement.sliding_s) for rest in rests], bool),
         [piece_features(rest, movement, tracker, others_mm, ways_mm, after=after) for rest in rests],
         unseen_features(movement, tracker, rests, ends, earlier),
-        tracker.set_look.coin_radius_mm,
+        tracker.set_appearance.coin_radius_mm,
     )

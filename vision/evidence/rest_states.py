@@ -22,13 +22,21 @@ EARLY_S = 0.25  # A stroke may be noticed this long after its first coin has mov
 
 
 def rests_before(time_s: float, tracker: Tracker) -> list[Rest]:
-    """All that may have lain on the bed at this time."""
+    """The rests that may have lain on the bed at this time."""
     rests = (*tracker.resting, *tracker.ended_rests)
-    return [it for it in rests if it.born_s < time_s < it.gone_s + EARLY_S or it.empty_s < time_s - 1 < it.born_s - 1]
+    return [rest for rest in rests if _lay_there(rest, time_s) or _was_hidden_until_later(rest, time_s)]
+
+
+def _lay_there(rest: Rest, time_s: float) -> bool:
+    return rest.born_s < time_s < rest.gone_s + EARLY_S
+
+
+def _was_hidden_until_later(rest: Rest, time_s: float) -> bool:
+    return rest.empty_s < time_s - 1 < rest.born_s - 1
 
 
 def rests_after(time_s: float, tracker: Tracker) -> list[Rest]:
-    """All that a movement which ended at this time may have left on the bed."""
+    """The rests that a movement which ended at this time may have left on the bed."""
     rests = (*tracker.resting, *tracker.ended_rests)
     return [
         it for it in rests if it.gone_s > time_s - 0.3 and it.empty_s < time_s + LATE_S and not _brought(it, time_s)
@@ -36,12 +44,15 @@ def rests_after(time_s: float, tracker: Tracker) -> list[Rest]:
 
 
 def is_unconfirmed(rest: Rest, time_s: float) -> bool:
-    """It has not been seen since a movement ended. Under a hand, that may go on a little longer than was seen."""
+    """Whether a rest has not been seen since a movement ended at this time.
+
+    Under a hand, the movement may go on a little longer than was seen.
+    """
     return rest.there_s < time_s + (0.4 if rest.hidden or rest.gone_s < np.inf else 0)
 
 
 def _brought(rest: Rest, time_s: float) -> bool:
-    """It was seen to come by hand, or to set off, after this time."""
+    """Whether a rest was seen to come by hand, or to set off, after this time."""
     approach = rest.approach
     set_off = approach.start_s > time_s + 0.2 and approach.slid_mm + approach.carried_mm > 15
     return set_off or (rest.empty_s > time_s + 0.3 and rest.born_gap_mm < 30)
@@ -50,21 +61,21 @@ def _brought(rest: Rest, time_s: float) -> bool:
 def piece_features(
     rest: Rest, movement: Movement, tracker: Tracker, others_mm: Row, ways_mm: Row, *, after: bool
 ) -> Features:
-    """For the chance that it is a piece which lay there then, and of which kind.
+    """The features for the chance that a rest is a piece which lay there then, and of which kind.
 
     `others_mm` are where pieces rest, and `ways_mm` where others slid, as complex numbers.
     """
-    time_s, look = movement.sliding_s if after else movement.flick_s, tracker.set_look
-    logs, layout, approach = normalised(rest.looks.logs), movement.scene.layout, rest.approach
+    time_s, appearance = movement.sliding_s if after else movement.flick_s, tracker.set_appearance
+    logs, layout, approach = normalised(rest.pooled.logs), movement.scene.layout, rest.approach
     to_others = np.sort(np.abs(others_mm - complex(*rest.at_mm)))
-    unlike, kind, gone = look.unlikeness(rest.colour), int(logs.argmax()), rest.gone_s < np.inf
+    unlike, kind, gone = appearance.unlikeness(rest.colour), int(logs.argmax()), rest.gone_s < np.inf
     scene = (after and movement.end_scene) or movement.scene
     return {
         "after": after,
         "waited_s": min(tracker.time_s - time_s, 3),
-        "sureness": rest.clear_sureness if rest.clear_looks else np.nan,
-        "best_sureness": rest.best_sureness,
-        "sureness_of_usual": rest.best_sureness - look.sureness[kind],
+        "sureness": rest.clear_confidence if rest.clear_looks else np.nan,
+        "best_sureness": rest.best_confidence,
+        "sureness_of_usual": rest.best_confidence - appearance.confidence[kind],
         "clear_looks": min(rest.clear_looks, 10),
         "novelty": rest.novelty,
         "widest_gap_mm": min(rest.widest_gap_mm, 120),
@@ -73,30 +84,30 @@ def piece_features(
         "clearance_mm": min(scene.clearance_mm[cell_of(rest.at_mm)], 120),
         "slid_mm": approach.slid_mm,
         "carried_mm": approach.carried_mm,
-        "set_off_s": _within(approach.start_s - time_s, -3, 3),
-        "born_s": _within(rest.born_s - time_s, -60, 5),
+        "set_off_s": _clipped(approach.start_s - time_s, -3, 3),
+        "born_s": _clipped(rest.born_s - time_s, -60, 5),
         "beside_rack": rest.beside_rack,
-        "born_after_flick_s": _within(rest.born_s - movement.flick_s, -3, 3),
-        "empty_s": _within(rest.empty_s - time_s, -5, 5),
-        "there_s": _within(rest.there_s - time_s, -3, 3) if gone or rest.hidden else np.nan,
-        "gone_s": _within(rest.gone_s - time_s, -3, 3) if gone else np.nan,
+        "born_after_flick_s": _clipped(rest.born_s - movement.flick_s, -3, 3),
+        "empty_s": _clipped(rest.empty_s - time_s, -5, 5),
+        "there_s": _clipped(rest.there_s - time_s, -3, 3) if gone or rest.hidden else np.nan,
+        "gone_s": _clipped(rest.gone_s - time_s, -3, 3) if gone else np.nan,
         "lasted_s": min(rest.there_s - rest.born_s, 1) if gone else np.nan,
         "left_mm": rest.departure.length_mm if rest.departure else np.nan,
         "hidden": rest.hidden,
         "unconfirmed": after and is_unconfirmed(rest, time_s),
         "by_pixels": rest.by_pixels,
-        "place_changed": _place_changed(rest, movement, look.coin_radius_mm),
+        "place_changed": _place_changed(rest, movement, appearance.coin_radius_mm),
         "last_speed": approach.last_speed,
         "passed_mm": np.abs(ways_mm - complex(*rest.at_mm)).min(initial=200)
         if is_unconfirmed(rest, time_s)
         else np.nan,
         "to_lip_mm": min(nearest_pocket(layout.foot_mm(rest.at_mm))[1] - layout.pocket_radius_mm, 60),
-        "to_centre": min(hypot(*rest.at_mm) / look.coin_radius_mm, 8),
+        "to_centre": min(hypot(*rest.at_mm) / appearance.coin_radius_mm, 8),
         "to_cushion_mm": min(-float(layout.past_cushion_mm(rest.at_mm)), 40),
-        "to_other": min(to_others[to_others > 0][:1].sum() / look.coin_radius_mm or 4, 4),
-        "size": rest.looks.radius_mm / look.coin_radius_mm,
+        "to_other": min(to_others[to_others > 0][:1].sum() / appearance.coin_radius_mm or 4, 4),
+        "size": rest.pooled.radius_mm / appearance.coin_radius_mm,
         "grey": scene.grey,
-        "lightness": look.lightness(rest.colour),
+        "lightness": appearance.lightness(rest.colour),
         "least_unlike": np.nan if np.isnan(unlike).all() else np.nanmin(unlike),
         "surest_log": logs.max(),
         **{f"log_{index}": logs[index] for index in range(4)},
@@ -106,7 +117,10 @@ def piece_features(
 
 
 def _place_changed(rest: Rest, movement: Movement, radius_mm: float) -> float:
-    """For one that seems to have come or gone in the movement. Print that the net finds and loses looks the same."""
+    """How much the picture changed at a rest that seems to have come or gone in the movement; else NaN.
+
+    Print that the net finds and loses looks the same throughout.
+    """
     moved = movement.flick_s < rest.born_s or rest.gone_s < movement.sliding_s + 0.2
     if not (moved and movement.end_picture is not None and movement.end_scene):
         return np.nan
@@ -116,7 +130,7 @@ def _place_changed(rest: Rest, movement: Movement, radius_mm: float) -> float:
 
 
 def kind_features(piece: Features, kind: int) -> Features:
-    """For the chance that a piece is of this kind."""
+    """The features for the chance that a piece is of this kind."""
     rivals = [piece[f"unlike_{other}"] for other in range(4) if other != kind]
     kept = ("size", "grey", "by_pixels", "best_sureness", "clear_looks", "lightness", "to_centre", "widest_gap_mm")
     return {
@@ -134,11 +148,12 @@ def kind_features(piece: Features, kind: int) -> Features:
 def unseen_features(
     movement: Movement, tracker: Tracker, rests: Sequence[Rest], ends: Sequence[Flight] | None, earlier: Picture | None
 ) -> list[Features]:
-    """For each kind. `ends` are the flights that were lost, and `earlier` the picture that this bed is held against.
+    """The features for the chance that a piece lies on the bed undetected, for each kind.
 
-    With no `ends`, it is the bed before the movement.
+    `ends` are the flights that were lost; with None, it is the bed before the movement. `earlier` is the picture that
+    this bed is compared with.
     """
-    after, ends, radius_mm = ends is not None, ends or (), tracker.set_look.coin_radius_mm
+    after, ends, radius_mm = ends is not None, ends or (), tracker.set_appearance.coin_radius_mm
     scene, picture = movement.scene, movement.picture
     if after and movement.end_scene and movement.end_picture is not None:
         scene, picture = movement.end_scene, movement.end_picture
@@ -163,9 +178,9 @@ def unseen_features(
 
 
 def _lost_features(kind: int, ends: Sequence[Flight], tracker: Tracker, movement: Movement) -> dict[str, float]:
-    """Of the last flight of this kind that was lost, and not picked up again."""
-    features = {"kind": kind, "usual_sureness": tracker.set_look.sureness[kind], "striker": kind == STRIKER}
-    alike = [end for end in ends if end.looks.chances[kind] > 0.3 and (len(end.steps) > 2 or end.left)]
+    """The features of the last flight of this kind that was lost, and not picked up again."""
+    features = {"kind": kind, "usual_sureness": tracker.set_appearance.confidence[kind], "striker": kind == STRIKER}
+    alike = [end for end in ends if end.pooled.chances[kind] > 0.3 and (len(end.steps) > 2 or end.left)]
     if last := max(alike, key=lambda end: (not end.leapt_on, end.steps[-1].time_s), default=None):
         step = last.steps[-1]
         features |= {
@@ -173,7 +188,7 @@ def _lost_features(kind: int, ends: Sequence[Flight], tracker: Tracker, movement
             "gap_mm": step.gap_mm,
             "at_hand": last.hidden,
             "leapt_on": last.leapt_on,
-            "sureness": np.mean([step.sureness for step in last.steps[-3:]]),
+            "sureness": np.mean([step.confidence for step in last.steps[-3:]]),
             "to_pocket_mm": nearest_pocket(step.at_mm)[1],
             "to_centre_mm": hypot(*step.at_mm),
             "before_rest_s": movement.sliding_s - step.time_s,
@@ -182,5 +197,5 @@ def _lost_features(kind: int, ends: Sequence[Flight], tracker: Tracker, movement
     return features
 
 
-def _within(value: float, least: float, most: float) -> float:
+def _clipped(value: float, least: float, most: float) -> float:
     return least if value < least else min(value, most)

@@ -5,15 +5,17 @@ from functools import cache
 
 import numpy as np
 
-from carromcam.vision.arrays import Numbers, Row, Table
+from carromcam.vision.arrays import Matrix, Numbers, Row
 from carromcam.vision.detection.nets import WEIGHTS, chance
 
 EVIDENCE_FILE = WEIGHTS / "evidence.npz"
+# A feature keeps the name that it has in the weights file. There "sureness" is the net's confidence, "stir" a change in
+# a pocket's pixels, and "covered" occluded.
 Features = Mapping[str, float]  # NaN, or no entry, for what could not be measured.
 
 
 class Trees:
-    """Every tree is a full one of the same depth, stored level by level."""
+    """One model's boosted trees. Every tree is a full one of the same depth, stored level by level."""
 
     def __init__(self, name: str, arrays: Mapping[str, Numbers]) -> None:
         self.names: list[str] = arrays[f"{name}.names"].tolist()
@@ -31,17 +33,19 @@ class Trees:
         return np.asarray(self._leaves[trees, nodes - splits].sum(axis=1), float)
 
 
-def table(rows: Sequence[Features], names: Sequence[str]) -> Table:
+def table(rows: Sequence[Features], names: Sequence[str]) -> Matrix:
+    """The features as an array, with a column for each name and NaN for any that is missing."""
     return np.array([[row.get(name, np.nan) for name in names] for row in rows], np.float32).reshape(-1, len(names))
 
 
 class Models:
-    """`chances` is all that the evidence asks of them, so fitting can stand in and note what was asked."""
+    """All the fitted models, by name."""
 
     def __init__(self, arrays: Mapping[str, Numbers]) -> None:
         self._trees = {name: Trees(name, arrays) for name in {key.split(".")[0] for key in arrays}}
 
     def chances(self, name: str, rows: Sequence[Features]) -> Row:
+        """The chance that the model of this name gives each row."""
         return chance(self._trees[name].logits(rows))
 
 

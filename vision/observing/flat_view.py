@@ -9,7 +9,7 @@ import numpy as np
 from carromcam.hardware.frame import Frame, Picture
 from carromcam.vision.arrays import Homography, Mask, Point
 from carromcam.vision.board.layout import Layout, measure_layout, pooled_layout
-from carromcam.vision.board.stabiliser import GLANCE_PX, Stabiliser
+from carromcam.vision.board.stabiliser import THUMBNAIL_PX, Stabiliser
 from carromcam.vision.detection.detections import read_detections
 from carromcam.vision.detection.motion_gate import TILE_PX, TILES, ColourGate, MotionGate, changed_boxes
 from carromcam.vision.detection.nets import CELL_PX, PLACES, Net, PieceMap, bed_gain, planes, view_maps
@@ -17,10 +17,10 @@ from carromcam.vision.detection.occlusion import CELLS_MM, Occlusion, cell_of
 from carromcam.vision.geometry import VIEW, flatten, shift
 from carromcam.vision.observation import Patch
 
-FAINTEST = 0.1  # Sightings this weak can keep a track alive, though not start one.
+LEAST_CONFIDENCE = 0.1  # Detections this weak can keep a track alive, though not start one.
 IDLE_LOOK_S = 0.19  # How often to look at changes that are not urgent, such as an arm on its way.
-WHOLE_LOOK_S = 12.0  # How often to look at everything while anything changes, for what the gate let by.
-ALERT_S = 0.15  # How long colour is watched after a change at the striker.
+WHOLE_LOOK_S = 12.0  # How often to look at everything while anything changes, for what the gate missed.
+COLOUR_WATCH_S = 0.15  # How long colour is watched after a change at the striker.
 POSE_CHECK_S = 1.0
 LAYOUTS_POOLED = 15
 MEASURE_S = 1.5  # After each measurement of the layout, the next waits this much longer.
@@ -28,105 +28,112 @@ RELIT = 1.25  # The light has changed by this factor: look at everything.
 
 
 class FlatView:
+    """The flat view of one board, with the net's maps, detections and occlusion, redone only where it changes."""
+
     def __init__(self, net: Net, pose: Homography, frame: Frame) -> None:
-        self._net, self._steady = net, Stabiliser(pose, frame.grey)
-        self.glance = self._steady.glance(frame.grey)
+        self._net, self._stabiliser = net, Stabiliser(pose, frame.grey)
+        self.thumbnail = self._stabiliser.thumbnail_of(frame.grey)
         self.height_px, self.width_px = frame.grey.shape
         self._followed_s = self._pose_moved_s = self._looked_s = self._whole_look_s = frame.time_s
         self.changed = np.zeros(CELLS_MM.shape[:2], bool)  # The cells that the last frame changed.
-        self._tints, self._alert_s = ColourGate(), -np.inf
+        self._colour_gate, self._colour_wanted_s = ColourGate(), -np.inf
         self._patches: list[Patch] = []
         self._look_at_all(frame)
-        self.cover = Occlusion(self._maps[PieceMap.COVER])
-        self._read()
+        self.occlusion = Occlusion(self._maps[PieceMap.OCCLUSION])
+        self._read_maps()
         self._layouts: deque[Layout] = deque(maxlen=LAYOUTS_POOLED)
-        self._measure(frame.time_s)
+        self._measure_layout(frame.time_s)
         self._choose_landmarks()
 
     @property
     def pose(self) -> Homography:
-        return self._steady.pose
+        return self._stabiliser.pose
 
     @property
     def pose_held(self) -> bool:
-        """False when the landmarks are lost: the board may have moved further than can be followed."""
-        return self._steady.held > 0
+        """Whether the landmarks are still followed. If not, the board may have moved further than the pose has."""
+        return self._stabiliser.inlier_share > 0
 
-    def update(self, frame: Frame, watched_mm: Sequence[Point], *, hurry: bool, fast: bool) -> bool:
-        """Look where the frame has changed, and say whether anything was looked at.
+    def update(self, frame: Frame, watched_mm: Sequence[Point], *, sliding: bool, fast: bool) -> bool:
+        """Run the net where the frame has changed, and return whether it ran anywhere.
 
-        A change at a watched point, or anywhere in a hurry, is looked at now; any other may wait a moment. While a
-        piece may be `fast`, or about to be flicked, a change of colour alone counts too.
+        A change at a watched point is looked at now, as is any change while a piece is `sliding`; any other may wait a
+        moment. While a piece may be `fast`, or about to be flicked, a change of colour alone counts too.
         """
-        changed = self._steady_changes(frame) & self._bed
-        if fast or (not hurry and any(_around(changed, cell_of(at_mm), 4).any() for at_mm in watched_mm)):
-            self._alert_s = frame.time_s
-        if frame.time_s - self._alert_s < ALERT_S:
-            changed |= self._tints.compare(frame, self.pose) & self._bed
-        for at_mm in watched_mm if hurry else ():  # A pale piece can leave a pale bed unnoticed, and seem to stay.
+        changed = self._stabilised_changes(frame) & self._bed
+        if fast or (not sliding and any(_around(changed, cell_of(at_mm), 4).any() for at_mm in watched_mm)):
+            self._colour_wanted_s = frame.time_s
+        if frame.time_s - self._colour_wanted_s < COLOUR_WATCH_S:
+            changed |= self._colour_gate.compare(frame, self.pose) & self._bed
+        for at_mm in watched_mm if sliding else ():  # A pale piece can leave a pale bed unnoticed, and seem to stay.
             changed[cell_of(at_mm)] = True
         self.changed = changed
         if not changed.any():
             return False
         now_s = frame.time_s
         if now_s - self._looked_s < IDLE_LOOK_S:
-            changed = self._urgent(changed, watched_mm, hurry)
+            changed = self._urgent(changed, watched_mm, sliding)
             if not changed.any():
                 return False
         else:
             self._looked_s = now_s
-        level = cv2.mean(self.glance)[0] / self._level
-        if not 1 / RELIT < level < RELIT or (now_s - self._whole_look_s > WHOLE_LOOK_S and not hurry):
+        level = cv2.mean(self.thumbnail)[0] / self._level
+        relit, overdue = not 1 / RELIT < level < RELIT, now_s - self._whole_look_s > WHOLE_LOOK_S
+        if relit or (overdue and not sliding):
             self._look_at_all(frame)
         else:
             for box in changed_boxes(changed):
                 self._look_at(frame, box, self._gain / level)
-        self._read()
-        if now_s > self._measure_s and not hurry:
-            self._measure(now_s)
-        if self._whole_look_s == now_s and 0 < self._steady.held < 0.7:
+        self._read_maps()
+        if now_s > self._measure_s and not sliding:
+            self._measure_layout(now_s)
+        if self._whole_look_s == now_s and 0 < self._stabiliser.inlier_share < 0.7:
             self._choose_landmarks()
         return True
 
     def take_patches(self) -> tuple[Patch, ...]:
-        """What has been looked at since this was last asked."""
+        """The parts that have been looked at since this was last called."""
         patches, self._patches = self._patches, []
         return tuple(patches)
 
     def look_again(self, frame: Frame) -> None:
         """Look at everything, changed or not."""
-        self.glance = self._steady.glance(frame.grey)
+        self.thumbnail = self._stabiliser.thumbnail_of(frame.grey)
         self._look_at_all(frame)
-        self._read()
+        self._read_maps()
 
-    def _urgent(self, changed: Mask, watched_mm: Sequence[Point], hurry: bool) -> Mask:
-        """The changes around watched points; and those clear of the hands, unless they are an arm on its way."""
-        clearance_mm = self.cover.clearance_map_mm
+    def _urgent(self, changed: Mask, watched_mm: Sequence[Point], sliding: bool) -> Mask:
+        """The changed cells that cannot wait: those around watched points, and those clear of the hands.
+
+        The second kind do wait if they may be an arm on its way in.
+        """
+        clearance_mm = self.occlusion.clearance_map_mm
         urgent = clearance_mm > 20
         flicked = np.count_nonzero(changed) < 200 and np.count_nonzero(clearance_mm[changed] > 45) > 3
-        urgent &= hurry or flicked
+        urgent &= sliding or flicked
         for cell in map(cell_of, watched_mm):
             if _around(changed, cell, 3).any():
                 _around(urgent, cell, 7)[:] = True
         return np.asarray(changed & urgent)
 
-    def _steady_changes(self, frame: Frame) -> Mask:
-        self.glance = self._steady.glance(frame.grey)
-        if frame.time_s - self._pose_moved_s > 0.3:  # Else the camera is on the move, and the pose comes first.
-            stirred, changed = self._gate.compare(self.glance)
+    def _stabilised_changes(self, frame: Frame) -> Mask:
+        """The cells that have changed, after correcting the pose if the camera may have moved."""
+        self.thumbnail = self._stabiliser.thumbnail_of(frame.grey)
+        if frame.time_s - self._pose_moved_s > 0.3:  # While the camera moves, correct the pose first.
+            differing, changed = self._gate.compare(self.thumbnail)
             due = frame.time_s - self._followed_s > POSE_CHECK_S and changed.any()
-            if not due and not self._steady.stirred(stirred):
+            if not due and not self._stabiliser.may_have_moved(differing):
                 return changed
         self._followed_s = frame.time_s
-        if self._steady.follow(self.glance):
+        if self._stabiliser.follow(self.thumbnail):
             self._pose_moved_s = frame.time_s
-            self.glance = self._steady.glance(frame.grey)
-        return self._gate.compare(self.glance, shaken=frame.time_s - self._pose_moved_s < 0.3)[1]
+            self.thumbnail = self._stabiliser.thumbnail_of(frame.grey)
+        return self._gate.compare(self.thumbnail, shaken=frame.time_s - self._pose_moved_s < 0.3)[1]
 
     def _look_at_all(self, frame: Frame) -> None:
         self.view = flatten(frame.bgr, self.pose)
         self._maps, self._gain = view_maps(self._net, self.view), bed_gain(self.view)
-        self._gate, self._level = MotionGate(self.glance), max(cv2.mean(self.glance)[0], 1)
+        self._gate, self._level = MotionGate(self.thumbnail), max(cv2.mean(self.thumbnail)[0], 1)
         self._whole_look_s = self._looked_s = frame.time_s
         self._patches = [Patch(0, 0, _halved(self.view))]
 
@@ -142,22 +149,22 @@ class FlatView:
         self._maps[:, *cells] = maps[:, *_cells(left - x0, top - y0, right - x0, bottom - y0)]
         self._gate.looked(cells)
 
-    def _measure(self, now_s: float) -> None:
+    def _measure_layout(self, now_s: float) -> None:
         self._layouts.append(measure_layout(self.view, self._maps, self.pose))
         self.layout = pooled_layout(self._layouts)
         self._bed = self.layout.past_cushion_mm(self.layout.foot_mm(CELLS_MM)) < 0
         self._measure_s = now_s + MEASURE_S * len(self._layouts)
 
-    def _read(self) -> None:
-        self.sightings = read_detections(self._maps, FAINTEST)
-        self.cover = self.cover.updated(self._maps[PieceMap.COVER])
+    def _read_maps(self) -> None:
+        self.detections = read_detections(self._maps, LEAST_CONFIDENCE)
+        self.occlusion = self.occlusion.updated(self._maps[PieceMap.OCCLUSION])
 
     def _choose_landmarks(self) -> None:
-        free = (self.cover.clearance_map_mm > 25) & (
+        free = (self.occlusion.clearance_map_mm > 25) & (
             cv2.dilate(self._maps[PieceMap.HEAT], np.ones((7, 7), np.uint8)) < 0
         )
-        allowed = cv2.resize(free.view(np.uint8), (GLANCE_PX, GLANCE_PX), interpolation=cv2.INTER_NEAREST)
-        self._steady.choose_landmarks(self.glance, allowed)
+        allowed = cv2.resize(free.view(np.uint8), (THUMBNAIL_PX, THUMBNAIL_PX), interpolation=cv2.INTER_NEAREST)
+        self._stabiliser.choose_landmarks(self.thumbnail, allowed)
 
 
 def _halved(picture: Picture) -> Picture:

@@ -9,7 +9,7 @@ from carromcam.hardware.frame import Frame, Picture
 from carromcam.vision.arrays import Homography
 from carromcam.vision.geometry import POCKET_MM, square_view
 
-GLANCE_S = 0.2  # How often the whole picture's tint is taken, which is cheap.
+TINT_CHECK_S = 0.2  # How often the whole picture's tint is taken, which is cheap.
 TINT_LEVELS = 2.0  # When that has changed by so much, the bed is examined;
 EXAMINE_S = 5.0  # and this often in any case.
 BED_PX = 56  # At least three samples fall on the queen.
@@ -24,16 +24,18 @@ _TO_MM = np.linalg.inv(BED)
 
 
 class MonochromeDetector:
+    """A detector of a picture with no colour. `grey` is its verdict."""
+
     def __init__(self) -> None:
         self.grey = False
-        self._glanced_s = self._examined_s = -np.inf
+        self._tint_checked_s = self._examined_s = -np.inf
         self._tint = (0.0, 0.0)
 
     def switched(self, frame: Frame, pose: Homography) -> bool:
-        """True when colour has just gone or come back. Ask only of frames whose colours are needed anyway."""
-        if frame.time_s - self._glanced_s < GLANCE_S:
+        """Whether colour has just gone or come back. Ask only of frames whose colours are needed anyway."""
+        if frame.time_s - self._tint_checked_s < TINT_CHECK_S:
             return False
-        self._glanced_s, step = frame.time_s, max(len(frame.bgr) // 12, 1)
+        self._tint_checked_s, step = frame.time_s, max(len(frame.bgr) // 12, 1)
         blue, green, red, _ = cv2.mean(frame.bgr[::step, ::step].copy())
         tint = blue - green, red - green
         if dist(tint, self._tint) < TINT_LEVELS and frame.time_s - self._examined_s < EXAMINE_S:
@@ -52,7 +54,10 @@ def _is_grey(bed: Picture, slack: float) -> bool:
 
 
 def _colourfulness(bed: Picture) -> float:
-    """Night mode may be purple or sepia, so colour is measured from the one line on which most of it lies."""
+    """How far, in levels, the bed's most colourful spots lie from its main tint.
+
+    Night mode may be purple or sepia, so colour is measured from the one line on which most of it lies.
+    """
     colours = bed.reshape(-1, 3).astype(np.float32)
     colours -= np.array(cv2.mean(bed)[:3], np.float32)
     across = colours @ np.linalg.eigh(colours.T @ colours)[1][:, :2]

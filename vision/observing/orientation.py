@@ -15,6 +15,7 @@ from carromcam.vision.arrays import Grid, Homography, Points
 from carromcam.vision.geometry import (
     POCKETS_MM,
     flatten,
+    pixel_grid,
     pose_from_pockets,
     project,
     shift,
@@ -26,11 +27,11 @@ from carromcam.vision.observing.flat_view import FlatView
 SURROUNDINGS_PX = 96
 SURROUNDINGS = square_view(SURROUNDINGS_PX, SURROUNDINGS_PX / 1240)
 RETRY_S = 0.5
-CUT_LEVELS = 1.5  # The least mean change of a glance at a board that has turned onto itself.
+CUT_LEVELS = 1.5  # The least mean change in the thumbnail when a board has turned onto itself.
 CUT_FACTOR = 3.0  # Of the usual change, which is great under a hand-held camera.
 SAME_PICTURE = 0.8  # The likeness of a picture to itself turned, a moment later,
 SAME_PLACE = 0.5  # and to the same board and room from somewhere nearby.
-_PLACES_PX = np.dstack(np.meshgrid(np.arange(SURROUNDINGS_PX), np.arange(SURROUNDINGS_PX)))
+_PLACES_PX = pixel_grid(SURROUNDINGS_PX, SURROUNDINGS_PX)
 _WAYS = [
     np.array([[*(x * axes[0]), 0], [*(y * axes[1]), 0], [0, 0, 1]])
     for axes, x, y in product((np.eye(2), np.eye(2)[::-1]), (1, -1), (1, -1))
@@ -45,33 +46,38 @@ class RecoveredPose(NamedTuple):
 
 
 class Orientation:
+    """A memory of the last good picture, by which a turn or a flip of the picture is noticed and undone."""
+
     def __init__(self) -> None:
         self._kept: tuple[Picture, Homography] | None = None  # The last picture that a pose fitted, and that pose.
-        self._glance: Picture | None = None
+        self._thumbnail: Picture | None = None
         self._usual_levels, self._held = 0.0, True
         self._tried_s = -np.inf
 
-    def watch(self, frame: Frame, eye: FlatView) -> RecoveredPose | None:
-        """Call once the eye has had the frame. None unless the picture has turned or flipped."""
-        last, self._glance = self._glance, eye.glance
-        if last is not None and self._is_cut(last, eye) and (found := self._refit(frame)) and found.turned:
+    def watch(self, frame: Frame, flat_view: FlatView) -> RecoveredPose | None:
+        """The new pose if the picture has turned or flipped, else None. Call it after updating `flat_view`."""
+        last, self._thumbnail = self._thumbnail, flat_view.thumbnail
+        if last is not None and self._is_cut(last, flat_view) and (found := self._refit(frame)) and found.turned:
             return found
-        regained, self._held = eye.pose_held and not self._held, eye.pose_held
-        if regained and (found := self.same_way_round(eye.pose, eye.pose, frame)).turned:
-            return found  # The camera was swung round, and the landmarks have settled on their twins.
-        if eye.pose_held:
-            self._kept = frame.grey, eye.pose
+        regained, self._held = flat_view.pose_held and not self._held, flat_view.pose_held
+        if regained and (found := self.same_way_round(flat_view.pose, flat_view.pose, frame)).turned:
+            return found  # The camera was swung round, and the landmarks have settled on those of another side.
+        if flat_view.pose_held:
+            self._kept = frame.grey, flat_view.pose
         return None
 
     def resized(self, frame: Frame) -> RecoveredPose | None:
-        """For a frame of another shape. None unless it is the last picture, turned or not."""
+        """The pose for a frame of a new shape, if it is the last picture resized, turned or not; else None."""
         if frame.time_s - self._tried_s < RETRY_S:
             return None
         self._tried_s = frame.time_s
         return self._refit(frame)
 
     def same_way_round(self, pose: Homography, old_pose: Homography, frame: Frame) -> RecoveredPose:
-        """For a board that was found again. Near 45 degrees it must not change seats; unmoved, it keeps its pose."""
+        """Turn the pose of a board that was found again so that each side keeps its name.
+
+        Near 45 degrees it must not change seats. If it has not moved, it keeps its old pose.
+        """
         new, old = project(pose, POCKETS_MM), project(old_pose, POCKETS_MM)
         new = new if _is_mirrored(new) == _is_mirrored(old) else new[::-1]
         rings = sorted(
@@ -83,6 +89,7 @@ class Orientation:
         return RecoveredPose(old_pose if unmoved else pose_from_pockets(rings[best]), best > 0)
 
     def _refit(self, frame: Frame) -> RecoveredPose | None:
+        """The kept pose, moved by the turn, flip or stretch that makes the kept picture into this frame; else None."""
         if self._kept is None:
             return None
         grey, pose = self._kept
@@ -90,21 +97,29 @@ class Orientation:
         best = self._likeliest([move @ pose for move, _ in ways], frame, SAME_PICTURE)
         return None if best is None else RecoveredPose(ways[best][0] @ pose, ways[best][1])
 
-    def _is_cut(self, last: Picture, eye: FlatView) -> bool:
-        """A board in the middle of the picture can turn onto itself, and then its landmarks still hold."""
-        levels, usual = cv2.norm(eye.glance[::7], last[::7], cv2.NORM_L1) / last[::7].size, self._usual_levels
+    def _is_cut(self, last: Picture, flat_view: FlatView) -> bool:
+        """Whether the thumbnail has changed suddenly, as when the picture turns.
+
+        A board in the middle of the picture can turn onto itself, and then its landmarks still hold.
+        """
+        levels, usual = cv2.norm(flat_view.thumbnail[::7], last[::7], cv2.NORM_L1) / last[::7].size, self._usual_levels
         self._usual_levels += 0.2 * (min(levels, CUT_FACTOR * (usual + 1)) - usual)
         if levels < max(CUT_LEVELS, CUT_FACTOR * usual):
             return False
-        if not eye.pose_held:
+        if not flat_view.pose_held:
             return True
-        was, now = (cv2.resize(glance, (56, 56), interpolation=cv2.INTER_AREA) for glance in (last, eye.glance))
+        was, now = (
+            cv2.resize(thumbnail, (56, 56), interpolation=cv2.INTER_AREA) for thumbnail in (last, flat_view.thumbnail)
+        )
         ways = (np.rot90(side, turn).copy() for side in (was, was.T) for turn in range(4))
-        plain, *turned = (cv2.norm(way, now, cv2.NORM_L2) for way in ways)
-        return min(turned) < plain
+        unturned, *turned = (cv2.norm(way, now, cv2.NORM_L2) for way in ways)
+        return min(turned) < unturned
 
     def _likeliest(self, poses: Sequence[Homography], frame: Frame, least: float) -> int | None:
-        """Which pose shows what was kept. The first has the benefit of the doubt, as the board itself fits several."""
+        """The index of the pose under which the frame looks like the kept picture, or None.
+
+        The first has the benefit of the doubt, as the board itself fits several.
+        """
         if self._kept is None:
             return None
         was, grey = _surroundings(*self._kept), np.ascontiguousarray(frame.grey)
@@ -114,7 +129,7 @@ class Orientation:
 
 
 def _refittings(old_shape: tuple[int, ...], shape: tuple[int, ...]) -> Iterator[tuple[Homography, bool]]:
-    """Where pixels go when a picture is fitted or stretched to a new shape; and whether it is turned as well."""
+    """Yield each way to fit or stretch a picture to a new shape, and whether that way turns it as well."""
     old_size, size = np.array(old_shape[::-1]), np.array(shape[::-1])
     for number, way in enumerate(_WAYS):
         stretch = size / np.abs(way[:2, :2] @ old_size)
@@ -127,7 +142,10 @@ def _is_mirrored(ring_px: Points) -> bool:
 
 
 def _surroundings(grey: Picture, pose: Homography) -> Grid:
-    """Contrast with what is near, which a change of light leaves alone. It is NaN beyond the picture."""
+    """The local contrast of the board and the room around it, from above. It is NaN beyond the picture.
+
+    A change of light leaves contrast alone.
+    """
     view = flatten(grey, pose, SURROUNDINGS, (SURROUNDINGS_PX, SURROUNDINGS_PX))
     logs = np.log(view.astype(np.float32) + 30)
     detail = cv2.GaussianBlur(logs, (3, 3), 0) - cv2.blur(logs, (9, 9))
@@ -137,7 +155,7 @@ def _surroundings(grey: Picture, pose: Homography) -> Grid:
 
 
 def _likeness(a: Grid, b: Grid) -> float:
-    """Their correlation, where both are in their pictures; 0 if that is too little to tell."""
+    """The correlation of two such views, where both are inside their pictures; 0 if that is too little to tell."""
     both = ~np.isnan(a + b)
     a, b = a[both], b[both]
     return float(a @ b / np.sqrt((a @ a) * (b @ b) + 1e-6)) if both.mean() > 0.15 else 0.0

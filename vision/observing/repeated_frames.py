@@ -13,7 +13,7 @@ SAMPLES_ACROSS = 80  # About four across a coin.
 NOISE_LEVELS = 8  # An encoder changes a repeated pixel by less than this.
 # A frame's change is the mean square, over the samples, of the difference beyond the noise.
 FAINT_CHANGE = 0.25  # A piece that creeps to rest.
-PLAIN_CHANGE = 1.2  # A piece that slides, or a hand.
+CLEAR_CHANGE = 1.2  # A piece that slides, or a hand.
 GRAIN_CHANGE = 5.0  # Added if every sample differs at all: a sensor's noise is new in each picture, and in no repeat.
 REPEAT_SHARE = 0.05  # Of a new picture's change. An encoder that sharpens a repeat reaches about 0.02.
 LONGEST_REPEAT_S = 0.21  # A longer pause is a board at rest.
@@ -23,7 +23,9 @@ REST_S = 2.0  # and for this long none is looked for. Shorter is sooner to follo
 
 
 class RepeatedFrames:
-    """A board at rest cannot be told from a repeat, so the pattern is learnt while something moves.
+    """A filter that learns the pattern in which a camera repeats its frames, and leaves the repeats out.
+
+    A board at rest cannot be told from a repeat, so the pattern is learnt while something moves.
 
     Until there is a pattern every frame passes as it is. With one, a still picture passes whenever a new one is due.
     """
@@ -39,12 +41,12 @@ class RepeatedFrames:
         self._frame_s = self._new_s = self._rested_s = self._passed_s = self._taken_s = -np.inf
 
     def look_at(self, pose: Homography, shape: tuple[int, ...]) -> None:
-        """Judge by the board alone: a clock or a pointer beside it may move in every frame."""
+        """Compare only the board's part of the picture: a clock or a pointer beside it may move in every frame."""
         pockets_px = project(pose, POCKETS_MM).clip(0, np.subtract(shape[1::-1], 1)).astype(int)
         self._lay_grid(shape, *pockets_px.min(axis=0).tolist(), *pockets_px.max(axis=0).tolist())
 
     def fresh(self, frame: Frame, *, moving: bool = True) -> Frame | None:
-        """None for a repeat. Any other frame comes back with the time at which its picture was most likely taken.
+        """The frame, with the time at which its picture was most likely taken; or None for a repeat.
 
         `moving` is false if nothing is known to move, which saves looking for a pattern.
         """
@@ -88,7 +90,7 @@ class RepeatedFrames:
             return True
         # A hand slows down and gathers speed by degrees. Around a repeat, all stops dead and goes on as before.
         weaker, stronger = sorted((change, last_change))
-        if weaker > max(PLAIN_CHANGE, stronger / 4) and max(self._pause, default=0) < REPEAT_SHARE * weaker:
+        if weaker > max(CLEAR_CHANGE, stronger / 4) and max(self._pause, default=0) < REPEAT_SHARE * weaker:
             self._learn(step_s, frame.time_s)
         self._new_s, self._change = frame.time_s, change
         self._pause.clear()

@@ -1,8 +1,8 @@
-"""How fast the striker left the finger.
+"""Measures how fast the striker left the finger.
 
 A hard stroke shows as one or two faint smears before it hits anything, and the tracker misses them. But until then
 nothing else on the bed moves, so the plain change since the flick shows where the striker is, and a striker sliding
-straight is fitted to that. After the hit, the pieces' paths still carry its momentum. The two have a say together.
+straight is fitted to that. After the hit, the pieces' paths still carry its momentum. The two estimates are combined.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ import numpy as np
 from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Kind
 from carromcam.vision.arrays import Grid, Point, Points, Row, as_points
-from carromcam.vision.board.stabiliser import GLANCE
+from carromcam.vision.board.stabiliser import THUMBNAIL
 from carromcam.vision.geometry import POCKET_MM, project
 from carromcam.vision.results import PiecePath
 from carromcam.vision.speed.smears import (
@@ -29,10 +29,10 @@ from carromcam.vision.speed.smears import (
     smear_odds,
 )
 
-Glances = Sequence[tuple[float, Picture]]  # Each with its time.
+Thumbnails = Sequence[tuple[float, Picture]]  # Each with its time.
 
-BEFORE_S, AFTER_S = 0.35, 0.25  # The glances wanted, around the moment that the stroke was noticed.
-FLIGHT_S = 0.14  # Longer has more sightings, and leans more on the friction that is assumed.
+BEFORE_S, AFTER_S = 0.35, 0.25  # The thumbnails wanted, around the moment that the stroke was noticed.
+FLIGHT_S = 0.14  # Longer has more frames, and leans more on the friction that is assumed.
 TOUCH_MM = 35.0  # Between the centres of a striker and a coin that touch.
 FRICTION_MM_PER_S2, DRAG_PER_S = 700.0, 0.7  # A powdered bed's. They add a tenth or so to what is seen.
 COIN_WEIGHT = 0.385  # Of a striker's, by the regulations.
@@ -41,22 +41,27 @@ _USUAL_ODDS = -((np.log(SPEEDS / 2200) / 0.6) ** 2) / 2
 
 
 class _Aim(NamedTuple):
+    """The line along which the striker set off."""
+
     heading: Point
     free_mm: float  # How far the striker can go before it meets a coin or a cushion.
 
 
 def launch_speed(
-    glances: Glances, noticed_s: float, from_mm: Point, coins_mm: Sequence[Point], paths: Sequence[PiecePath]
+    thumbnails: Thumbnails, noticed_s: float, from_mm: Point, coins_mm: Sequence[Point], paths: Sequence[PiecePath]
 ) -> float | None:
-    """In mm a second; None if the pictures do not show it. `coins_mm` are where the coins lay."""
-    glances = [glance for glance in glances if -BEFORE_S < glance[0] - noticed_s < AFTER_S]
-    first = _first_after_flick(glances, noticed_s, from_mm)
+    """The striker's first speed in mm a second, or None if the pictures do not show it.
+
+    `coins_mm` are where the coins lay.
+    """
+    thumbnails = [thumbnail for thumbnail in thumbnails if -BEFORE_S < thumbnail[0] - noticed_s < AFTER_S]
+    first = _first_after_flick(thumbnails, noticed_s, from_mm)
     if first is None:
         return None
-    (still_s, still), later = glances[first - 1], glances[first:]
+    (still_s, still), later = thumbnails[first - 1], thumbnails[first:]
     times_s = np.array([time_s for time_s, _ in later]) - still_s
     flight = max(2, int((times_s < FLIGHT_S).sum()))
-    changes = [change_since(still, glance) for _, glance in later[: flight + 1]]
+    changes = [change_since(still, thumbnail) for _, thumbnail in later[: flight + 1]]
     # What stays changed is the hand, which has followed through.
     hand, changes = cv2.dilate(changes[-1], np.ones((3, 3), np.uint8)), changes[:flight]
     coins = as_points(coins_mm) - from_mm
@@ -72,35 +77,39 @@ def launch_speed(
     return float(np.exp(mean)) if doubt < WIDEST_DOUBT else None
 
 
-def _first_after_flick(glances: Glances, noticed_s: float, from_mm: Point) -> int | None:
-    """The striker lay still to be aimed, and then its place changed all at once."""
-    timely = [n for n in range(2, len(glances) - 1) if -0.28 < glances[n][0] - noticed_s < 0.06]
+def _first_after_flick(thumbnails: Thumbnails, noticed_s: float, from_mm: Point) -> int | None:
+    """The index of the first thumbnail after the flick.
+
+    The striker lay still to be aimed, and then its place changed all at once.
+    """
+    timely = [n for n in range(2, len(thumbnails) - 1) if -0.28 < thumbnails[n][0] - noticed_s < 0.06]
     if not timely:
         return None
-    at_px = project(GLANCE, from_mm).tolist()
-    spots = np.array([cv2.getRectSubPix(glance, (15, 15), at_px) for _, glance in glances], np.float32)
-    stirs = [0, *np.diff(spots, axis=0).std(axis=(1, 2))]
-    return max(timely, key=lambda n: (stirs[n] + 0.7 * stirs[n + 1]) / (stirs[n - 1] + 1.5))
+    at_px = project(THUMBNAIL, from_mm).tolist()
+    spots = np.array([cv2.getRectSubPix(thumbnail, (15, 15), at_px) for _, thumbnail in thumbnails], np.float32)
+    steps = [0, *np.diff(spots, axis=0).std(axis=(1, 2))]
+    return max(timely, key=lambda n: (steps[n] + 0.7 * steps[n + 1]) / (steps[n - 1] + 1.5))
 
 
 def _aim(changes: list[Grid], hand: Grid, times_s: Row, from_mm: Point, coins: Points) -> _Aim:
-    """The forward line with the most change along it, before coins are on the move. `coins` are from the start."""
+    """The forward line with the most change along it before any coin moves. `coins` are relative to `from_mm`."""
     inward = np.where(np.abs(from_mm) == np.abs(from_mm).max(), -np.sign(from_mm), 0)
     angles = np.arctan2(inward[1], inward[0]) + np.radians(np.arange(-84, 84.1, 1))
     headings = np.stack([np.cos(angles), np.sin(angles)], axis=1)
     free_mm, along_mm = _free_mm(from_mm, headings, coins), ALONG_MM[::2]
-    x, y = project(GLANCE, from_mm + headings[:, None] * along_mm[:, None]).astype(np.float32).transpose(2, 0, 1)
+    x, y = project(THUMBNAIL, from_mm + headings[:, None] * along_mm[:, None]).astype(np.float32).transpose(2, 0, 1)
     within = (along_mm > CLEAR_MM + 14) & (along_mm < np.maximum(free_mm[:, None] + 5, CLEAR_MM + 20))
-    score, alone = np.zeros(len(angles)), _alone(changes, from_mm, coins[coins @ inward > 45])
-    for number, change in enumerate(changes[: alone + 1]):
+    score, before_hit = np.zeros(len(angles)), _frames_before_hit(changes, from_mm, coins[coins @ inward > 45])
+    for number, change in enumerate(changes[: before_hit + 1]):
         blobs = cv2.remap(cv2.blur((change - hand).clip(0), (9, 9)), x, y, cv2.INTER_LINEAR)
-        weight = np.exp(-times_s[number] / 0.1) * (0.3 if number == alone else 1)
+        weight = np.exp(-times_s[number] / 0.1) * (0.3 if number == before_hit else 1)
         score += np.sqrt((blobs * within).max(axis=1).clip(0)) * weight
     best = int(score.argmax())
     return _Aim(headings[best], float(free_mm[best]))
 
 
 def _free_mm(from_mm: Point, headings: Points, coins: Points) -> Row:
+    """For each heading, how far the striker can go before it meets a coin or a cushion."""
     cushions = ((POCKET_MM - np.sign(headings) * from_mm) / np.maximum(np.abs(headings), 1e-6)).min(axis=1)
     along = headings @ coins.T
     depths = TOUCH_MM**2 - (coins**2).sum(axis=1) + along**2
@@ -108,9 +117,9 @@ def _free_mm(from_mm: Point, headings: Points, coins: Points) -> Row:
     return np.asarray(np.minimum(cushions, hits.min(axis=1, initial=np.inf)))
 
 
-def _alone(changes: list[Grid], from_mm: Point, coins: Points) -> int:
-    """For how many frames none of these coins has moved."""
-    far_sides_px = project(GLANCE, from_mm + coins * (1 + 4 / np.hypot(*coins.T)[:, None])).tolist()
+def _frames_before_hit(changes: list[Grid], from_mm: Point, coins: Points) -> int:
+    """The number of frames before any of these coins moves."""
+    far_sides_px = project(THUMBNAIL, from_mm + coins * (1 + 4 / np.hypot(*coins.T)[:, None])).tolist()
     moved = (any(cv2.getRectSubPix(change, (5, 5), at).mean() > 1.8 for at in far_sides_px) for change in changes)
     return next((number for number, has in enumerate(moved) if has), len(changes))
 
@@ -118,23 +127,28 @@ def _alone(changes: list[Grid], from_mm: Point, coins: Points) -> int:
 def _flight_odds(changes: list[Grid], hand: Grid, times_s: Row, from_mm: Point, coins: Points, aim: _Aim) -> Row:
     """Log odds for each speed, whenever between two frames the flick came."""
     in_the_way = (coins @ aim.heading > 20) & (np.abs(coins @ (aim.heading[::-1] * (1, -1))) < TOUCH_MM + 8)
-    alone, starts_s = _alone(changes, from_mm, coins[in_the_way]), np.linspace(-0.008, times_s[1], 56)
+    before_hit, starts_s = _frames_before_hit(changes, from_mm, coins[in_the_way]), np.linspace(-0.008, times_s[1], 56)
     speeds, since_s = SPEEDS[:, None, None], times_s[: len(changes)] - starts_s[:, None]
     travel_mm = speeds * since_s - (FRICTION_MM_PER_S2 + DRAG_PER_S * speeds) * since_s**2 / 2
     odds = np.zeros(travel_mm.shape[:2]) - 3 * (starts_s > times_s[0] + 0.005)
-    if alone:
-        profiles = [profile_along(change, from_mm, aim.heading) for change in changes[:alone]]
+    if before_hit:
+        profiles = [profile_along(change, from_mm, aim.heading) for change in changes[:before_hit]]
         clear = (ALONG_MM > 70) | (profile_along(hand, from_mm, aim.heading) < 1.5)
-        seen = clear & (ALONG_MM > CLEAR_MM) & (aim.free_mm + STRIKER_MM > ALONG_MM)
-        odds += smear_odds(profiles, seen, travel_mm[..., :alone] * (travel_mm[..., :alone] < aim.free_mm + 8))
-    if alone < len(changes):  # It got to the coin between these two frames.
-        odds -= np.minimum(((aim.free_mm - travel_mm[..., alone]).clip(0) / 8) ** 2, 4)
-        odds -= np.minimum(((travel_mm[..., alone - 1] - aim.free_mm - 6).clip(0) / 8) ** 2, 3) * (alone > 0)
+        visible = clear & (ALONG_MM > CLEAR_MM) & (aim.free_mm + STRIKER_MM > ALONG_MM)
+        odds += smear_odds(
+            profiles, visible, travel_mm[..., :before_hit] * (travel_mm[..., :before_hit] < aim.free_mm + 8)
+        )
+    if before_hit < len(changes):  # It got to the coin between these two frames.
+        odds -= np.minimum(((aim.free_mm - travel_mm[..., before_hit]).clip(0) / 8) ** 2, 4)
+        odds -= np.minimum(((travel_mm[..., before_hit - 1] - aim.free_mm - 6).clip(0) / 8) ** 2, 3) * (before_hit > 0)
     return np.asarray(np.logaddexp.reduce(odds, axis=1))
 
 
 def _speeds_by_momentum(paths: Sequence[PiecePath], times_s: list[float], flick_s: float, aim: _Aim) -> list[float]:
-    """From each of the first few steps in which the striker was followed and nothing had met a cushion."""
+    """The first speed that the pieces' momentum gives, for each of the first few steps that allow one.
+
+    A step does if the striker was followed in it, and nothing had met a cushion.
+    """
     places = [(path.kind, {time_s: np.array(at) for time_s, *at in path.points}) for path in paths]
     speeds: list[float] = []
     for early_s, late_s in pairwise(times_s):
@@ -145,8 +159,9 @@ def _speeds_by_momentum(paths: Sequence[PiecePath], times_s: list[float], flick_
         steps = np.array([end - start for _, start, end in movers]) / (late_s - early_s)
         momentum, sizes = weights @ steps, np.hypot(*steps.T)
         forward, since_s = momentum @ aim.heading, (early_s + late_s) / 2 - flick_s
-        # Hits keep momentum and lose energy. A cushion turns the one; a piece taken for another adds to the other.
-        if forward > 0.95 * hypot(*momentum) and weights @ sizes**2 < (1.04 * forward) ** 2:
+        # Hits keep momentum and lose energy. A cushion turns the momentum; a mistaken piece adds energy.
+        on_course, no_energy_gained = forward > 0.95 * hypot(*momentum), weights @ sizes**2 < (1.04 * forward) ** 2
+        if on_course and no_energy_gained:
             rubbing = weights @ (steps @ aim.heading / sizes.clip(100))
             hit_s = min(aim.free_mm / forward, since_s)
             lost = FRICTION_MM_PER_S2 * (hit_s + rubbing * (since_s - hit_s))

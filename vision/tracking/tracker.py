@@ -12,20 +12,20 @@ from carromcam.vision.detection.detections import QUEEN, STRIKER, Detections, no
 from carromcam.vision.detection.motion_gate import CELLS
 from carromcam.vision.detection.occlusion import cell_of, cells_of
 from carromcam.vision.observation import Observation, Scene
-from carromcam.vision.tracking.background import PLAINLY_DIFFERENT, Background, crop, difference, unexplained_change
+from carromcam.vision.tracking.background import CLEARLY_DIFFERENT, Background, crop, difference, unexplained_change
 from carromcam.vision.tracking.linking import link
 from carromcam.vision.tracking.rack import ROSETTE_RADII
-from carromcam.vision.tracking.set_look import SetAppearance, colour_distance
+from carromcam.vision.tracking.set_appearance import SetAppearance, colour_distance
 from carromcam.vision.tracking.tracks import TOUCH_MM, Approach, Flight, FlightStep, PooledDetections, Rest
 
-STILL_MM = 2.5  # Sightings of a piece at rest stay this close together,
+STILL_MM = 2.5  # Detections of a piece at rest stay this close together,
 SAME_REST_MM = 4.5  # and this close to where it was first seen.
 STILL_S = 0.11  # Longer waits out a slow creep, but delays the score.
 GRACE_S = 0.3  # A moving piece that is not seen for this long has gone.
 GAP_S = 1.0  # After a longer gap in the picture, nobody can say which piece went where.
-BIRTH_SURENESS = 0.25
+BIRTH_CONFIDENCE = 0.25
 LEAP_MM = 60.0  # Seen this far from where it was due, it may not be the same piece.
-PLAIN_VIEW_MM = 28.0  # A coin with its centre this far from a hand would be seen.
+CLEAR_VIEW_MM = 28.0  # A coin with its centre this far from a hand would be seen.
 NEAR_HAND_MM = 40.0  # Nearer than this to a hand are its shadow, and fingers that the net missed.
 UNLIKE = 3.0  # In spreads of colour.
 MOST_FOUND_BY_PIXELS = 2
@@ -34,29 +34,32 @@ KEPT_S = 40.0  # How long what has ended is kept for the evidence.
 
 
 class Tracker:
+    """A tracker of every piece on one board. Each is either at rest or in a flight."""
+
     def __init__(self) -> None:
         self.resting: list[Rest] = []
         self.ended_rests: list[Rest] = []
         self.flying: list[Flight] = []
         self.ended_flights: list[Flight] = []
-        self.background, self.set_look = Background(), SetAppearance()
+        self.background, self.set_appearance = Background(), SetAppearance()
         self.scene: Scene | None = None
         self.time_s = self._learnt_s = -np.inf
-        self.clear_s = np.full((CELLS, CELLS), -np.inf)  # When each cell was last in plain view.
+        self.clear_s = np.full((CELLS, CELLS), -np.inf)  # When each cell was last in clear view.
         self._near_hand_s = self.clear_s.copy()
         self._ids = count(1)
         self._grey = False
 
-    def update(self, seen: Observation) -> None:
-        scene, time_s = seen.scene, seen.time_s
-        if scene is None or not seen.looked:
+    def update(self, observation: Observation) -> None:
+        """Take in one observation."""
+        scene, time_s = observation.scene, observation.time_s
+        if scene is None or not observation.looked:
             return
         if scene.grey != self._grey:
             self._grey = scene.grey
             self._forget_colours()
         if time_s - self.time_s > GAP_S:
             self.ended_flights, self.flying = self.ended_flights + self.flying, []
-        self.background.update(time_s, seen.patches)
+        self.background.update(time_s, observation.patches)
         if scene is not self.scene:
             self._follow(time_s, scene)
         else:
@@ -64,171 +67,184 @@ class Tracker:
         self.scene = scene
         self._land(time_s)
         self._near_hand_s[scene.clearance_mm < NEAR_HAND_MM] = time_s
-        self.clear_s[scene.clearance_mm > PLAIN_VIEW_MM] = self.time_s = time_s
-        if time_s - self._learnt_s > LEARN_S and not seen.sliding:
+        self.clear_s[scene.clearance_mm > CLEAR_VIEW_MM] = self.time_s = time_s
+        if time_s - self._learnt_s > LEARN_S and not observation.sliding:
             self._learn(time_s, scene)
 
     def search(
         self, start_s: float, end_s: float, picture: Picture, clearance_mm: Grid, *, by_hand: bool = False
     ) -> None:
-        """Start a rest wherever a piece that came between these times has changed the picture, and the net sees none.
+        """Start a rest for each piece that came between these times and that only the pixels show, not the net.
 
         `picture` and `clearance_mm` are from before.
         """
         if (scene := self.scene) is None:
             return
-        radius_mm, now = self.set_look.coin_radius_mm, self.background.picture
+        radius_mm, now = self.set_appearance.coin_radius_mm, self.background.picture
         left = (rest for rest in self.ended_rests if rest.born_s - 0.3 < start_s < rest.gone_s + 0.3)
         known_mm = [rest.at_mm for rest in (*self.resting, *left)]
         known_mm += [flight.steps[-1].at_mm for flight in self.flying if flight.steps[-1].time_s == self.time_s]
         clear = (np.minimum(scene.clearance_mm, clearance_mm) > NEAR_HAND_MM) & scene.layout.open_bed
         for _ in range(MOST_FOUND_BY_PIXELS):
             change, at_mm = unexplained_change(now, picture, clear, known_mm, radius_mm)
-            if change < PLAINLY_DIFFERENT:
+            if change < CLEARLY_DIFFERENT:
                 return
             known_mm.append(at_mm)
-            if not self.background.novelty(at_mm, radius_mm) < PLAINLY_DIFFERENT:  # Else an unseen coin has left.
+            now_bare = self.background.novelty(at_mm, radius_mm) < CLEARLY_DIFFERENT  # An unseen coin has left.
+            if not now_bare:
                 self.resting.append(self._found_by_pixels(at_mm, start_s, end_s, scene))
                 self.resting[-1].born_gap_mm *= not by_hand
 
     def _found_by_pixels(self, at_mm: Point, start_s: float, end_s: float, scene: Scene) -> Rest:
-        """It is most likely the piece that was lost nearest to it."""
+        """A new rest at this place. Its kind leans to that of the piece that was lost nearest to it."""
         lost = (it for it in (*self.flying, *self.ended_flights) if not it.landed and it.steps[-1].time_s > start_s)
         flight = min(lost, key=lambda it: hypot(*(it.steps[-1].at_mm - at_mm)), default=None)
         near = flight is not None and hypot(*(flight.steps[-1].at_mm - at_mm)) < 100
-        looks = PooledDetections(
-            0.1, flight.looks.logs / 2 if flight and near else np.zeros(4), self.set_look.coin_radius_mm
+        pooled = PooledDetections(
+            0.1, flight.pooled.logs / 2 if flight and near else np.zeros(4), self.set_appearance.coin_radius_mm
         )
-        gap_mm = scene.clearance_mm[cell_of(at_mm)] - looks.radius_mm
-        rest = Rest(next(self._ids), at_mm, end_s, start_s, gap_mm, Approach(), looks, self.time_s, by_pixels=True)
+        gap_mm = scene.clearance_mm[cell_of(at_mm)] - pooled.radius_mm
+        rest = Rest(next(self._ids), at_mm, end_s, start_s, gap_mm, Approach(), pooled, self.time_s, by_pixels=True)
         rest.gap_mm = rest.widest_gap_mm = gap_mm
-        self._portray(rest, self.time_s)
+        self._keep_template(rest, self.time_s)
         return rest
 
     def _wait(self, time_s: float) -> None:
+        """Carry every track forward through a frame in which nothing changed."""
         for rest in self.resting:
             if not rest.hidden:
                 rest.there_s = time_s
         for flight in self.flying:
             if flight.steps[-1].time_s == self.time_s:
-                self._step(flight, flight.steps[-1]._replace(time_s=time_s))
+                self._add_step(flight, flight.steps[-1]._replace(time_s=time_s))
 
     def _follow(self, time_s: float, scene: Scene) -> None:
-        seen = self._with_sizes(scene.sightings)
-        gaps_mm = scene.clearance_mm[cells_of(seen.at_mm)] - seen.radius_mm
-        taken = self._follow_rests(time_s, scene, seen, gaps_mm)
-        loose = np.array([row for row in range(len(seen)) if row not in taken], int)
-        seen, gaps_mm = seen.where(loose), gaps_mm[loose]
-        pairs = link(self.flying, seen, gaps_mm, time_s, scene.layout)
+        """Match a new scene's detections to the rests, then to the flights. What is left may start new flights."""
+        detections = self._with_sizes(scene.detections)
+        gaps_mm = scene.clearance_mm[cells_of(detections.at_mm)] - detections.radius_mm
+        taken = self._follow_rests(time_s, scene, detections, gaps_mm)
+        loose = np.array([row for row in range(len(detections)) if row not in taken], int)
+        detections, gaps_mm = detections.where(loose), gaps_mm[loose]
+        pairs = link(self.flying, detections, gaps_mm, time_s, scene.layout)
         flights = self.flying.copy()
-        for row, (sureness, gap_mm) in enumerate(zip(seen.sureness.tolist(), gaps_mm.tolist(), strict=True)):
-            step = FlightStep(time_s, seen.at_mm[row], gap_mm, sureness)
+        for row, (confidence, gap_mm) in enumerate(zip(detections.confidence.tolist(), gaps_mm.tolist(), strict=True)):
+            step = FlightStep(time_s, detections.at_mm[row], gap_mm, confidence)
             if row in pairs:
                 flight = self._extended(flights[pairs[row]], step)
-            elif sureness > (BIRTH_SURENESS if gap_mm > -seen.radius_mm[row] else 0.5):
+            elif confidence > (BIRTH_CONFIDENCE if gap_mm > -detections.radius_mm[row] else 0.5):
                 self.flying.append(
                     flight := Flight(next(self._ids), [step], PooledDetections(), clear_s=self._clear_s(step))
                 )
             else:
                 continue
-            weight = sureness * (0.3 if gap_mm < TOUCH_MM or flight.speed > 700 else 1)
-            flight.looks.add(seen.kind_logs[row], float(seen.radius_mm[row]), weight, grey=scene.grey)
+            weight = confidence * (0.3 if gap_mm < TOUCH_MM or flight.speed > 700 else 1)
+            flight.pooled.add(detections.kind_logs[row], float(detections.radius_mm[row]), weight, grey=scene.grey)
         for flight in flights:
             last = flight.steps[-1]
             if last.time_s == self.time_s:
                 ahead_mm = last.at_mm + flight.velocity * min(time_s - last.time_s, 0.04)
                 flight.hidden = min(scene.clearance_mm[cell_of(at)] for at in (last.at_mm, ahead_mm)) < 20
 
-    def _follow_rests(self, time_s: float, scene: Scene, seen: Detections, gaps_mm: Row) -> set[int]:
-        """Returns the rows of the sightings that they account for."""
+    def _follow_rests(self, time_s: float, scene: Scene, detections: Detections, gaps_mm: Row) -> set[int]:
+        """Update or end each rest. Returns the rows of the detections that the rests account for."""
         if not self.resting:
             return set()
         places_mm, taken = np.array([rest.at_mm for rest in self.resting]), set[int]()
-        apart_mm = np.abs((places_mm @ (1, 1j))[:, None] - np.append(seen.at_mm @ (1, 1j), np.inf))
+        apart_mm = np.abs((places_mm @ (1, 1j))[:, None] - np.append(detections.at_mm @ (1, 1j), np.inf))
         cells = cells_of(places_mm)
         looked = (self.background.looked_s[cells] == time_s).tolist()
         nearest = apart_mm.argmin(axis=1).tolist(), apart_mm.min(axis=1).tolist()
-        for rest, row, shift_mm, clearance_mm, fresh in zip(
+        for rest, row, shift_mm, clearance_mm, just_looked in zip(
             self.resting.copy(), *nearest, scene.clearance_mm[cells].tolist(), looked, strict=True
         ):
-            radius_mm = rest.looks.radius_mm
+            radius_mm = rest.pooled.radius_mm
             gap_mm = clearance_mm - radius_mm
             # Half under a hand, a coin's centre is only a guess.
-            guess = gap_mm < 4 and rest.clear_looks > 0 and rest.looks.logs[STRIKER] < -1.5
-            guess |= rest.by_pixels and not rest.best_sureness
-            if shift_mm < (0.7 * radius_mm if guess else SAME_REST_MM) and row not in taken:
-                if fresh and gap_mm > TOUCH_MM and self._is_another(rest, seen, row):
+            uncertain = gap_mm < 4 and rest.clear_looks > 0 and rest.pooled.logs[STRIKER] < -1.5
+            uncertain |= rest.by_pixels and not rest.best_confidence
+            undetected_as_before = not (just_looked or rest.hidden or rest.confidence)
+            if shift_mm < (0.7 * radius_mm if uncertain else SAME_REST_MM) and row not in taken:
+                if just_looked and gap_mm > TOUCH_MM and self._is_another(rest, detections, row):
                     self._leave(rest, time_s)
                     continue
                 taken.add(row)
                 rest.there_s, rest.gap_mm, rest.hidden = time_s, gap_mm, False
-                if seen.sureness[row] != rest.sureness or (rest.colour is None and gap_mm > TOUCH_MM):
-                    self._look_at(rest, time_s, seen, row)
+                if detections.confidence[row] != rest.confidence or (rest.colour is None and gap_mm > TOUCH_MM):
+                    self._add_detection(rest, time_s, detections, row)
             elif gap_mm < 0:
                 rest.hidden = True
-            elif not (fresh or rest.hidden or rest.sureness) or self._looks_the_same(rest):
-                rest.there_s, rest.gap_mm, rest.hidden, rest.sureness = time_s, gap_mm, False, 0.0
-                if fresh and gap_mm > TOUCH_MM:
-                    _pool_sureness(rest)
+            elif undetected_as_before or self._looks_the_same(rest):
+                rest.there_s, rest.gap_mm, rest.hidden, rest.confidence = time_s, gap_mm, False, 0.0
+                if just_looked and gap_mm > TOUCH_MM:
+                    _pool_confidence(rest)
             else:
                 self._leave(rest, time_s)
         return taken
 
-    def _is_another(self, rest: Rest, seen: Detections, row: int) -> bool:
-        """One coin can be knocked into the very place of another, or put on print that the net took for one."""
-        if rest.colour is None or seen.sureness[row] == rest.sureness:
+    def _is_another(self, rest: Rest, detections: Detections, row: int) -> bool:
+        """Whether the detection at a rest's place is a different piece.
+
+        One coin can be knocked into the very place of another, or put on print that the net took for one.
+        """
+        if rest.colour is None or detections.confidence[row] == rest.confidence:
             return False
-        other_kind = seen.kind_logs[row, rest.looks.logs.argmax()] < -1.5
+        other_kind = detections.kind_logs[row, rest.pooled.logs.argmax()] < -1.5
         return self._colour_change(rest) > (UNLIKE if other_kind else 7)
 
-    def _look_at(self, rest: Rest, time_s: float, seen: Detections, row: int) -> None:
-        rest.sureness, clear = float(seen.sureness[row]), rest.gap_mm > TOUCH_MM
-        rest.best_sureness, rest.widest_gap_mm = (
-            max(rest.best_sureness, rest.sureness),
-            max(rest.widest_gap_mm, rest.gap_mm),
+    def _add_detection(self, rest: Rest, time_s: float, detections: Detections, row: int) -> None:
+        """Pool a new detection into a rest."""
+        rest.confidence, clear = float(detections.confidence[row]), rest.gap_mm > TOUCH_MM
+        rest.best_confidence = max(rest.best_confidence, rest.confidence)
+        rest.widest_gap_mm = max(rest.widest_gap_mm, rest.gap_mm)
+        rest.pooled.add(
+            detections.kind_logs[row],
+            float(detections.radius_mm[row]),
+            rest.confidence * (1 if clear else 0.1),
+            grey=self._grey,
         )
-        rest.looks.add(
-            seen.kind_logs[row], float(seen.radius_mm[row]), rest.sureness * (1 if clear else 0.1), grey=self._grey
-        )
-        if (shift_mm := hypot(*(seen.at_mm[row] - rest.at_mm))) > 1 and clear:
+        if (shift_mm := hypot(*(detections.at_mm[row] - rest.at_mm))) > 1 and clear:
             rest.moves = [*rest.moves[-3:], (time_s, shift_mm)]
-            rest.at_mm, rest.portrait_s = seen.at_mm[row], -np.inf
+            rest.at_mm, rest.template_s = detections.at_mm[row], -np.inf
         elif not rest.clear_looks:
-            rest.at_mm = rest.at_mm + 0.3 * (seen.at_mm[row] - rest.at_mm) * (shift_mm < STILL_MM)
+            rest.at_mm = rest.at_mm + 0.3 * (detections.at_mm[row] - rest.at_mm) * (shift_mm < STILL_MM)
         if clear:
-            _pool_sureness(rest)
-            if time_s - rest.portrait_s > (2 if rest.clear_looks > 4 else 0.2):
-                self._portray(rest, time_s)
+            _pool_confidence(rest)
+            if time_s - rest.template_s > (2 if rest.clear_looks > 4 else 0.2):
+                self._keep_template(rest, time_s)
 
-    def _portray(self, rest: Rest, time_s: float) -> None:
-        radius_mm = min(rest.looks.radius_mm, 1.2 * self.set_look.coin_radius_mm)
-        rest.portrait, rest.portrait_s = crop(self.background.picture, rest.at_mm, self.set_look.coin_radius_mm), time_s
+    def _keep_template(self, rest: Rest, time_s: float) -> None:
+        """Keep a rest's crop, colour and novelty as they are now."""
+        radius_mm = min(rest.pooled.radius_mm, 1.2 * self.set_appearance.coin_radius_mm)
+        rest.template = crop(self.background.picture, rest.at_mm, self.set_appearance.coin_radius_mm)
+        rest.template_s = time_s
         rest.colour = self.background.colour(rest.at_mm, radius_mm)
         if not rest.novelty > 3 and not np.isnan(novelty := self.background.novelty(rest.at_mm, radius_mm)):
             rest.novelty = novelty
 
     def _looks_the_same(self, rest: Rest) -> bool:
-        """The net has lost it, but its place looks as it did. What was hardly seen is not kept so."""
-        if rest.portrait is None or not rest.may_be_a_piece:
+        """Whether the place of a rest that the net has lost looks as it did. False if it was hardly seen."""
+        if rest.template is None or not rest.may_be_a_piece:
             return False
-        now = crop(self.background.picture, rest.at_mm, self.set_look.coin_radius_mm)
-        if now.shape != rest.portrait.shape:
+        now = crop(self.background.picture, rest.at_mm, self.set_appearance.coin_radius_mm)
+        if now.shape != rest.template.shape:
             return False
-        change, bare = difference(now, rest.portrait), self.background.novelty(rest.at_mm, rest.looks.radius_mm)
+        change, bare = difference(now, rest.template), self.background.novelty(rest.at_mm, rest.pooled.radius_mm)
         # Light and focus change a place too, but it still looks more like the coin than like the bare bed.
         return change < (0.8 if np.isnan(bare) else min(0.6 * bare, 2))
 
     def _leave(self, rest: Rest, time_s: float) -> None:
+        """End a rest, and start a flight from it if it was likely a piece and has only just gone."""
         rest.gone_s = time_s
         self.resting.remove(rest)
         self.ended_rests.append(rest)
         if rest.belief > 0.3 and time_s - rest.there_s < GRACE_S:
-            looks = replace(rest.looks, weight=min(rest.looks.weight, 3))
-            first = FlightStep(rest.there_s, rest.at_mm, rest.gap_mm, rest.best_sureness)
-            rest.departure = Flight(rest.piece_id, [first], looks, rest, clear_s=rest.there_s)
+            pooled = replace(rest.pooled, weight=min(rest.pooled.weight, 3))
+            first = FlightStep(rest.there_s, rest.at_mm, rest.gap_mm, rest.best_confidence)
+            rest.departure = Flight(rest.piece_id, [first], pooled, rest, clear_s=rest.there_s)
             self.flying.append(rest.departure)
 
     def _extended(self, flight: Flight, step: FlightStep) -> Flight:
+        """The flight with this step added; or, if the step is far off its course, a new flight of the same piece."""
         last = flight.steps[-1]
         gap_s = step.time_s - last.time_s
         error_mm = hypot(*(step.at_mm - last.at_mm - flight.velocity * gap_s))
@@ -236,19 +252,19 @@ class Tracker:
             flight.leapt_on = True
             self.flying.remove(flight)
             self.ended_flights.append(flight)
-            looks = replace(flight.looks, weight=min(flight.looks.weight, 0.5))
+            pooled = replace(flight.pooled, weight=min(flight.pooled.weight, 0.5))
             self.flying.append(
-                flight := Flight(flight.piece_id, [step], looks, leapt_here=True, clear_s=self._clear_s(step))
+                flight := Flight(flight.piece_id, [step], pooled, leapt_here=True, clear_s=self._clear_s(step))
             )
         else:
-            self._step(flight, step)
+            self._add_step(flight, step)
         return flight
 
     def _clear_s(self, step: FlightStep) -> float:
         return float(self.clear_s[cell_of(step.at_mm)])
 
     @staticmethod
-    def _step(flight: Flight, step: FlightStep) -> None:
+    def _add_step(flight: Flight, step: FlightStep) -> None:
         last = flight.steps[-1]
         flight.velocity = (step.at_mm - last.at_mm) / max(step.time_s - last.time_s, 1e-3)
         flight.steps.append(step)
@@ -257,6 +273,7 @@ class Tracker:
             flight.still_from = len(flight.steps) - 1
 
     def _land(self, time_s: float) -> None:
+        """End the flights that have stopped, each in a rest, and those that have been lost for too long."""
         for flight in self.flying.copy():
             last, still = flight.steps[-1], flight.steps[flight.still_from]
             if last.time_s - still.time_s >= STILL_S:
@@ -271,7 +288,10 @@ class Tracker:
             self.ended_flights.append(flight)
 
     def _revived(self, flight: Flight, last: FlightStep) -> Rest | None:
-        """What was given up for gone lies here again: something unnoticed hid it."""
+        """An ended rest that this flight has stopped on and resembles, taken up again; else None.
+
+        The piece never left: something unnoticed hid it.
+        """
         for old in reversed(self.ended_rests[-40:]):
             near = hypot(*(old.at_mm - last.at_mm)) < SAME_REST_MM and last.time_s - old.gone_s < 6
             stayed = flight.left is old or old.departure is None or old.departure.length_mm < 25
@@ -282,63 +302,72 @@ class Tracker:
         return None
 
     def _is_alike(self, old: Rest, flight: Flight, last: FlightStep) -> bool:
-        agreement = float(old.looks.chances @ flight.looks.chances)
+        agreement = float(old.pooled.chances @ flight.pooled.chances)
         if old.colour is None or last.gap_mm < TOUCH_MM:
             return agreement > 0.3
         return agreement > 0.1 and self._colour_change(old) < UNLIKE
 
     def _colour_change(self, rest: Rest) -> float:
-        colour = self.background.colour(rest.at_mm, min(rest.looks.radius_mm, 1.2 * self.set_look.coin_radius_mm))
+        colour = self.background.colour(
+            rest.at_mm, min(rest.pooled.radius_mm, 1.2 * self.set_appearance.coin_radius_mm)
+        )
         return 0.0 if rest.colour is None else colour_distance(colour, rest.colour)
 
     def _new_rest(self, flight: Flight, still: FlightStep, last: FlightStep) -> Rest:
         ways = [(hypot(*(b.at_mm - a.at_mm)), b.gap_mm > TOUCH_MM) for a, b in pairwise(flight.steps)]
         slid_mm, carried_mm = (sum(mm for mm, free in ways if free is way) for way in (True, False))
-        approach = Approach(slid_mm, carried_mm, flight.steps[0].time_s, flight.looks.chances, flight.speed)
+        approach = Approach(slid_mm, carried_mm, flight.steps[0].time_s, flight.pooled.chances, flight.speed)
         empty_s = still.time_s if slid_mm + carried_mm > 8 else flight.clear_s
         rest = Rest(flight.piece_id, last.at_mm, still.time_s, empty_s, still.gap_mm, approach)
-        rest.looks = replace(flight.looks, weight=min(flight.looks.weight, 1))
+        rest.pooled = replace(flight.pooled, weight=min(flight.pooled.weight, 1))
         rest.there_s, rest.gap_mm, rest.widest_gap_mm = last.time_s, last.gap_mm, last.gap_mm
-        rest.sureness = rest.best_sureness = last.sureness
-        queenless = all(other.looks.logs.argmax() != QUEEN for other in self.resting)
-        if self._grey and queenless and slid_mm < 30 and hypot(*rest.at_mm) < self.set_look.coin_radius_mm:
-            rest.looks.name_queen()  # She is racked, and put back, on the centre spot.
+        rest.confidence = rest.best_confidence = last.confidence
+        queenless = all(other.pooled.logs.argmax() != QUEEN for other in self.resting)
+        if self._grey and queenless and slid_mm < 30 and hypot(*rest.at_mm) < self.set_appearance.coin_radius_mm:
+            rest.pooled.name_queen()  # She is racked, and put back, on the centre spot.
         if last.gap_mm > TOUCH_MM:
-            _pool_sureness(rest)
-            self._portray(rest, last.time_s)
+            _pool_confidence(rest)
+            self._keep_template(rest, last.time_s)
         return rest
 
-    def _with_sizes(self, seen: Detections) -> Detections:
-        """A white striker passes for a white coin, until it is held against this set's coins."""
-        if not self.set_look.sized:
-            return seen
-        logs = seen.kind_logs.copy()
-        logs[:, STRIKER] += striker_by_size(seen.radius_mm, self.set_look.coin_radius_mm) * seen.sureness
-        return Detections(seen.at_mm, seen.radius_mm, seen.sureness, normalised(logs))
+    def _with_sizes(self, detections: Detections) -> Detections:
+        """The detections, with the striker's chance revised by size.
+
+        A white striker passes for a white coin, until it is compared with this set's coins.
+        """
+        if not self.set_appearance.sized:
+            return detections
+        logs = detections.kind_logs.copy()
+        logs[:, STRIKER] += (
+            striker_by_size(detections.radius_mm, self.set_appearance.coin_radius_mm) * detections.confidence
+        )
+        return Detections(detections.at_mm, detections.radius_mm, detections.confidence, normalised(logs))
 
     def _learn(self, time_s: float, scene: Scene) -> None:
+        """Update what is known of the set and the bare bed, and drop old tracks."""
         self._learnt_s = time_s
-        self.set_look.learn(self.resting)
-        plain = [rest for rest in self.resting if rest.belief > 0.4]
-        reach_mm = ROSETTE_RADII * self.set_look.coin_radius_mm
-        if sum(hypot(*rest.at_mm) < reach_mm for rest in plain) >= 18:
+        self.set_appearance.learn(self.resting)
+        likely = [rest for rest in self.resting if rest.belief > 0.4]
+        reach_mm = ROSETTE_RADII * self.set_appearance.coin_radius_mm
+        if sum(hypot(*rest.at_mm) < reach_mm for rest in likely) >= 18:
             for rest in self.resting:
                 still = rest.approach.slid_mm < 20 and time_s - rest.born_s > 0.3 and rest.gap_mm > 40
                 rest.beside_rack |= still and hypot(*rest.at_mm) > 1.3 * reach_mm
         pieces_mm = [rest.at_mm for rest in self.resting if rest.may_be_a_piece and not rest.beside_rack]
         pieces_mm += [flight.steps[-1].at_mm for flight in self.flying]
-        self.background.learn(self._near_hand_s < time_s - LEARN_S, pieces_mm, self.set_look.coin_radius_mm)
+        self.background.learn(self._near_hand_s < time_s - LEARN_S, pieces_mm, self.set_appearance.coin_radius_mm)
         self.ended_rests = [rest for rest in self.ended_rests if time_s - rest.gone_s < KEPT_S]
         self.ended_flights = [flight for flight in self.ended_flights if time_s - flight.steps[-1].time_s < KEPT_S]
 
     def _forget_colours(self) -> None:
-        """Colour has gone or come back, so the bed and the set no longer look as they did."""
+        """Forget how the bed and the set look, as colour has gone or come back."""
         self.background.forget()
-        self.set_look.forget_colours()
+        self.set_appearance.forget_colours()
         for rest in self.resting:
-            rest.portrait, rest.colour, rest.portrait_s = None, None, -np.inf
+            rest.template, rest.colour, rest.template_s = None, None, -np.inf
 
 
-def _pool_sureness(rest: Rest) -> None:
+def _pool_confidence(rest: Rest) -> None:
+    """Add a rest's latest confidence to its running mean over clear views."""
     rest.clear_looks += 1
-    rest.clear_sureness += (rest.sureness - rest.clear_sureness) / min(rest.clear_looks, 12)
+    rest.clear_confidence += (rest.confidence - rest.clear_confidence) / min(rest.clear_looks, 12)

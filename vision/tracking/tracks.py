@@ -15,22 +15,27 @@ QUEEN_SHARE = 0.05  # Of the coins.
 
 
 class FlightStep(NamedTuple):
+    """One detection of a moving piece."""
+
     time_s: float
     at_mm: Point
     gap_mm: float  # From the piece's rim to the nearest hand.
-    sureness: float
+    confidence: float
 
 
 @dataclass(eq=False)
 class PooledDetections:
-    """What the net has made of one piece, pooled."""
+    """The running mean of one piece's detections: its kind and its radius."""
 
     weight: float = 0.0
     logs: Row = field(default_factory=lambda: np.zeros(4))
     radius_mm: float = 0.0
 
     def add(self, logs: Row, radius_mm: float, weight: float, *, grey: bool = False) -> None:
-        """In a `grey` picture the queen looks like a coin, so she is known only by where she came from."""
+        """Pool one more detection.
+
+        In a `grey` picture the queen looks like a coin, so she is known only by where she came from.
+        """
         if grey:
             logs = _with_queen(logs, self.chances[QUEEN] / self.chances[:STRIKER].sum() if self.weight else QUEEN_SHARE)
         self.weight += weight
@@ -39,10 +44,12 @@ class PooledDetections:
         self.radius_mm += share * (radius_mm - self.radius_mm)
 
     def name_queen(self) -> None:
+        """Take this piece to be the queen."""
         self.logs = _with_queen(self.logs, 1 - QUEEN_SHARE / 2)
 
     @property
     def chances(self) -> Row:
+        """The chance of each kind, in the order of KINDS."""
         return np.asarray(np.exp(normalised(self.logs)))
 
 
@@ -59,15 +66,15 @@ class Flight:
 
     piece_id: int
     steps: list[FlightStep]
-    looks: PooledDetections
-    left: "Rest | None" = None  # Its first step is then that rest's place.
+    pooled: PooledDetections
+    left: "Rest | None" = None  # The rest that it set off from, whose place is then its first step.
     leapt_here: bool = False  # It was taken for a piece that was last seen far away.
-    leapt_on: bool = False
+    leapt_on: bool = False  # Its piece was next seen far away, in a new flight.
     landed: "Rest | None" = None
     velocity: Point = field(default_factory=ORIGIN.copy)  # mm/s
     still_from: int = 0  # The first of the steps that lie where the last does.
     hidden: bool = False  # It was lost at a hand.
-    clear_s: float = -np.inf  # When the place where it was first seen had last been in plain view.
+    clear_s: float = -np.inf  # When the place where it was first seen had last been in clear view.
 
     @property
     def speed(self) -> float:
@@ -79,7 +86,7 @@ class Flight:
 
 
 class Approach(NamedTuple):
-    """How a piece came to where it rests."""
+    """A summary of how a piece came to where it rests."""
 
     slid_mm: float = 0.0  # With no hand at it.
     carried_mm: float = 0.0
@@ -90,7 +97,7 @@ class Approach(NamedTuple):
 
 @dataclass(eq=False)
 class Rest:
-    """Something that is seen in one place for a while: a piece, or print, a glint or a fingertip."""
+    """A thing that is seen in one place for a while: a piece, or print, a glint or a fingertip."""
 
     piece_id: int
     at_mm: Point
@@ -98,34 +105,37 @@ class Rest:
     empty_s: float  # Until then its place was in view, without it.
     born_gap_mm: float
     approach: Approach
-    looks: PooledDetections = field(default_factory=PooledDetections)
-    there_s: float = 0.0  # When it was last sighted, or its place last looked as it had.
+    pooled: PooledDetections = field(default_factory=PooledDetections)
+    there_s: float = 0.0  # When it was last detected, or its place last looked as it had.
     gone_s: float = np.inf  # When its place was first in view without it.
     gap_mm: float = 0.0  # From its rim to the nearest hand, when it was last there.
     hidden: bool = False
-    sureness: float = 0.0  # The net's, at the last look.
-    best_sureness: float = 0.0
+    confidence: float = 0.0  # The net's, at the last look.
+    best_confidence: float = 0.0
     clear_looks: int = 0  # With no hand at it.
-    clear_sureness: float = 0.0  # The mean of those, with 0 for each in which the net did not see it.
+    clear_confidence: float = 0.0  # The mean over those looks, with 0 for each in which the net did not see it.
     widest_gap_mm: float = -np.inf
     novelty: float = np.nan  # How unlike the bare bed its place looks.
     by_pixels: bool = False  # It was found by the change in the picture, and not by the net.
     beside_rack: bool = False  # It lay outside a full rosette, where no coin of the set can be.
     colour: Colour | None = None
-    portrait: Layers | None = None  # A crop in which it lies there.
-    portrait_s: float = -np.inf
-    moves: list[tuple[float, float]] = field(default_factory=list)  # When its sighting last shifted, and how far.
+    template: Layers | None = None  # A crop in which it lies there.
+    template_s: float = -np.inf
+    moves: list[tuple[float, float]] = field(default_factory=list)  # When its detection last shifted, and how far.
     departure: Flight | None = None
 
     @property
     def may_be_a_piece(self) -> bool:
-        """It is kept while its place looks the same, and its place is not learnt as bare bed."""
-        return self.by_pixels or self.belief > 0.17 or (self.best_sureness > 0.5 and not self.novelty < 1)
+        """Whether to keep it while its place looks the same, and not to learn that place as bare bed."""
+        return self.by_pixels or self.belief > 0.17 or (self.best_confidence > 0.5 and not self.novelty < 1)
 
     @property
     def belief(self) -> float:
         """A rough chance that it is a piece, for following and showing it. The evidence has a fitted one."""
-        sureness = self.clear_sureness if self.clear_looks else 0.8 * self.best_sureness
-        if (self.novelty < 1 and sureness < 0.7) or (self.beside_rack and not self.approach.carried_mm):
-            return sureness / 3
-        return min(sureness * (1.8 if self.novelty > 2 or self.approach.slid_mm > 30 else 1), 1)
+        confidence = self.clear_confidence if self.clear_looks else 0.8 * self.best_confidence
+        like_bare_bed = self.novelty < 1 and confidence < 0.7
+        outside_a_full_rack = self.beside_rack and not self.approach.carried_mm
+        if like_bare_bed or outside_a_full_rack:
+            return confidence / 3
+        confirmed = self.novelty > 2 or self.approach.slid_mm > 30  # By its pixels, or by sliding here.
+        return min(confidence * (1.8 if confirmed else 1), 1)

@@ -36,6 +36,7 @@ def print_standard_bed(pen: Pen, shape: Shape) -> None:
 
 
 def print_bed(rng: Rng, pen: Pen, shape: Shape, dark_bed: bool, has_circles: bool) -> None:
+    """Print random markings on a bed."""
     black = colour(rng, PALE if dark_bed else BRIGHT if rng.random() < 0.06 else DARK)
     red = colour(rng, RED_INK if rng.random() < 0.85 else BRIGHT)
     if rng.random() < 0.1:
@@ -98,7 +99,7 @@ def _arrows(rng: Rng, pen: Pen, shape: Shape, black: Colour, thin_mm: float) -> 
 def _arrow(
     pen: Pen, side: int, black: Colour, thin_mm: float, ends_mm: Range, curl: tuple[float, float] | None, head_mm: float
 ) -> None:
-    """`curl` is the radius of the loop at its inner end, and half the loop's opening in radians."""
+    """Draw a corner's arrow. `curl` is the radius of the loop at its inner end, and half its opening in radians."""
     near, far = ends_mm
     strokes = [np.array([[near, near], [far, far]])]
     if curl:

@@ -21,6 +21,8 @@ from simulator.draw.view import Viewpoint
 
 @dataclass(frozen=True)
 class BoardPicture:
+    """A drawn board with no pieces: its bed from straight above, and its frame."""
+
     pose: Homography  # Board mm to the pixels of the bed.
     pixels: Picture
     holes: SoftMask  # 1 in the pockets.
@@ -32,7 +34,7 @@ class BoardPicture:
 def draw_board(
     rng: Rng, shape: Shape, view: Viewpoint, px_per_mm: float, worn: bool | None = None, plain: bool = False
 ) -> BoardPicture:
-    """A `plain` one is a club's: birch, the regulation print and a dark frame. Any other may look like anything."""
+    """Draw a random board. A `plain` one is a club's: birch, the regulation print and a dark frame."""
     size = round((shape.cushion_mm + 6) * px_per_mm) * 2
     pose, dims = square_view(size, px_per_mm), (size, size)
     bed_colour = np.array([0.55, 0.74, 0.88], np.float32) if plain else colour(rng, BEDS)
@@ -72,7 +74,7 @@ def _hand_painted(rng: Rng, sheet: Layers) -> Picture:
 
 
 def _wear(rng: Rng, dims: tuple[int, int], worn: bool) -> SoftMask:
-    """How much of the print is left."""
+    """A map of how much of the print is left."""
     if not worn:
         return np.full(dims, rng.uniform(0.75, 1), np.float32)
     patches = noise(rng, dims, rng.uniform(3, 14)) + 0.7 * noise(rng, dims, rng.uniform(40, 200))
@@ -80,7 +82,7 @@ def _wear(rng: Rng, dims: tuple[int, int], worn: bool) -> SoftMask:
 
 
 def _soiled(rng: Rng, pixels: Picture, shape: Shape, pose: Homography) -> Picture:
-    """Powder, which gathers at the cushions and in wiped streaks; grime, stains, knots and scratches."""
+    """Add powder, which gathers at the cushions and in wiped streaks; and grime, stains, knots and scratches."""
     dims = pixels.shape[:2]
     if rng.random() < 0.4:
         inner = fill(dims, project(pose, rounded_square(shape.cushion_mm - rng.uniform(3, 40), 60)))
@@ -103,7 +105,10 @@ def _soiled(rng: Rng, pixels: Picture, shape: Shape, pose: Homography) -> Pictur
 
 
 def _with_sheen(rng: Rng, pixels: Picture, view: Viewpoint, pose: Homography) -> Picture:
-    """Polish reflects the room, most from a low camera and on the far side. It pales the print but not the pieces."""
+    """Add the room's reflection in the polish, which pales the print but not the pieces.
+
+    It is strongest from a low camera and on the far side.
+    """
     if rng.random() < 0.45:
         return pixels
     y, x = np.mgrid[-1:1:48j, -1:1:48j].astype(np.float32) * np.float32(len(pixels) / 2 / pose[0, 0])

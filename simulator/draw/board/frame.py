@@ -17,6 +17,8 @@ from simulator.draw.view import Viewpoint
 
 @dataclass(frozen=True)
 class WoodenFrame:
+    """A board's frame: the picture of its top, its outlines, and its walls' colours."""
+
     pose: Homography  # Board mm to the pixels of its top.
     pixels: Picture
     inner_mm: Points  # Its outlines, as polygons.
@@ -76,7 +78,7 @@ def draw_frame(rng: Rng, shape: Shape, bed_colour: Colour, px_per_mm: float, pla
 
 
 def _marked(rng: Rng, pixels: Picture, shape: Shape, px_per_mm: float) -> Picture:
-    """Scuffs and powder, the room's reflection in the varnish, a maker's name, corner caps."""
+    """Add scuffs and powder, the room's reflection in the varnish, a maker's name and corner caps."""
     dims = len(pixels), pixels.shape[1]
     if rng.random() < 0.5:
         scuffs = noise(rng, dims, rng.uniform(4, 20)) + noise(rng, dims, rng.uniform(30, 200)) * rng.random()

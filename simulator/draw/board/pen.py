@@ -10,7 +10,7 @@ from simulator.draw.surfaces import word
 
 
 class Pen:
-    """Draws in board mm on a clear sheet, at twice the size so that thin lines come out smooth."""
+    """A pen that draws in board mm on a clear sheet, at twice the size so that thin lines come out smooth."""
 
     def __init__(self, size_px: int, px_per_mm: float) -> None:
         self._sheet = np.zeros((2 * size_px, 2 * size_px, 4), np.uint8)
@@ -18,6 +18,7 @@ class Pen:
         self._middle = size_px - 0.5
 
     def _fixed(self, points_mm: Coordinates) -> Coordinates:
+        """The points in the sheet's pixels, in OpenCV's fixed point."""
         return np.asarray(np.round((points_mm * self._scale + self._middle) * 16), np.int32)
 
     def line(self, points_mm: Coordinates, tint: Colour, width_mm: float) -> None:
@@ -53,11 +54,12 @@ class Pen:
             self._sheet[np.clip(rows + int(y), 0, last), np.clip(columns + int(x), 0, last)] = ink(tint)
 
     def sheet(self) -> Layers:
-        """Premultiplied BGRA bytes."""
+        """What has been drawn, as premultiplied BGRA bytes."""
         return cv2.resize(self._sheet, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
 def arc(start: float, end: float) -> Points:
+    """Points on the unit circle, between two angles in radians."""
     return direction_each(np.linspace(start, end, 56))
 
 

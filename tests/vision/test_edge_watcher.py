@@ -6,19 +6,19 @@ import pytest
 
 from carromcam.hardware.frame import Frame
 from carromcam.vision.geometry import square_view
-from carromcam.vision.observing.pockets_and_frame import EdgeWatcher
+from carromcam.vision.observing.edge_watcher import EdgeWatcher
 
 POSE = square_view(620, 0.5)
 CUSHION_MM = 369
 
 
 def flashes(draw):
-    rim, found = EdgeWatcher(), []
+    edges, found = EdgeWatcher(), []
     for number in range(20):
         picture = np.full((620, 620, 3), (90, 120, 150), np.uint8)
         draw(picture, 400 + 25 * (number - 5))
-        rim.look(Frame.from_bgr(number / 30, picture), POSE)
-        found += rim.flashes(CUSHION_MM, 15.5)
+        edges.look(Frame.from_bgr(number / 30, picture), POSE)
+        found += edges.flashes(CUSHION_MM, 15.5)
     return found
 
 

@@ -1,5 +1,7 @@
-"""This set's own size and colours. Under warm light the net takes an orange coin for the queen, until it is held
-against her."""
+"""Learns this set's own coin size and colours.
+
+Under warm light the net takes an orange coin for the queen, until it is compared with her.
+"""
 
 from collections import deque
 
@@ -15,31 +17,35 @@ MOST_STRIKERS = 4  # One for each player. More than that are a small board's coi
 
 
 class SetAppearance:
-    """Colours here are logs relative to the bed, so that they outlast a change of light."""
+    """The coin size and each kind's usual colour, in the set being played with.
+
+    Colours are logs relative to the bed, so that they outlast a change of light.
+    """
 
     def __init__(self) -> None:
         self.coin_radius_mm = 15.5
         self.sized = False
-        self.sureness = np.full(4, np.nan)  # How sure the net usually is of each kind.
+        self.confidence = np.full(4, np.nan)  # The net's usual confidence in each kind.
         self._examples: list[deque[Rest]] = [deque(maxlen=size) for size in (18, 18, 5, 8)]
         self._usual: list[Colour | None] = [None] * 4
         self._shades = (np.nan, np.nan)  # Of the darker coins and the lighter, whatever the net calls them.
 
     def learn(self, resting: list[Rest]) -> None:
-        plain = [rest for rest in resting if rest.colour is not None and rest.belief > 0.55 and not rest.hidden]
-        kinds = [int(rest.looks.logs.argmax()) for rest in plain]
+        """Take examples from the resting pieces that are clearly in view."""
+        clear = [rest for rest in resting if rest.colour is not None and rest.belief > 0.55 and not rest.hidden]
+        kinds = [int(rest.pooled.logs.argmax()) for rest in clear]
         large_coins = kinds.count(STRIKER) > MOST_STRIKERS
         radii = sorted(
-            it.looks.radius_mm for it, kind in zip(plain, kinds, strict=True) if large_coins or kind != STRIKER
+            it.pooled.radius_mm for it, kind in zip(clear, kinds, strict=True) if large_coins or kind != STRIKER
         )
         if len(radii) >= (8 if self.sized else 3):
             self.coin_radius_mm, self.sized = radii[len(radii) // 2], True
-        fresh = [(rest, kind) for rest, kind in zip(plain, kinds, strict=True) if not self._has(rest)]
+        fresh = [(rest, kind) for rest, kind in zip(clear, kinds, strict=True) if not self._has(rest)]
         for rest, kind in fresh:
             self._examples[kind].append(rest)
         for kind in {kind for _, kind in fresh}:
             self._usual[kind] = np.median([rest.colour for rest in self._examples[kind] if rest.colour is not None], 0)
-            self.sureness[kind] = np.median([rest.clear_sureness for rest in self._examples[kind]])
+            self.confidence[kind] = np.median([rest.clear_confidence for rest in self._examples[kind]])
         if fresh:
             self._split_shades()
 
@@ -53,7 +59,7 @@ class SetAppearance:
         return [np.nan if colour is None or usual is None else colour_distance(colour, usual) for usual in self._usual]
 
     def lightness(self, colour: Colour | None) -> float:
-        """0 for the shade of this set's darker coins, 1 for the lighter; NaN until it has shown two shades."""
+        """A colour's shade, from 0 for this set's darker coins to 1 for its lighter; NaN until two shades are known."""
         dark, light = self._shades
         return np.nan if colour is None else (float(colour.mean()) - dark) / (light - dark)
 
@@ -61,6 +67,7 @@ class SetAppearance:
         return any(rest in examples for examples in self._examples)
 
     def _split_shades(self) -> None:
+        """Split the coins' shades into a dark group and a light one, if they are far enough apart."""
         coins = [*self._examples[WHITE], *self._examples[BLACK]]
         shades = np.sort([rest.colour.mean() for rest in coins if rest.colour is not None])
         if len(shades) >= 4:

@@ -20,7 +20,7 @@ def test_a_pocket_is_named_as_it_is_displayed_though_the_picture_has_turned():
 
 def test_each_reason_has_its_sentence():
     hidden = {
-        "top-left": HiddenReason.COVERED,
+        "top-left": HiddenReason.OCCLUDED,
         "bottom-right": HiddenReason.BEHIND_FRAME,
         "bottom-left": HiddenReason.BEHIND_FRAME,
     }

@@ -1,4 +1,4 @@
-"""What the raw pixels show of a piece that the net lost: the pockets, and flashes over the frame."""
+"""Watches the pockets and the frame in the raw pixels, for signs of a piece that the net has lost."""
 
 from collections import deque
 
@@ -7,7 +7,7 @@ import numpy as np
 
 from carromcam.hardware.frame import Frame, Picture
 from carromcam.vision.arrays import Homography, Mask, Numbers
-from carromcam.vision.geometry import POCKETS_MM, Flattener, project, square_view
+from carromcam.vision.geometry import POCKETS_MM, Flattener, pixel_grid, project, square_view
 from carromcam.vision.observation import Flash
 
 WIDE_PX = 208
@@ -18,13 +18,13 @@ FAINTEST_FLASH = 0.05
 ARM_PX = 5.6  # Half the width of the thinnest wrist. A smeared striker is narrower.
 BED_LEVEL = 128
 _POCKETS_PX = project(WIDE, POCKETS_MM * 0.985).tolist()  # With the lip: black into black shows only there.
-_PLACES_MM = project(np.linalg.inv(WIDE), np.dstack(np.meshgrid(np.arange(WIDE_PX), np.arange(WIDE_PX))))
+_PLACES_MM = project(np.linalg.inv(WIDE), pixel_grid(WIDE_PX, WIDE_PX))
 _OUT_MM = np.abs(_PLACES_MM).max(axis=2)
 _AROUND = {size: np.ones((size, size), np.uint8) for size in (3, 5, 9)}
 
 
 class EdgeWatcher:
-    """Give it each frame in which pieces move."""
+    """A watcher of the pockets and of what passes over the frame. Give it each frame in which pieces move."""
 
     def __init__(self) -> None:
         self._pictures: deque[tuple[float, Picture]] = deque(maxlen=12)
@@ -32,7 +32,7 @@ class EdgeWatcher:
         self._flattener: tuple[Homography, Flattener] | None = None
 
     def look(self, frame: Frame, pose: Homography) -> Numbers:
-        """The four pockets' pictures."""
+        """Take in a frame. Returns a small picture of each of the four pockets."""
         if self._flattener is None or self._flattener[0] is not pose:
             self._flattener = pose, Flattener(pose, WIDE, (WIDE_PX, WIDE_PX), frame.grey.shape)
         picture = self._flattener[1](frame.bgr)
@@ -43,7 +43,7 @@ class EdgeWatcher:
         return np.array([cv2.getRectSubPix(picture, (POCKET_PX, POCKET_PX), at) for at in _POCKETS_PX])
 
     def flashes(self, cushion_mm: float, coin_radius_mm: float) -> tuple[Flash, ...]:
-        """Those in the frames that have just gained a later one to compare with."""
+        """The flashes in those frames that have just gained a later frame to compare with."""
         found: list[Flash] = []
         (now_s, later), *earlier = reversed(self._pictures)
         for index, (time_s, picture) in reversed(list(enumerate(earlier[:-1]))):
@@ -56,15 +56,16 @@ class EdgeWatcher:
 
 
 def _flashes(was: Picture, now: Picture, later: Picture, cushion_mm: float, arm_px: float) -> list[list[float]]:
-    came, goes = _apart(now, was), _apart(now, later)
+    """The x, y and strength of each small thing beyond the cushions that only the middle picture shows."""
+    came, goes = _difference(now, was), _difference(now, later)
     passing = cv2.min(came, goes) * (cushion_mm + 18 < _OUT_MM)
     if cv2.blur(passing, (3, 3)).max() < FAINTEST_FLASH * BED_LEVEL:
         return []
     # Where the two others differ, an arm is on the move; and an edge flickers under a hand-held camera.
-    moving = cv2.dilate(cv2.blur(_apart(was, later), (2, 2)), _AROUND[5])
+    moving = cv2.dilate(cv2.blur(_difference(was, later), (2, 2)), _AROUND[5])
     edges = cv2.morphologyEx(cv2.cvtColor(was, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, _AROUND[3])
-    plain = cv2.subtract(passing, cv2.addWeighted(moving, 0.8, edges, 0.1, 0))
-    flash = cv2.boxFilter(plain, cv2.CV_32F, (3, 3)) / BED_LEVEL
+    cleaned = cv2.subtract(passing, cv2.addWeighted(moving, 0.8, edges, 0.1, 0))
+    flash = cv2.boxFilter(cleaned, cv2.CV_32F, (3, 3)) / BED_LEVEL
     if flash.max() < FAINTEST_FLASH:
         return []
     flash[_arms(cv2.addWeighted(cv2.max(came, goes), 1, edges, -0.15, 0) > 0.08 * BED_LEVEL, arm_px)] = 0
@@ -78,7 +79,7 @@ def _flashes(was: Picture, now: Picture, later: Picture, cushion_mm: float, arm_
 
 
 def _arms(changed: Mask, arm_px: float) -> Mask:
-    """Whatever is joined to a change too thick for a piece."""
+    """A mask of whatever is joined to a change too thick for a piece."""
     solid = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_CLOSE, _AROUND[5])
     count, labels = cv2.connectedComponents(solid)
     thick = np.zeros(count, bool)
@@ -86,6 +87,6 @@ def _arms(changed: Mask, arm_px: float) -> Mask:
     return thick[np.asarray(labels, np.int32)]
 
 
-def _apart(a: Picture, b: Picture) -> Picture:
+def _difference(a: Picture, b: Picture) -> Picture:
     blue, green, red = cv2.split(cv2.absdiff(a, b))
     return cv2.max(cv2.max(blue, green), red)

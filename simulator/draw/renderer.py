@@ -1,4 +1,4 @@
-"""Puts a board on the floor and pieces on the board, as one camera sees them."""
+"""Renders a board on the floor, and pieces on the board, as one camera sees them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ import numpy as np
 
 from carromcam.hardware.frame import Picture
 from carromcam.vision.arrays import Homography, Layers, Numbers, Point, Points, SoftMask
-from carromcam.vision.geometry import project, shift
+from carromcam.vision.geometry import local_stretch, project, shift
 from simulator.draw.board.board import BoardPicture
-from simulator.draw.pieces import Look
+from simulator.draw.pieces import PieceAppearance
 from simulator.draw.randomness import blend, fill
 from simulator.draw.solids import Box, warp_box
 from simulator.draw.sprites import sprite
@@ -18,10 +18,10 @@ from simulator.draw.view import Viewpoint
 
 
 @dataclass(frozen=True)
-class Placed:
-    """A piece during one exposure."""
+class PlacedPiece:
+    """A piece and where it is during one exposure."""
 
-    look: Look
+    appearance: PieceAppearance
     path_mm: Points  # (n, 2): where its foot was while the shutter was open.
     lift_mm: float = 0.0  # Negative in a pocket.
     on_edge: bool = False
@@ -34,14 +34,19 @@ class Placed:
 
 @dataclass(frozen=True, eq=False)
 class _Patch:
+    """One piece and its shadow, drawn in a box of the picture."""
+
     box: Box
     body: Layers
     shadow: SoftMask
     area_px: float  # Of the whole piece, hidden parts included.
 
 
-class Stage:
-    """`outline`, `bed` and `frame` are masks of the picture: the whole board, its bed in view, and its frame's top."""
+class BoardRenderer:
+    """A renderer of one board and any pieces on it, for one camera.
+
+    `outline`, `bed` and `frame` are masks of the picture: the whole board, its bed in view, and its frame's top.
+    """
 
     def __init__(self, board: BoardPicture, view: Viewpoint, pose: Homography, floor: Picture) -> None:
         self._view, self._pose, self._px_per_mm = view, pose, float(board.pose[0, 0])
@@ -50,13 +55,13 @@ class Stage:
         self.bed = fill(floor.shape, project(pose, frame.inner_mm)) * (1 - self.frame)
         self._holes = cv2.warpPerspective(board.holes, pose @ np.linalg.inv(board.pose), size)
         top = pose @ view.raised(frame.height_mm)
-        picture = blend(picture, _seen(board.pixels, board.pose, pose, size), self.bed)
-        self.empty = blend(picture, _seen(frame.pixels, frame.pose, top, size), self.frame)
+        picture = blend(picture, _warped(board.pixels, board.pose, pose, size), self.bed)
+        self.empty = blend(picture, _warped(frame.pixels, frame.pose, top, size), self.frame)
         self._picture = self.empty.copy()
         self._resting: dict[tuple[int, bytes, float, bool], _Patch | None] = {}
 
-    def draw(self, pieces: Sequence[Placed]) -> Picture:
-        """Only what has moved since the last call is drawn again."""
+    def draw(self, pieces: Sequence[PlacedPiece]) -> Picture:
+        """The board with these pieces on it. Only what has moved since the last call is drawn again."""
         picture, before = self._picture, self._resting
         furthest_first = sorted(pieces, key=lambda p: (p.lift_mm, -np.hypot(*(p.at_mm - self._view.foot_mm))))
         keyed = {_key(piece): piece for piece in furthest_first}
@@ -73,19 +78,19 @@ class Stage:
             _lay(picture, patch.box, patch.body)
         return picture.copy()
 
-    def shares_in_view(self, pieces: Sequence[Placed], cover: SoftMask) -> list[float]:
-        """How much of each piece last drawn shows, past the frame, nearer pieces, the cover and the picture's edge."""
-        clear, shares = 1 - cover, {}
+    def shares_in_view(self, pieces: Sequence[PlacedPiece], occlusion: SoftMask) -> list[float]:
+        """How much of each piece last drawn shows, past the frame, nearer pieces, people and the picture's edge."""
+        clear, shares = 1 - occlusion, {}
         for key, patch in reversed(self._resting.items()):
             if patch:
                 shares[key] = float((patch.body[..., 3] * clear[patch.box]).sum()) / patch.area_px
                 clear[patch.box] *= 1 - patch.body[..., 3]
         return [shares.get(_key(piece), 0.0) for piece in pieces]
 
-    def _patch(self, piece: Placed) -> _Patch | None:
+    def _patch(self, piece: PlacedPiece) -> _Patch | None:
         path = project(self._view.raised(piece.lift_mm), piece.path_mm)
         middle = path[len(path) // 2]
-        body, shadow = sprite(piece.look, middle, self._view, self._px_per_mm, piece.on_edge)
+        body, shadow = sprite(piece.appearance, middle, self._view, self._px_per_mm, piece.on_edge)
         body[..., :3] *= piece.brightness
         steps = np.round((path - middle) * self._px_per_mm).astype(int)
         corner = len(shadow) // 2 - steps.min(axis=0)
@@ -94,7 +99,7 @@ class Stage:
         placed = warp_box(to_picture, shadow.shape, self.empty.shape)
         if placed is None:
             return None
-        stretch = project(to_picture, corner + np.eye(2)) - project(to_picture, corner)
+        stretch = local_stretch(to_picture, corner)
         area_px = float(body[..., 3].sum() * abs(np.linalg.det(stretch)))
         box, warp, size = placed
         body, shadow = cv2.warpPerspective(body, warp, size), cv2.warpPerspective(shadow, warp, size)
@@ -104,14 +109,14 @@ class Stage:
         return _Patch(box, body, shadow, area_px)
 
 
-def _key(piece: Placed) -> tuple[int, bytes, float, bool]:
-    return id(piece.look), piece.path_mm.tobytes(), piece.lift_mm, piece.on_edge
+def _key(piece: PlacedPiece) -> tuple[int, bytes, float, bool]:
+    return id(piece.appearance), piece.path_mm.tobytes(), piece.lift_mm, piece.on_edge
 
 
-def _seen(drawing: Picture, own_pose: Homography, pose: Homography, size_px: tuple[int, ...]) -> Picture:
-    """A flat drawing in the picture. It is blurred along the way that it is squashed, or thin lines would break up."""
+def _warped(drawing: Picture, own_pose: Homography, pose: Homography, size_px: tuple[int, ...]) -> Picture:
+    """Warp a flat drawing into the picture. It is blurred the way that it is squashed, or thin lines break up."""
     warp, middle = pose @ np.linalg.inv(own_pose), own_pose[:2, 2]
-    _, stretches, ways = np.linalg.svd((project(warp, middle + np.eye(2)) - project(warp, middle)).T)
+    _, stretches, ways = np.linalg.svd(local_stretch(warp, middle).T)
     if stretches[1] < 0.8:
         spread = ways.T @ np.diag(np.maximum(0.2 / stretches**2 - 0.15, 0.08)) @ ways
         offsets = np.dstack(np.meshgrid(np.arange(-2, 3), np.arange(-2, 3)))
