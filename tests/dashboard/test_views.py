@@ -157,3 +157,11 @@ def test_each_camera_status_has_its_own_words(pub):
     shown = [pub.show(health=EquipmentHealth(status)).view() for status in CameraStatus]
     assert len({each["camera"]["words"] for each in shown}) == len(CameraStatus)
     assert len({each["last"]["ruling"] for each in shown}) == len(CameraStatus)
+
+
+def test_the_form_for_house_rules_is_given_every_setting_with_its_label_and_the_numbers_first(pub):
+    rules = pub.client().get("/api/rules").json
+    keys = [key for key, _ in rules["labels"]]
+    assert set(keys) == rules["choices"]["club"].keys() - {"name", "edition"}
+    assert set(keys[: len(rules["ranges"])]) == rules["ranges"].keys()
+    assert rules["labels"][0] == ["target_points", "Points that win a game"]
