@@ -5,11 +5,12 @@ EXPORT := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-vers
 	--no-header --no-annotate
 # The source folders become `carromcam` through a tree of links in build/, which mypy and editors can follow.
 LINK := -m pip install --quiet --no-deps --no-build-isolation --editable . --config-settings editable_mode=strict
-SOURCES := find app dashboard hardware sample_videos scoring vision -type f -not -name '.*' -not -name '*.pyc' | sort
-AXE := .venv/node_modules/axe-core/axe.min.js
+SOURCES := find app dashboard hardware sample_videos scoring vision -type f -not -name '.*' -not -name '*.pyc' -not -path 'dashboard/web/*' | sort
+NODE_BIN := node_modules/.bin
 
 .PHONY: always demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
 .PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
+.PHONY: web lint-web test-browsers
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -21,8 +22,12 @@ hall-demo: .venv/.runtime
 test: .venv/.dev
 	$(BIN)/pytest -m "not system" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-test-system: .venv/.dev $(AXE)
-	$(BIN)/pytest -m system $(ARGS)
+test-system: .venv/.dev node_modules/.ready
+	$(BIN)/pytest -m system --ignore tests/browsers $(ARGS)
+
+# Every page in Firefox and WebKitGTK. Needs those, their drivers and Xvfb. PICTURES may name a folder for screenshots.
+test-browsers: .venv/.dev
+	xvfb-run --auto-servernum --server-args="-screen 0 1600x1200x24" $(BIN)/pytest tests/browsers $(ARGS)
 
 # The long form of a test that `make test` runs with a few kills.
 test-kill: .venv/.dev
@@ -37,6 +42,22 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Formats dashboard/web, and builds it into dashboard/static. Commit both. Needs Node 20 or later.
+web: node_modules/.ready
+	$(NODE_BIN)/biome check --write --linter-enabled=false
+	node tools/web/build.js
+
+# The pages' style and types, that dashboard/static is fresh, and that the oldest browsers have all that the pages use.
+lint-web: node_modules/.ready
+	$(NODE_BIN)/biome ci --error-on-warnings
+	$(NODE_BIN)/tsc --project dashboard/web
+	$(NODE_BIN)/tsc --project dashboard/web/shared
+	$(NODE_BIN)/tsc --project tools/web
+	node tools/web/build.js --check
+	node tools/web/check-features.js $$(find dashboard/web -name '*.js') dashboard/static/*.css dashboard/static/*.html \
+		dashboard/report/templates/*.html
+	node --test tests/web/*.test.js
 
 # The long forms of the tests against RTSP and MJPEG servers: a quarter of an hour, in real time, on an idle machine.
 test-streams: .venv/.dev
@@ -108,8 +129,9 @@ requirements: .venv/.dev
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-$(AXE): | $(BIN)/python
-	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix .venv axe-core@4.14.1
+node_modules/.ready: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
+	touch $@
 
 .venv/.packages: requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --require-hashes -r requirements.txt

@@ -31,7 +31,10 @@ def create_app(
     extras: Iterable[Blueprint] = (),
     opening_view: str | None = None,
 ) -> Flask:
-    """`extras` are guarded like everything else. `opening_view` wins over the view that a screen remembers."""
+    """Return a table's application.
+
+    `extras` are guarded like everything else. `opening_view` wins over the view that a screen remembers.
+    """
     app, desk = guarded_app(gate, lan=gate.lan), table.desk
     for routes in (
         watching_routes(table, updates),
@@ -57,13 +60,13 @@ def create_app(
 
 
 def marked_page(app: Flask, name: str, attribute: str) -> Response:
-    """A page with an attribute on its root, for its scripts to read."""
+    """Return a page with an attribute on its root, for its scripts to read."""
     html = Path(app.static_folder or "", f"{name}.html").read_text(encoding="utf-8")
     return Response(html.replace("<html ", f"<html {attribute} ", 1))
 
 
 def guarded_app(gate: Access | None, *, lan: bool) -> Flask:
-    """What a table and a hall share: the static files, the guards, and refusals as JSON."""
+    """Return an application with what a table and a hall share: the static files, the guards, and refusals as JSON."""
     mimetypes.add_type("text/javascript", ".js")  # Some Windows machines call it plain text, which will not run.
     app = Flask(__name__)
     guard(app, gate, lan=lan)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import lru_cache
 
-from flask import Blueprint, Response, abort, jsonify, redirect, send_from_directory, url_for
+from flask import Blueprint, Response, abort, current_app, jsonify, redirect, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 
 from carromcam.dashboard.report.content import play_json
 from carromcam.dashboard.report.jobs import Jobs, Worker
-from carromcam.dashboard.report.pages import STATIC, Report
+from carromcam.dashboard.report.pages import Report
 from carromcam.dashboard.report.paths.trails import trails_of
 from carromcam.dashboard.report.segments import base_lines_of, on_recordings
 from carromcam.dashboard.report.serving import made_file
@@ -23,28 +23,31 @@ from carromcam.scoring.text.names import Names
 
 
 @contextmanager
-def report_routes(desk: Desk, workshop: Worker) -> Iterator[Blueprint]:
-    """Work that is under way is stopped when the block ends."""
-    routes = Blueprint("report", __name__, STATIC, "/static", url_prefix="/report")
+def report_routes(desk: Desk, worker: Worker) -> Iterator[Blueprint]:
+    """Yield the routes under /report. Work that is under way is stopped when the block ends."""
+    routes = Blueprint("report", __name__, url_prefix="/report")
     uploads = Uploads(desk.store.path.parent)
-    with closing(Jobs(workshop)) as jobs:
+    with closing(Jobs(worker)) as jobs:
         routes.register_blueprint(upload_routes(desk, uploads, jobs), url_prefix="/videos")
-        routes.register_blueprint(_live_matches(desk, uploads, workshop))
+        routes.register_blueprint(_live_matches(desk, uploads, worker))
 
         @routes.get("/")
         @open_to_all
         def library() -> Response:
-            return send_from_directory(STATIC, "library.html")
+            return current_app.send_static_file("library.html")
 
         yield routes
 
 
-def _live_matches(desk: Desk, uploads: Uploads, workshop: Worker) -> Blueprint:
-    """Anyone may see them as a drawing. Only a paired device is given their recordings."""
+def _live_matches(desk: Desk, uploads: Uploads, worker: Worker) -> Blueprint:
+    """Return the reports of the history's matches.
+
+    Anyone may see them as a drawing. Only a paired device is given their recordings.
+    """
     routes = Blueprint("live", __name__)
 
     def recorded(rows: tuple[Row, ...]) -> dict[str, tuple[str, float]]:
-        places = workshop.find_recorded(row.id for row in rows).items() if is_paired() else ()
+        places = worker.find_recorded(row.id for row in rows).items() if is_paired() else ()
         return {key: (url_for(".recording", name=path.name), time_s) for key, (path, time_s) in places}
 
     def report(match: MatchLog) -> Report:
@@ -74,7 +77,7 @@ def _live_matches(desk: Desk, uploads: Uploads, workshop: Worker) -> Blueprint:
     @routes.get("/recordings/<name>")
     @for_players
     def recording(name: str) -> Response:
-        return send_from_directory(workshop.recordings_folder.absolute(), name)
+        return send_from_directory(worker.recordings_folder.absolute(), name)
 
     @routes.get("/last")
     @open_to_all

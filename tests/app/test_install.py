@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -54,12 +55,22 @@ def install(python, package, folder):
 
 
 @pytest.fixture(scope="module")
-def from_wheel(tmp_path_factory):
-    """What is in the working tree, on the newest Python: only that gets the newest of every dependency."""
+def wheel(tmp_path_factory):
+    """What is in the working tree. It is built from a copy, as setuptools would add what an earlier build left."""
     folder = tmp_path_factory.mktemp("wheel")
-    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT)
+    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            (folder / "source" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / "source" / name)
+    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, folder / "source")
     (wheel,) = folder.glob("*.whl")
-    return install(newest_python(), wheel, folder)
+    return wheel
+
+
+@pytest.fixture(scope="module")
+def from_wheel(wheel):
+    """On the newest Python: only that gets the newest of every dependency."""
+    return install(newest_python(), wheel, wheel.parent)
 
 
 @pytest.fixture
@@ -68,12 +79,30 @@ def from_git(tmp_path):
     return install(sys.executable, f"git+{ROOT.as_uri()}", tmp_path)
 
 
+def test_the_wheel_has_one_typed_package_with_every_file_but_the_pages_sources(wheel):
+    with ZipFile(wheel) as archive:
+        names = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert {name.partition("/")[0] for name in names} == {"carromcam"}
+    sources = run("git", "ls-files", "app", "dashboard", "hardware", "sample_videos", "scoring", "vision", cwd=ROOT)
+    shipped = {f"carromcam/{name.removeprefix('app/')}" for name in sources.splitlines() if (ROOT / name).is_file()}
+    pages_sources = {name for name in shipped if name.startswith("carromcam/dashboard/web/")}
+    assert "carromcam/py.typed" in names
+    assert shipped - names == pages_sources != set()
+
+
+def test_a_users_own_modules_in_the_working_folder_break_nothing(from_wheel, tmp_path):
+    for name in ("scoring", "vision", "hardware", "dashboard", "app"):
+        (tmp_path / f"{name}.py").write_text(f"WHOSE = 'my own {name}'\n")
+    script = "import scoring, carromcam.api, carromcam.cli.main, carromcam.dashboard.app; print(scoring.WHOSE)"
+    assert run(from_wheel / "python", "-c", script, cwd=tmp_path) == "my own scoring\n"
+
+
 @pytest.mark.parametrize("source", ["from_wheel", "from_git"])
 def test_an_installed_demo_serves_a_scoreboard(source, request, tmp_path, start):
     program = request.getfixturevalue(source) / "carromcam"
     demo = start("demo", "--port", 0, "--no-browser", program=program, cwd=tmp_path)
     assert "static/scoreboard.js" in demo.get("/")
-    assert "follow(" in demo.get("/static/scoreboard.js")
+    assert "/api/events" in demo.get("/static/scoreboard.js")
     demo.wait_until(lambda: demo.get("/api/state")["strokes"])
     assert demo.end(signal.SIGTERM)[0] == 0
 

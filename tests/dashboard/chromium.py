@@ -1,14 +1,14 @@
 """The system's own Chromium, for the browser tests and the manual's screenshots."""
 
 import shutil
-import sys
 from contextlib import closing, contextmanager
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
-AXE = Path(sys.prefix, "node_modules", "axe-core", "axe.min.js")
+from tests.paths import ROOT
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE_MS = 60_000  # Only so that a hang fails.
 TV, PHONE = (1280, 720), (390, 844)
 # Drops a page's long timers, so that a slow machine does not miss what is shown only for a moment.

@@ -14,6 +14,11 @@ from tests.dashboard.tables import AWKWARD, FOUR, ONE, THREE, TWO
 from tests.dashboard.test_putting_right import camera_of, plays, pocketed
 
 pytestmark = pytest.mark.system
+# As in Safari before 15.4.
+NO_DIALOGS = """
+    for (const name of ["showModal", "show", "close", "open", "returnValue"]) delete HTMLDialogElement.prototype[name];
+    delete window.HTMLDialogElement;
+"""
 
 
 def tap(page, name):
@@ -138,6 +143,18 @@ def test_a_correction_by_hand_offers_to_keep_later_strokes_with_who_played_them(
     tap(page, "Keep them with who played them")
     expect(page.locator("dialog")).to_have_count(0)
     assert [play["by"] for play in plays(pub) if play["by"]] == [ONE] * 3
+
+
+def test_a_stroke_is_corrected_in_a_browser_that_has_no_dialogs(pub, address, visit):
+    pub.start(ONE, TWO).play("white")
+    page = visit(PHONE)
+    page.add_init_script(NO_DIALOGS)
+    page.goto(f"{address}/control")
+    tap(page, "Wrong? Fix it")
+    expect(page.locator("dialog + .backdrop")).to_be_visible()
+    tap(page, "2 white")
+    expect(page.locator("dialog, .backdrop, ._dialog_overlay")).to_have_count(0)
+    assert pub.desk.match.sheet.rows[0].play.pocketed == ("white", "white")
 
 
 def test_the_tv_names_a_home_games_winner_and_asks_for_the_toss(pub, address, visit):

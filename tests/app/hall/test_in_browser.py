@@ -76,7 +76,7 @@ def test_a_volunteer_opens_a_table_and_the_club_and_forgets_a_table(evening, hal
     page.locator("#tools a[href=club]").dispatch_event("click")
     page.locator(".results a").last.click()
     expect(page.get_by_role("region", name="Every stroke")).to_be_visible()
-    expect(page.locator("main button, main a[href*=replay]")).to_have_count(0)
+    expect(page.locator("main button, main a[href*=report]")).to_have_count(0)
     page.get_by_role("link", name="Wall").click()
 
     evening.publish(topic_of("x", "view"), b"<b>"), evening.cut(pub), evening.cut(hall)

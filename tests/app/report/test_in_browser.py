@@ -20,7 +20,7 @@ pytestmark = pytest.mark.system
 expect.set_options(timeout=20_000)
 
 # Once the picture, the clock and the overlay all show the moment that the video is at.
-SETTLED = """() => video.played.length && video.paused && !video.seeking && document.querySelector("#overlay .man")
+SETTLED = """() => video.played.length && video.paused && !video.seeking && document.querySelector("#overlay .piece")
     && Math.abs(scrub.value - clock.textContent.split(":").reduce((sum, part) => 60 * sum + +part, 0)) < 0.075"""
 CENTRES = """(selector) => [...document.querySelectorAll(selector)].map((shape) => {
     const [it, all] = [shape, video].map((element) => element.getBoundingClientRect());
@@ -77,7 +77,7 @@ def assert_overlay_is_on_the_pieces(page, *, printed=1, hidden=0):
     def places(selector):
         return np.array(page.evaluate(CENTRES, f"#overlay {selector}")) * SIZE_PX - 0.5
 
-    coins = places(".man:is(.white, .black) > :first-child")
+    coins = places(".piece:is(.white, .black) > :first-child")
     bed = cv2.medianBlur(picture, 61)[*coins.mean(axis=0).astype(int)[::-1]]
     contrasts = [cv2.getRectSubPix(picture, (5, 5), place.tolist()).mean(axis=(0, 1)) - bed for place in coins]
     played = TRUTH["strokes"][: TRUTH["strokes"].index(STROKE) + 1]
@@ -105,7 +105,7 @@ def test_a_click_shows_the_stroke_and_each_step_the_next_frame(carromcam, page, 
     carromcam("analyse", write(Path(name), timed, **options), "--out", "a #1 report")
     page.goto(Path("a #1 report/index.html").absolute().as_uri())
     watch_last_stroke(page)
-    expect(page.locator("#caption .coin")).to_have_attribute("aria-label", STROKE["pocketed"][0])
+    expect(page.locator("#caption .disc")).to_have_attribute("aria-label", STROKE["pocketed"][0])
     assert_overlay_is_on_the_pieces(page)
     first = next(number for number, (time_s, _) in enumerate(timed) if time_s > FLICK_S + 0.05)
     page.locator("#scrub").evaluate(
@@ -193,11 +193,12 @@ def test_from_an_upload_to_the_history(pub, page, clip):
         page.get_by_role("button", name="Save").click()
         expect(page.locator("#scoreline")).to_contain_text("ICF laws")
         page.get_by_role("button", name="Correct").click()
-        for _ in range(2):
-            page.get_by_label("Pocketed: striker").click()
+        page.get_by_text("Jumped off the board").click()
+        for how in ("Pocketed", "Jumped"):
+            page.get_by_role("group", name=how, exact=True).get_by_label("Striker").check()
         page.get_by_role("button", name="Save").click()
         expect(page.locator("dialog .notice")).to_contain_text("only one striker")
-        page.get_by_label("Remove striker").first.click()
+        page.get_by_role("group", name="Jumped", exact=True).get_by_label("Striker").uncheck()
         page.get_by_role("button", name="Save").click()
         expect(page.locator("#caption")).to_contain_text("Striker pocketed")
         page.get_by_role("button", name="Add to the history").click()
@@ -209,16 +210,16 @@ def test_from_an_upload_to_the_history(pub, page, clip):
 
 def test_a_recorded_live_match_has_the_same_view_and_the_tv_replays_its_last_stroke(pub, page):
     match = play_recorded(pub)
-    replay = "() => { import('/report/static/last-stroke.js').then((it) => it.replayLastStroke(document.body)); }"
     with pub.served() as address:
         page.goto(f"{address}/report/matches/{match.id}/")
         watch_last_stroke(page)
         # Only the log is drawn, which lacks a coin that lies beside the shooter's hand as the clip begins.
         assert_overlay_is_on_the_pieces(page, printed=0, hidden=1)
         page.goto(address)
+        page.wait_for_selector("#replay:not([hidden])", state="attached")
         for paired in (True, False):
             page.set_extra_http_headers({} if paired else {"Via": "a proxy"})
-            page.evaluate(replay)
+            page.keyboard.press("r")
             page.wait_for_selector(".last-stroke .drop", state="attached")
             assert page.locator(".last-stroke video").count() == paired
             expect(page.locator(".last-stroke")).to_have_count(0)

@@ -1,5 +1,7 @@
 """Correcting an upload and adding it to the history, in a real browser."""
 
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
@@ -101,6 +103,19 @@ def test_strokes_that_were_entered_by_hand_can_stay_with_who_played_them(pub, pa
     tap(page, "Keep them with who played them")
     expect(page.locator("#tools")).to_contain_text("Undo the removal of stroke 2")
     assert [shooter(row) for row in match.sheet.stroke_rows] == [players[0], players[2]]
+
+
+def test_the_editor_offers_the_cameras_other_readings_and_keeps_the_seat(pub, page):
+    url, match = add(pub, filmed(GAME[:1]))
+    stroke = replace(read_play("white from_bottom"), alternatives=(read_play("black jumped_white jumped_white"),))
+    match.record(Amend(match.sheet.rows[0].id, stroke))
+    page.goto(url)
+    tap(page, "Correct")
+    tap(page, "Black + 2 jumped white")
+    expect(page.get_by_role("radiogroup", name="White coins jumped").get_by_role("radio", name="2")).to_be_checked()
+    tap(page, "Save")
+    expect(page.locator("dialog")).to_have_count(0)
+    assert match.sheet.rows[0].play == read_play("black jumped_white jumped_white from_bottom")
 
 
 def test_a_second_copy_is_asked_about_and_a_removed_match_is_brought_back(pub, page):

@@ -1,0 +1,74 @@
+// One table on the wall. The whole tile is a link to its full view.
+
+import { disc, element, fill } from "../shared/dom.js";
+import { practiceSides } from "../shared/words.js";
+
+/** Tells each fitted box its width. The browser has that already, whereas measuring words would be slow with 32 tiles. */
+const widths = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    if (target.isConnected) /** @type {HTMLElement} */ (target).style.setProperty("--width", `${contentRect.width}px`);
+    else widths.unobserve(target);
+  }
+});
+
+/** Returns a box in which tile.css sets the words as large as their number of letters allows. */
+function fitted(kind, words) {
+  const letters = element("bdi", words);
+  letters.style.setProperty("--letters", words.length);
+  return element(`${kind}.fitted`, letters);
+}
+
+function sideRow({ name: who, lit, colour, coins, games, score }) {
+  const left = colour && element("span.coins", disc(colour), coins, element("span.unseen-words", ` ${colour} left`));
+  const won = games !== null && element("span.games", element("small", "Games"), games);
+  return element(`p.side.${lit ? "lit" : ""}`, fitted("span.who", who), left, won, element("b.score", score));
+}
+
+function rowsOf({ online, phase, sides, practice }) {
+  if (phase === "waiting") return element("p.vacant", online ? "Free" : "No match");
+  return (practice ? practiceSides(practice) : sides).map(sideRow);
+}
+
+function stageOf({ phase, paused, heading }) {
+  if (paused) return "Paused";
+  if (phase === "waiting") return "";
+  if (phase === "practice") return "Practice";
+  return phase === "over" ? "Final" : heading.flatMap((part) => part.match(/^(Game|Board) \d+/)?.[0] ?? []).join(" · ");
+}
+
+/** Gives `shown` the content of `fresh`, keeping what is the same: a television's browser is slow to lay a tile out. */
+function patch(shown, fresh) {
+  const parts = [...fresh.childNodes];
+  if (parts.length !== shown.childNodes.length) return fill(shown, parts);
+  for (const [n, part] of parts.entries()) {
+    const old = shown.childNodes[n];
+    if (old.isEqualNode(part)) continue;
+    if (!part.tagName || old.tagName !== part.tagName || part.tagName === "BDI") old.replaceWith(part);
+    else patch(Object.assign(old, { className: part.className }), part);
+  }
+}
+
+/** `forget` is given the table's name; without it, no such button is offered. */
+export function drawTile(place, table, forget) {
+  const { name: title, online, needs, phase, last } = table;
+  const mark = !online ? "Offline" : needs.length > 0 && needs[0] + (needs.length > 1 ? ` +${needs.length - 1}` : "");
+  // The link is kept, so that a stroke neither takes the keyboard's focus nor swallows a click.
+  const link = place.firstChild ?? place.appendChild(element("a"));
+  link.href = `scoreboard?table=${encodeURIComponent(title)}`;
+  link.title = `${last.title}: ${last.ruling}`;
+  link.className = `tile ${phase} ${online ? (mark ? "needy" : "") : "offline"}`;
+  const fresh = element(
+    "a",
+    element("div.top", fitted("h2", title), element(mark ? "p.mark" : "p.stage", mark || stageOf(table))),
+    rowsOf(table),
+    element(
+      "p.call",
+      element("span.clipped", phase === "waiting" ? "" : online ? last.call : "The last score that was heard."),
+    ),
+  );
+  patch(link, fresh);
+  for (const box of link.querySelectorAll(".fitted")) widths.observe(box);
+  link.nextSibling?.remove();
+  if (!online && forget)
+    place.append(element("button.forget", { "aria-label": `Forget ${title}`, onclick: () => forget(title) }, "Forget"));
+}

@@ -1,0 +1,241 @@
+// The club's page: the ladder and results, one player (#player=NAME), or one match (#match=ID), or the removed ones (#removed).
+
+import { ask } from "../../shared/api.js";
+import { button } from "../../shared/controls.js";
+import { element, fill, find, name } from "../../shared/dom.js";
+import { inHall } from "../../shared/screen.js";
+import { day, signed } from "../../shared/words.js";
+import { showCalls } from "../calls.js";
+import { change } from "../changes.js";
+import { showNavigation } from "../navigation.js";
+import { editMatch } from "../new-match.js";
+import { scoreCard } from "../score-card.js";
+import { changeAndClose, sheet } from "../sheet.js";
+import { correct, playList, revise, undoButtons } from "../strokes.js";
+import { showError } from "../toast.js";
+import { otherVersion } from "./other-version.js";
+
+const card = (title, ...content) => element("section.card", { "aria-label": title }, element("h2", title), content);
+const playerLink = (player, kind = "a") => element(kind, { href: `#${new URLSearchParams({ player })}` }, name(player));
+const who = (player) => element("td.who", playerLink(player));
+const cells = (...values) => values.map((value) => element("td", value));
+
+function table(heads, rows, empty) {
+  if (!rows.length) return element("p.quiet", empty);
+  const head = heads.map((words) => element(["Player", "Against"].includes(words) ? "th.who" : "th", words));
+  return element(
+    "table",
+    element("thead", element("tr", head)),
+    element(
+      "tbody",
+      rows.map((row) => element("tr", row)),
+    ),
+  );
+}
+
+function aboutMatch({
+  started_s: started,
+  rules_title: rules,
+  in_games: inGames,
+  winner,
+  removed,
+  other_version: other,
+}) {
+  return [
+    removed && "Removed",
+    other && "Other version",
+    day(started),
+    rules,
+    inGames && "in games",
+    winner === "draw" ? "drawn" : !winner && "unfinished",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+async function results(filter = {}, title = "Matches", none = "None has been played yet.") {
+  const list = element("ol.results");
+  const side = ({ name: words, score, won }) => [
+    element(`bdi.clipped.${won ? "won" : ""}`, words),
+    element(`b.${won ? "won" : ""}`, score),
+  ];
+  const older = button("Older matches", () => load(), "quiet");
+  async function load() {
+    const { matches, more } = await ask(
+      `/api/matches?${new URLSearchParams({ ...filter, skip: String(list.children.length) })}`,
+    );
+    list.append(
+      ...matches.map((match) =>
+        element(
+          "li",
+          element("a", { href: `#match=${match.id}` }, match.sides.map(side), element("small", aboutMatch(match))),
+        ),
+      ),
+    );
+    older.hidden = !more;
+  }
+  await load();
+  return card(title, list.children.length ? [list, older] : element("p.quiet", none));
+}
+
+async function wholeClub() {
+  const [{ ladder, bests }, matches] = await Promise.all([ask("/api/club"), results()]);
+  const rung = (line) => [
+    cells(line.place),
+    who(line.name),
+    cells(line.won, line.lost),
+    element("td.aside", signed(line.change)),
+    element("td.figure", line.rating),
+  ];
+  const best = (line, n) => [
+    cells(n + 1),
+    who(line.name),
+    element("td.aside", day(line.started_s)),
+    element("td.figure", line.strokes),
+  ];
+  const left = element(
+    "div.stack",
+    card(
+      "Ladder",
+      table(
+        ["#", "Player", "Won", "Lost", "Last", "Rating"],
+        ladder.map(rung),
+        "Give your names when you start a match, and the winner tops the ladder.",
+      ),
+    ),
+    card(
+      "Practice bests",
+      table(
+        ["#", "Player", "Set on", "Strokes"],
+        bests.map(best),
+        "Nobody has cleared the board in solo practice yet.",
+      ),
+    ),
+  );
+  return [
+    element("h1.unseen-words", "Club"),
+    element(
+      "div.columns",
+      left,
+      element("div.stack", matches, !inHall && element("a.button.quiet", { href: "#removed" }, "Removed matches")),
+    ),
+  ];
+}
+
+const removedMatches = async () => [
+  element("h1.unseen-words", "Club"),
+  await results({ removed: "1" }, "Removed matches", "None has been removed."),
+];
+
+async function onePlayer(asked) {
+  const [player, matches] = await Promise.all([
+    ask(`/api/club/player?${new URLSearchParams({ name: asked })}`),
+    results({ player: asked }),
+  ]);
+  const figure = (value, words) => element("p", element("b", value ?? "–"), element("small", words));
+  const figures = element(
+    "div.grid.three.figures",
+    figure(player.standing?.place, "on the ladder"),
+    figure(player.standing?.rating, "rating"),
+    figure(player.best?.strokes, "practice best"),
+  );
+  const rivals = player.head_to_head.map((line) => [who(line.name), cells(line.won, line.drawn, line.lost)]);
+  const left = element(
+    "div.stack",
+    element("section.card", element("h1", { dir: "auto" }, player.name), figures),
+    card("Head to head", table(["Against", "Won", "Drawn", "Lost"], rivals, "No finished match yet.")),
+  );
+  return element("div.columns", left, matches);
+}
+
+function askToRemove({ match }) {
+  const remove = () => changeAndClose(`/api/matches/${match}/remove`, {});
+  sheet(
+    "Remove this match?",
+    element("p", "It leaves the history and the ladder. It stays under Removed matches, and can be brought back."),
+    button("Remove it", remove, "primary"),
+  );
+}
+
+async function resume({ match }) {
+  const { version, under_way: underWay } = (await ask("/api/view?parts=control")).control;
+  const go = () =>
+    change(`/api/matches/${match}/resume`, { after: version }).then((made) => made && location.assign("/control"));
+  if (!underWay) return go();
+  sheet(
+    "Leave the match in play?",
+    element("p", `${underWay}. It is kept unfinished, and can be resumed.`),
+    button("Resume this one", go),
+  );
+}
+
+function matchTools(match, control) {
+  if (!control.may_change)
+    return element("p.quiet", "Only a manager can change an earlier match. Set-up says how to become one.");
+  if (control.removed)
+    return (
+      control.may_remove && button("Bring it back", () => change(`/api/matches/${match.id}/bring_back`, {}), "primary")
+    );
+  return [
+    undoButtons(control, (body) => revise(match.id, { ...body, after: control.version })),
+    element(
+      "div.grid",
+      !control.over && !control.on_table && button("Resume at the table", () => resume(control).catch(showError)),
+      control.calls.length > 0 && button("Calls, or end it", () => showCalls(control, match.sides)),
+      button("Names and rules", () => editMatch(match.id, match)),
+      control.may_remove && button("Remove this match", () => askToRemove(control)),
+    ),
+  ];
+}
+
+async function oneMatch(id) {
+  const [match, { paired }] = await Promise.all([
+    ask(`/api/matches/${encodeURIComponent(id)}`),
+    inHall ? { paired: false } : ask("/api/pairing"),
+  ]);
+  const control = paired && (await ask(`/api/matches/${match.id}/control`));
+  const boards = match.state.boards.map(({ winner, points }, n) => [
+    cells(n + 1),
+    element("td.who", name(match.sides["AB".indexOf(winner)].name)),
+    element("td.figure", points),
+  ]);
+  const left = element(
+    "div.stack",
+    scoreCard(
+      [aboutMatch(match)],
+      match.sides.map((side) => ({ ...side, lit: side.won, status: side.won && "Winner" })),
+    ),
+    match.other_version && (await otherVersion(match)),
+    card("Boards", table(["#", "Player", "Points"], boards, "None was finished.")),
+    !inHall && element("a.button.primary", { href: `/report/matches/${match.id}/` }, "Report, with statistics"),
+    element(
+      "div.grid",
+      match.players.filter(Boolean).map((player) => playerLink(player, "a.button")),
+    ),
+    control && matchTools(match, control),
+  );
+  const strokes = card(
+    "Every stroke",
+    playList(match.plays, control?.may_change && !control.removed && ((play) => correct(match.id, play))),
+  );
+  return [element("h1.unseen-words", "Match"), element("div.columns", left, strokes)];
+}
+
+async function draw() {
+  const { hash } = location;
+  const asked = new URLSearchParams(hash.slice(1));
+  const page = asked.has("match")
+    ? oneMatch(asked.get("match"))
+    : asked.has("player")
+      ? onePlayer(asked.get("player"))
+      : asked.has("removed")
+        ? removedMatches()
+        : wholeClub();
+  const content = await page.catch((error) => [element("h1.unseen-words", "Club"), element("p.notice", error.message)]);
+  if (hash === location.hash) fill(find("main"), content);
+}
+
+showNavigation();
+addEventListener("hashchange", () => draw().then(() => scrollTo(0, 0)));
+addEventListener("changed", draw);
+draw();

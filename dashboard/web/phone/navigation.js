@@ -1,0 +1,23 @@
+// The bar at the top of every page that is used by hand.
+
+import { element } from "../shared/dom.js";
+import { inHall } from "../shared/screen.js";
+import { role } from "./pairing.js";
+
+const PAGES = inHall
+  ? { "/": "Wall", "/club": "Club" }
+  : { "/control": "Score", "/club": "Club", "/report/": "Video", "/set-up": "Set-up", "/": "TV" };
+
+export function showNavigation() {
+  const here = (path) => (path === "/" ? location.pathname === path : location.pathname.startsWith(path));
+  const links = Object.entries(PAGES).map(([href, words]) =>
+    element("a", { href, "aria-current": here(href) && "page" }, words),
+  );
+  const brand = element(
+    "span.brand",
+    element("img", { src: "/static/icon.svg", alt: "" }),
+    element("span", "carrom", element("b", "cam")),
+  );
+  document.body.prepend(element("header.top", brand, element("nav", { "aria-label": "Pages" }, links)));
+  role();
+}

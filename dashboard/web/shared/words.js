@@ -1,0 +1,61 @@
+// Puts dates, times, ratings and pieces into words.
+
+import { countOf } from "./lists.js";
+
+/** @type {Intl.DateTimeFormatOptions} */
+const DAY = { day: "numeric", month: "short", year: "numeric" };
+
+/** @param {number} unixS */
+export const day = (unixS) => new Date(unixS * 1000).toLocaleDateString([], DAY);
+
+/** @param {number} unixS */
+export const dayAndTime = (unixS) =>
+  new Date(unixS * 1000).toLocaleString([], { ...DAY, hour: "numeric", minute: "2-digit" });
+
+/**
+ * Returns a time such as "3:07", "1:03:07" or "3:07.25".
+ * @param {number} seconds
+ */
+export function clockTime(seconds, decimals = 0) {
+  const shown = Math.floor((Math.max(seconds, 0) + 0.0005) * 10 ** decimals) / 10 ** decimals;
+  const [hours, minutes] = [Math.floor(shown / 3600), Math.floor(shown / 60) % 60];
+  const rest = (shown % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0");
+  return hours ? `${hours}:${String(minutes).padStart(2, "0")}:${rest}` : `${minutes}:${rest}`;
+}
+
+/**
+ * Returns a rise or a fall, with its arrow.
+ * @param {number} number
+ */
+export const signed = (number) => (number > 0 ? `▲ ${number}` : number < 0 ? `▼ ${-number}` : "–");
+
+/** @param {string} words */
+export const capital = (words) => words[0].toUpperCase() + words.slice(1);
+
+/**
+ * Returns each kind of piece once, with words such as "2 white".
+ * @param {string[]} kinds
+ */
+export const counted = (kinds) =>
+  [...new Set(kinds)].map((kind) => ({
+    kind,
+    words: countOf(kinds, kind) > 1 ? `${countOf(kinds, kind)} ${kind}` : kind,
+  }));
+
+/**
+ * Returns words such as "2 white + queen", or "nothing".
+ * @param {string[]} kinds
+ */
+export const piecesInWords = (kinds) =>
+  counted(kinds)
+    .map(({ words }) => words)
+    .join(" + ") || "nothing";
+
+/**
+ * Returns a practice round as two sides, for whatever shows a match's score.
+ * @param {{ player: string, strokes: number, left: number }} round
+ */
+export const practiceSides = ({ player, strokes, left }) => [
+  { name: player || "Strokes", lit: true, score: strokes, games: null },
+  { name: "Coins left", lit: false, score: left, games: null },
+];
