@@ -6,16 +6,15 @@ x runs right and y down as the picture is displayed. A pose is the 3x3 homograph
 
 from collections.abc import Sequence
 from math import log2, sqrt
-from typing import Any, TypeAlias, TypeVar, overload
+from typing import Any, TypeVar, overload
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from carromcam.hardware.frame import Picture
 from carromcam.vision.arrays import Coordinates, Homography, Point, Points
 
-Array: TypeAlias = NDArray[Any]
 _Shape = TypeVar("_Shape", bound=tuple[int, ...])
 
 ORIGIN: Point = np.array([0.0, 0.0])  # In board mm, the centre of the board.

@@ -4,7 +4,7 @@ import numpy as np
 
 from carromcam.hardware.frame import Picture
 from carromcam.vision import notices
-from carromcam.vision.board.hidden_pockets import as_displayed, pockets_out_of_view, sight_warnings
+from carromcam.vision.board.hidden_pockets import as_displayed, hidden_pocket_warnings, pockets_out_of_view
 from carromcam.vision.detection.occlusion import cells_of
 from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM
 from carromcam.vision.observation import Observation, Scene
@@ -56,4 +56,4 @@ class PictureCheck:
         troubles = [notice for notice, holds in applies.items() if holds]
         occluded = [name for name, since_s in self._occluded_s.items() if self._reviewed_s - since_s > OCCLUDED_S]
         hidden = pockets_out_of_view(scene.pose, scene.size_px[::-1], occluded)
-        return sight_warnings(as_displayed(hidden, scene.pose)) + troubles if hidden else troubles
+        return hidden_pocket_warnings(as_displayed(hidden, scene.pose)) + troubles if hidden else troubles

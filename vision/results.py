@@ -26,7 +26,7 @@ class DetectedBoard:
     pose: Homography
     layout: Layout
     pieces: tuple[Piece, ...]
-    covered: frozenset[str] = frozenset()  # The pockets that something lies over, in a photograph.
+    occluded: frozenset[str] = frozenset()  # The pockets that something lies over, in a photograph.
 
     @property
     def pockets_px(self) -> Points:

@@ -15,7 +15,7 @@ class Watcher:
     """A watcher of one board. Give it each observation in turn, from one thread."""
 
     def __init__(self, *, patient: bool = False) -> None:
-        self.episodes, self.condition = EpisodeFinder(patient=patient), PictureCheck()
+        self.episodes, self.picture_check = EpisodeFinder(patient=patient), PictureCheck()
         self.found_a_board = False
         self.first_lost_s: float | None = None  # When a board that had been found first went out of view.
         self._scene: Scene | None = None
@@ -25,7 +25,7 @@ class Watcher:
         """The board and the pieces in view on its bed, as of the last frame; None while none is in view."""
         if self._scene is None:
             return None
-        tracker = self.episodes.follower.tracker
+        tracker = self.episodes.scheduler.tracker
         resting = [it for it in tracker.resting if it.belief > SHOWN_BELIEF and not it.hidden]
         flying = [it for it in tracker.flying if it.steps[-1].time_s == tracker.time_s and _is_worth_showing(it)]
         return DetectedBoard(self._scene.pose, self._scene.layout, (*map(_piece_of, resting), *map(_piece_of, flying)))
@@ -33,7 +33,7 @@ class Watcher:
     @property
     def moving(self) -> bool:
         """Whether something is sliding on the bed."""
-        return any(it.sliding_s > it.start_s for it in self.episodes.follower.movements.under_way)
+        return any(it.sliding_s > it.start_s for it in self.episodes.scheduler.movements.under_way)
 
     def update(self, observation: Observation) -> list[Episode]:
         """Take in one observation. Returns the episodes that it ends, and earlier ones that it revises."""
@@ -42,9 +42,9 @@ class Watcher:
         self._scene = observation.scene
         self.found_a_board |= observation.scene is not None
         episodes = self.episodes.update(observation)
-        picture = self.episodes.follower.tracker.background.picture
+        picture = self.episodes.scheduler.tracker.background.picture
         stroke_found = any(episode.flicks[0].chance > 0.5 for episode in episodes)
-        self.condition.note(observation, picture, stroke_found=stroke_found)
+        self.picture_check.note(observation, picture, stroke_found=stroke_found)
         return episodes
 
 

@@ -8,15 +8,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from carromcam.hardware.frame import Picture
+from carromcam.vision.arrays import Homography, Point
 from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.board.hidden_pockets import (
     ADVICE,
     HiddenReason,
+    hidden_pocket_warnings,
     pockets_out_of_view,
     pockets_outside,
-    sight_warnings,
 )
-from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, Array, flatten, project, square_view
+from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, flatten, project, square_view
 from carromcam.vision.results import DetectedBoard
 
 COIN_MM = 31.8
@@ -68,9 +70,9 @@ def frame_rate(times_s: Sequence[float], new_every_s: float | None = None) -> Fi
 
 def view_of_pockets(board: DetectedBoard, shape: tuple[int, ...]) -> Finding:
     """Judge whether each pocket is in view with the frame around it. Else a jump cannot be told from a drop."""
-    if hidden := pockets_out_of_view(board.pose, shape, board.covered):
+    if hidden := pockets_out_of_view(board.pose, shape, board.occluded):
         grade = Grade.BAD if HiddenReason.OUTSIDE in hidden.values() else Grade.FAIR
-        return Finding(grade, "Pockets", f"Out of view: {', '.join(hidden)}.", " ".join(sight_warnings(hidden)))
+        return Finding(grade, "Pockets", f"Out of view: {', '.join(hidden)}.", " ".join(hidden_pocket_warnings(hidden)))
     tight = pockets_outside(board.pose, shape, board.layout.pocket_radius_mm + 10)
     seen = f"At the picture's edge: {', '.join(tight)}." if tight else "All four are in view."
     return judged("Pockets", seen, f"{ADVICE[HiddenReason.OUTSIDE].capitalize()}.", fair=bool(tight))
@@ -95,7 +97,7 @@ def coin_size(board: DetectedBoard) -> Finding:
     return judged("Coin size", seen, advice, fair=across_px < 12, bad=across_px < 8)
 
 
-def light(bed: Array) -> Finding:
+def light(bed: Picture) -> Finding:
     """Judge how bright and how even the light is. `bed` is from `bed_of`."""
     grey = cv2.cvtColor(bed, cv2.COLOR_BGR2GRAY)
     level, third = float(np.median(grey)), BED_PX // 3
@@ -123,7 +125,7 @@ def flicker(levels: Sequence[float]) -> Finding:
     return judged("Flicker", f"Brightness changes by {share:.1%} from frame to frame.", advice, fair=share > 0.015)
 
 
-def glare(bed: Array, board: DetectedBoard) -> Finding:
+def glare(bed: Picture, board: DetectedBoard) -> Finding:
     """Judge how much of the bed a lamp's reflection covers.
 
     A reflection adds white, so it lifts a pixel's weakest colour. So do pale pieces, which are left out.
@@ -144,11 +146,11 @@ def glare(bed: Array, board: DetectedBoard) -> Finding:
     return judged("Glare", seen, advice, fair=True, bad=share > 0.15)
 
 
-def bed_of(picture: Array, board: DetectedBoard) -> Array:
+def bed_of(picture: Picture, board: DetectedBoard) -> Picture:
     """A small picture of the bed from straight above."""
     return flatten(picture, board.pose, BED, (BED_PX, BED_PX))
 
 
-def _least_px_per_mm(pose: Array, at_mm: Array) -> float:
+def _least_px_per_mm(pose: Homography, at_mm: Point) -> float:
     """The picture's scale at a place on the board, in the direction that is most foreshortened."""
     return float(np.linalg.norm(project(pose, at_mm + np.eye(2)) - project(pose, at_mm), -2))

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import cv2
 
-from carromcam.hardware.frame import Frame
-from carromcam.vision.geometry import Array, flatten, square_view
+from carromcam.hardware.frame import Frame, Picture
+from carromcam.vision.arrays import Homography
+from carromcam.vision.geometry import flatten, square_view
 
 FOLDER = "pictures"  # In the data folder.
 _OURS = "[0-9a-f]" * 32 + "-after.jpg"  # The folder may hold a person's own pictures too.
@@ -19,7 +20,7 @@ _SIZE_PX = 480
 _VIEW = square_view(_SIZE_PX, _SIZE_PX / 800)
 
 
-def jpeg(picture: Array, quality: int = 82) -> bytes:
+def jpeg(picture: Picture, quality: int = 82) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
@@ -31,19 +32,19 @@ class StrokePictures:
 
     def __init__(self, data: Path) -> None:
         self._folder = data / FOLDER
-        self._samples: deque[tuple[float, Array]] = deque(maxlen=SAMPLES_KEPT)
+        self._samples: deque[tuple[float, Picture]] = deque(maxlen=SAMPLES_KEPT)
         kept: list[Path] = []
         with suppress(OSError):
             kept = sorted(self._folder.glob(_OURS), key=lambda path: path.stat().st_mtime)
         self._kept = deque(path.name.removesuffix("-after.jpg") for path in kept)
         self.ids = frozenset(self._kept)
 
-    def sample(self, frame: Frame, pose: Array) -> None:
+    def sample(self, frame: Frame, pose: Homography) -> None:
         """Remember how the bed looks now, in case a stroke follows."""
         if not self._samples or frame.time_s - self._samples[-1][0] >= SAMPLE_EVERY_S:
             self._samples.append((frame.time_s, _from_above(frame, pose)))
 
-    def keep(self, play_id: str, flick_s: float, frame: Frame, pose: Array) -> None:
+    def keep(self, play_id: str, flick_s: float, frame: Frame, pose: Homography) -> None:
         """Save a stroke's two pictures. `frame` shows the bed after it; a second call replaces only that picture."""
         before = next((bed for time_s, bed in reversed(self._samples) if time_s <= flick_s - LEAD_S), None)
         with suppress(OSError):
@@ -69,5 +70,5 @@ class StrokePictures:
         return self._folder / f"{play_id}-{when}.jpg"
 
 
-def _from_above(frame: Frame, pose: Array) -> Array:
+def _from_above(frame: Frame, pose: Homography) -> Picture:
     return flatten(frame.bgr, pose, _VIEW, (_SIZE_PX, _SIZE_PX))

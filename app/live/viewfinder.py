@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from carromcam.dashboard.table import CameraStatus, LivePicture
-from carromcam.hardware.frame import Frame
+from carromcam.hardware.frame import Frame, Picture
 from carromcam.live.stroke_pictures import jpeg
 from carromcam.live.table import LiveTable
-from carromcam.vision.geometry import POCKETS_MM, Array, project, shift, zoom
+from carromcam.vision.geometry import POCKETS_MM, project, shift, zoom
 from carromcam.vision.markup import marked_up
 from carromcam.vision.results import DetectedBoard
 
@@ -53,7 +53,7 @@ class Viewfinder:
             return self._picture
 
 
-def _picture(number: int, bgr: Array, board: DetectedBoard | None) -> LivePicture:
+def _picture(number: int, bgr: Picture, board: DetectedBoard | None) -> LivePicture:
     if board is None:
         return LivePicture(number, jpeg(_shrunk(bgr), QUALITY), (0, 0, 1, 1))
     corners_px, size_px = project(board.pose, FRAME_REACH * POCKETS_MM), bgr.shape[1::-1]
@@ -69,7 +69,7 @@ def _picture(number: int, bgr: Array, board: DetectedBoard | None) -> LivePictur
     return LivePicture(number, jpeg(marked, QUALITY), tuple(shares.flat))
 
 
-def _shrunk(bgr: Array) -> Array:
+def _shrunk(bgr: Picture) -> Picture:
     """The picture scaled down to fit. Halving, then scaling linearly, is several times quicker than scaling by area."""
     while (scale := LONGEST_PX / max(bgr.shape)) < 1:
         bgr = cv2.resize(bgr, None, fx=max(scale, 0.5), fy=max(scale, 0.5), interpolation=cv2.INTER_LINEAR)

@@ -20,8 +20,8 @@ from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Sheet
 from carromcam.scoring.terms import Source
+from carromcam.vision.arrays import Points
 from carromcam.vision.board.finder import NoBoardError
-from carromcam.vision.geometry import Array
 from carromcam.vision.observation import Observation
 from carromcam.vision.observing.observer import Observer
 from carromcam.vision.results import DetectedBoard
@@ -143,7 +143,7 @@ def _no_board(where: str) -> str:
     return f"No carrom board found in {where}: film the whole board. If one is there, give its pockets with --pockets."
 
 
-def _given_pockets(pockets_px: Sequence[Sequence[float]]) -> Array:
+def _given_pockets(pockets_px: Sequence[Sequence[float]]) -> Points:
     if (points := four_points(pockets_px)) is None:
         raise MediaError("The pockets given are not four points: give the x and y pixel of each.")
     return np.array(points)

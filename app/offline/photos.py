@@ -12,7 +12,7 @@ from carromcam.hardware.photo import read_photo, write_picture
 from carromcam.offline.pixels import pieces_json
 from carromcam.system.disk import unused_path
 from carromcam.vision.board.finder import NoBoardError
-from carromcam.vision.board.hidden_pockets import pockets_out_of_view, sight_warnings
+from carromcam.vision.board.hidden_pockets import hidden_pocket_warnings, pockets_out_of_view
 from carromcam.vision.markup import marked_up
 from carromcam.vision.photo import PhotoReader
 
@@ -39,9 +39,9 @@ class Detector:
             board = self._reader.read(picture, None if self._pockets_px is None else self._pockets_px / scale)
             in_file = replace(board, pose=np.diag([scale, scale, 1]) @ board.pose)
             answer |= {"pockets": in_file.pockets_px.round(1).tolist(), "pieces": pieces_json(in_file, with_ids=False)}
-            hidden = pockets_out_of_view(board.pose, picture.shape, board.covered)
+            hidden = pockets_out_of_view(board.pose, picture.shape, board.occluded)
             answer["out_of_view"] = [{"pocket": name, "reason": why.name.lower()} for name, why in hidden.items()]
-            answer["warning"] = f"{file}: {' '.join(sight_warnings(hidden))}" if hidden else None
+            answer["warning"] = f"{file}: {' '.join(hidden_pocket_warnings(hidden))}" if hidden else None
             if self._marked_folder:
                 marked = unused_path(self._marked_folder, f"{Path(file).stem}-marked", ".jpg")
                 write_picture(marked, marked_up(picture, board))

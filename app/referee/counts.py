@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from carromcam.vision.arrays import Numbers, Row
 from carromcam.vision.detection.detections import STRIKER
 from carromcam.vision.evidence.episode import RestState
-from carromcam.vision.geometry import Array
 
 SHAPE = (10, 10, 2)  # Of a table: 0 to 9 of each colour, and 0 or 1 queen.
 SAME_BELIEF = 0.3  # A thing whose chance of being there has changed by more than this has come or gone.
@@ -33,7 +33,7 @@ class CoinCount(NamedTuple):
     queen: int
 
 
-def counted(chances: Iterable[Array], unseen: Array, axes: int = 3) -> Array:
+def counted(chances: Iterable[Row], unseen: Row, axes: int = 3) -> Numbers:
     """A table of the chance of each count. With three axes, the striker is left out.
 
     Each row of `chances` is one thing on the bed, with its chance of being each kind. `unseen` has each kind's chance
@@ -68,7 +68,7 @@ class SeenCounts:
         self.state = state
 
     @cached_property
-    def table(self) -> Array:
+    def table(self) -> Numbers:
         """The weight of each count, beside the likeliest count's 1."""
         table = counted(self.state.chances, self.state.unseen)
         return np.asarray(table / table.max())
@@ -99,10 +99,10 @@ class CountChange:
         apart_mm = np.abs((before.at_mm @ (1, 1j))[:, None] - after.at_mm[now > 0.3] @ (1, 1j))
         self.moved = float(was[gone & (apart_mm.min(axis=1, initial=np.inf) > 8)].sum())
         self.moved_share = self.moved / max(float(was.sum()), 1)
-        self._tables: dict[CoinCount, Array] = {}
+        self._tables: dict[CoinCount, Numbers] = {}
 
     @cached_property
-    def _parts(self) -> tuple[Array, Array, Array]:
+    def _parts(self) -> tuple[Numbers, Numbers, Numbers]:
         """Tables of the counts that stayed, that left and that arrived."""
         before, after = self._before, self._after
         unseen = np.minimum(before.unseen, 0.3)
@@ -112,7 +112,7 @@ class CountChange:
             counted(after.chances[self._arrived], after.unseen, 3 + self._stroke),
         )
 
-    def table(self, count: CoinCount) -> Array:
+    def table(self, count: CoinCount) -> Numbers:
         """The chance of each later count, given the earlier one. Between strokes, scaled so that the best is 1."""
         if count not in self._tables:
             stayed, left, arrived = self._parts
@@ -126,7 +126,7 @@ class CountChange:
         return self._tables[count]
 
 
-def likeliest(table: Array, most: int, least: float = 0.0) -> list[CoinCount]:
+def likeliest(table: Numbers, most: int, least: float = 0.0) -> list[CoinCount]:
     """Up to `most` counts whose weights in the table are over `least`, the likeliest first."""
     values, (_, blacks, queens) = table.ravel(), table.shape
     places = (-values).argsort()[:most].tolist()

@@ -11,9 +11,10 @@ import numpy as np
 from carromcam.referee import priors
 from carromcam.referee.counts import SHAPE, CoinCount, CountChange, SeenCounts
 from carromcam.scoring.terms import Kind
+from carromcam.vision.arrays import Numbers, Row
 from carromcam.vision.detection.detections import KINDS, STRIKER
 from carromcam.vision.evidence.episode import Episode
-from carromcam.vision.geometry import POCKET_NAMES, Array
+from carromcam.vision.geometry import POCKET_NAMES
 
 ANOTHER_ALIKE = 0.12  # The most that the odds can be of a second piece of one kind in one pocket, given the first.
 ANOTHER_JUMP = 0.02  # The same for a second piece of one kind going over the frame.
@@ -61,7 +62,7 @@ class Outcomes:
     def __init__(self, episode: Episode) -> None:
         self.episode, self.before, self.after = episode, SeenCounts(episode.before), SeenCounts(episode.after)
         self._change = CountChange(episode.before, episode.after, stroke=True)
-        self._tables: dict[CoinCount, Array] = {}
+        self._tables: dict[CoinCount, Numbers] = {}
         self._known: dict[CoinCount, list[Outcome]] = {}
         self._drops: dict[tuple[int, ...], tuple[Drop, ...]] = {}
 
@@ -71,7 +72,7 @@ class Outcomes:
             self._known[count] = self._ranked(count)
         return self._known[count]
 
-    def _weights(self, count: CoinCount) -> Array:
+    def _weights(self, count: CoinCount) -> Numbers:
         """The weight of every outcome, indexed by its place in `_JUMPS` and the number of each kind pocketed."""
         if count not in self._tables:
             # By how many of each kind are off the bed, the striker too.
@@ -119,11 +120,11 @@ class Outcomes:
         ]
 
     @cached_property
-    def _pocketed(self) -> Array:
+    def _pocketed(self) -> Numbers:
         """The chance of each number of each kind in the pockets, by the movement and the beams."""
         table = np.zeros((*SHAPE, 2))
         table[0, 0, 0, 0] = 1
-        for chances, beam_drops in zip(self.episode.drops.tolist(), self.episode.felt, strict=True):
+        for chances, beam_drops in zip(self.episode.drops.tolist(), self.episode.beam_drops, strict=True):
             one = reduce(
                 np.multiply.outer, (_numbers(it, size) for it, size in zip(chances, _IN_A_POCKET.shape, strict=True))
             )
@@ -138,7 +139,7 @@ class Outcomes:
         """The drops for these numbers of each kind, in order of time. Each piece is given its likeliest pocket."""
         if numbers not in self._drops:
             chances, taken, drops = self.episode.drops, Counter[tuple[int, int]](), []
-            by_beams = [weights[1] / weights[0] for weights in map(_beam_weights, self.episode.felt)]
+            by_beams = [weights[1] / weights[0] for weights in map(_beam_weights, self.episode.beam_drops)]
             for kind in (kind for kind, number in enumerate(numbers) for _ in range(number)):
                 odds = chances[:, kind] / (1 - chances[:, kind]) * by_beams
                 pocket = max(range(4), key=lambda at: ANOTHER_ALIKE ** taken[at, kind] if taken[at, kind] else odds[at])
@@ -148,11 +149,11 @@ class Outcomes:
         return self._drops[numbers]
 
 
-def _numbers(chance: float, size: int) -> Array:
+def _numbers(chance: float, size: int) -> Row:
     """The chance of each number of one kind in one pocket, given the `chance` of at least one."""
     return np.array([1 - chance, *(chance * ANOTHER_ALIKE ** np.arange(size - 1))])
 
 
-def _beam_weights(beam_drops: int | None) -> Array:
+def _beam_weights(beam_drops: int | None) -> Row:
     """The weights of no piece in a pocket, one, and more, given how many drops its beam counted."""
     return np.ones(3) if beam_drops is None else np.array(priors.BEAM_WEIGHTS[min(beam_drops, 2)])

@@ -10,7 +10,7 @@ from carromcam.referee.reminders import after_a_gap, reminders
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.reminder import Reminder
 from carromcam.vision.evidence.episode import Episode, RestState
-from carromcam.vision.evidence.handwork import HandChanges, handwork
+from carromcam.vision.evidence.hand_changes import HandChanges, hand_changes
 from carromcam.vision.notices import MIRRORED, NEWS_SHOWN_S, NO_STROKE
 from carromcam.vision.observation import Observation
 from carromcam.vision.picture_check import SOME_PLAY_S
@@ -54,7 +54,7 @@ class Pipeline(Generic[AnyReferee]):
         self._time_s, self._changed_s = seen.frame_s, seen.frame_s if seen.patches else self._changed_s
         self._pass_on(self.watcher.update(seen))
         due = self._changed_s + 2 * COUNT_EVERY_S > self._time_s > self._counted_s + COUNT_EVERY_S
-        if due and seen.scene and not (self._patient or self.watcher.episodes.follower.movements.under_way):
+        if due and seen.scene and not (self._patient or self.watcher.episodes.scheduler.movements.under_way):
             self._count_bed(final=False)
 
     def feel(self, beam: Beam) -> None:
@@ -65,19 +65,19 @@ class Pipeline(Generic[AnyReferee]):
         """The video has ended: score a stroke that was still being watched."""
         self._pass_on(self.watcher.episodes.finish())
         self._count_bed(final=True)
-        condition, match = self.watcher.condition, self.referee.match
-        if condition.moved_s > SOME_PLAY_S and not (match and match.sheet.stroke_rows):
-            condition.notices.give([NO_STROKE], self._time_s)
+        check, match = self.watcher.picture_check, self.referee.match
+        if check.moved_s > SOME_PLAY_S and not (match and match.sheet.stroke_rows):
+            check.notices.give([NO_STROKE], self._time_s)
 
     @property
     def notices(self) -> tuple[str, ...]:
         """What a person should know about the picture now."""
-        return self._still_true(self.watcher.condition.notices.standing(self._time_s))
+        return self._still_true(self.watcher.picture_check.notices.standing(self._time_s))
 
     @property
     def all_notices(self) -> dict[str, float]:
         """Every notice so far, and when it was first given."""
-        first_s = self.watcher.condition.notices.first_s
+        first_s = self.watcher.picture_check.notices.first_s
         return {notice: first_s[notice] for notice in self._still_true(first_s)}
 
     @property
@@ -91,12 +91,12 @@ class Pipeline(Generic[AnyReferee]):
         match, stroke, bed, board = self.referee.match, self.referee.last_stroke, self._bed, self.board
         if match is None or board is None or self.watcher.moving:
             return ()
-        if self._flicked_s < (lost_s := self.watcher.episodes.follower.movements.lost_s):
+        if self._flicked_s < (lost_s := self.watcher.episodes.scheduler.movements.lost_s):
             seen_whole = bed and bed.time_s > lost_s + COUNT_EVERY_S and bed.unseen[:3].max() < 0.3
             return after_a_gap(match.state, SeenCounts(bed).likeliest) if bed and seen_whole else ()
         if stroke is None or stroke.time_s < self._flicked_s:
             return ()
-        done = handwork(stroke.after, bed) if bed and bed.time_s > stroke.rest_s else HandChanges()
+        done = hand_changes(stroke.after, bed) if bed and bed.time_s > stroke.rest_s else HandChanges()
         return reminders(match.sheet.rows[-1], done, board)
 
     def _pass_on(self, episodes: list[Episode]) -> None:
@@ -112,14 +112,14 @@ class Pipeline(Generic[AnyReferee]):
         episodes = self.watcher.episodes
         self._bed, self._counted_s = episodes.bed(), self._time_s
         if self._bed:
-            self.referee.see(LatestBed(self._bed, episodes.follower.movements.lost_s, final))
+            self.referee.see(LatestBed(self._bed, episodes.scheduler.movements.lost_s, final))
             self._note_mirror()
 
     def _note_mirror(self) -> None:
         """Give a notice when the referee first finds that the picture is mirrored."""
         was, self._mirrored = self._mirrored, bool(self.referee.match and self.referee.match.state.mirrored)
         if self._mirrored and not was:
-            self.watcher.condition.notices.give([MIRRORED], self._time_s, NEWS_SHOWN_S)
+            self.watcher.picture_check.notices.give([MIRRORED], self._time_s, NEWS_SHOWN_S)
 
     def _still_true(self, notices: Iterable[str]) -> tuple[str, ...]:
         """The notices, without the one about a mirrored picture if later play has disproved it."""

@@ -11,7 +11,7 @@ from carromcam.scoring.rules.resync import on_the_bed
 from carromcam.scoring.rules.ruling import Place
 from carromcam.scoring.rules.state import MatchState
 from carromcam.scoring.terms import Kind
-from carromcam.vision.evidence.handwork import HandChanges
+from carromcam.vision.evidence.hand_changes import HandChanges
 from carromcam.vision.results import DetectedBoard, Piece
 
 BIG_CIRCLE_MM = 85.0
@@ -23,12 +23,12 @@ _PLACES = {
 }
 
 
-def reminders(row: Row, handwork: HandChanges, board: DetectedBoard) -> tuple[Reminder, ...]:
+def reminders(row: Row, by_hand: HandChanges, board: DetectedBoard) -> tuple[Reminder, ...]:
     """What is still due back after the stroke in `row`, and what has been done wrongly by hand since."""
     if row.ruling is None or row.ruling.board_result:
         return ()
-    faint = [piece for piece in handwork.faint if hypot(*piece.at_mm) < BIG_CIRCLE_MM]
-    found, added = [], sorted([*handwork.added, *faint], key=lambda piece: hypot(*piece.at_mm))
+    faint = [piece for piece in by_hand.faint if hypot(*piece.at_mm) < BIG_CIRCLE_MM]
+    found, added = [], sorted([*by_hand.added, *faint], key=lambda piece: hypot(*piece.at_mm))
     for due in row.ruling.put_back:
         placed = [piece for piece in added if piece.kind is due.kind][: due.number]
         added = [piece for piece in added if piece not in placed]
@@ -40,8 +40,8 @@ def reminders(row: Row, handwork: HandChanges, board: DetectedBoard) -> tuple[Re
             found.append(Reminder(Concern.FAULT, text))
     for what, kinds in (
         ("Put on the board, but not due", [piece.kind for piece in added if piece not in faint]),
-        ("Moved by hand", [piece.kind for piece in handwork.moved]),
-        ("Taken off the board", list(handwork.removed)),
+        ("Moved by hand", [piece.kind for piece in by_hand.moved]),
+        ("Taken off the board", list(by_hand.removed)),
     ):
         if kinds:
             pieces = " and ".join(_some(kind, number) for kind, number in Counter(kinds).items())

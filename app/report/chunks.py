@@ -14,7 +14,8 @@ import numpy as np
 
 from carromcam.dashboard.report.pages import script_calling, value_in
 from carromcam.scoring.terms import Kind
-from carromcam.vision.geometry import Array, shift
+from carromcam.vision.arrays import Homography
+from carromcam.vision.geometry import shift
 from carromcam.vision.observation import Observation, Scene
 from carromcam.vision.results import DetectedBoard
 
@@ -30,7 +31,7 @@ class ChunkWriter:
         self.starts_s: list[float] = []
         self._frames: list[list[Any]] = []
         self._pieces: dict[int, tuple[int, Kind, int, int]] = {}
-        self._pose: Array | None = None
+        self._pose: Homography | None = None
 
     def add(self, seen: Observation, board: DetectedBoard | None) -> None:
         if not self._frames or seen.frame_s - self.starts_s[-1] >= CHUNK_S:
@@ -61,9 +62,9 @@ class Poses:
     def __init__(self, folder: Path) -> None:
         self._changes = _pose_changes(folder)
         self._next = next(self._changes, None)
-        self._pose: Array | None = None
+        self._pose: Homography | None = None
 
-    def at(self, time_s: float) -> Array | None:
+    def at(self, time_s: float) -> Homography | None:
         while self._next and self._next[0] <= time_s * 1000 + 1:
             self._pose = None if self._next[1] is None else np.array(self._next[1])
             self._next = next(self._changes, None)

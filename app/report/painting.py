@@ -9,7 +9,8 @@ import numpy as np
 
 from carromcam.hardware.frame import Picture
 from carromcam.scoring.terms import Side
-from carromcam.vision.geometry import Array, project, span_px
+from carromcam.vision.arrays import Homography
+from carromcam.vision.geometry import project, span_px
 
 # Blue, green and red, as on the report's page.
 NIGHT, PANEL, TEXT, SHADOW = (24, 12, 7), (51, 29, 19), (251, 246, 244), (20, 16, 12)
@@ -28,7 +29,7 @@ class Caption(NamedTuple):
     words: str
 
 
-def paint_trails(picture: Picture, pose: Array, trails: Sequence[dict[str, Any]], since_flick_s: float) -> None:
+def paint_trails(picture: Picture, pose: Homography, trails: Sequence[dict[str, Any]], since_flick_s: float) -> None:
     """Draw each trail as far as its piece has got."""
     scale_px = span_px(pose)
     for trail in trails:

@@ -5,7 +5,7 @@ from carromcam.vision.evidence.beams import Beams
 
 
 def drop(beams, time_s, pocket, number, lag_s=0.4):
-    """A drop that the camera saw plainly, felt by this beam or by none."""
+    """A drop that the camera saw clearly, reported by this beam or by none."""
     if number is not None:
         beams.add(Beam(number, time_s - lag_s, 0.02))
     beams.learn([(pocket, time_s)], {pocket}, time_s - 1, time_s + 1)

@@ -8,7 +8,7 @@ from carromcam.scoring.terms import Seat
 from carromcam.vision.board.layout import FACING
 from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE
 from carromcam.vision.evidence.episodes import EpisodeFinder
-from carromcam.vision.evidence.handwork import handwork
+from carromcam.vision.evidence.hand_changes import hand_changes
 from carromcam.vision.evidence.trees import Trees
 from carromcam.vision.observation import Flash
 from tests.vision.sketch import Disc, lying, observations, slide
@@ -97,7 +97,7 @@ def test_a_coin_put_back_after_the_stroke_is_no_part_of_it():
         for it in finder.update(seen)
     ]
     assert SeenCounts(found[0].after).likeliest == (2, 2, 1)
-    assert [piece.kind for piece in handwork(found[0].after, finder.bed()).added] == ["white"]
+    assert [piece.kind for piece in hand_changes(found[0].after, finder.bed()).added] == ["white"]
 
 
 def test_trees_send_a_missing_measure_the_way_that_was_fitted():

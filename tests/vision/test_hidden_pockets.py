@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 from carromcam.vision.board.camera_position import CameraPosition
-from carromcam.vision.board.hidden_pockets import HiddenReason, as_displayed, pockets_out_of_view, sight_warnings
+from carromcam.vision.board.hidden_pockets import (
+    HiddenReason,
+    as_displayed,
+    hidden_pocket_warnings,
+    pockets_out_of_view,
+)
 from carromcam.vision.geometry import pose_from_pockets
 from simulator.draw.view import random_viewpoint
 
@@ -24,7 +29,7 @@ def test_each_reason_has_its_sentence():
         "bottom-right": HiddenReason.BEHIND_FRAME,
         "bottom-left": HiddenReason.BEHIND_FRAME,
     }
-    assert [warning.partition(":")[0] for warning in sight_warnings(hidden)] == [
+    assert [warning.partition(":")[0] for warning in hidden_pocket_warnings(hidden)] == [
         "The bottom-right and bottom-left pockets are behind the frame",
         "The top-left pocket is covered",
     ]

@@ -78,7 +78,7 @@ def test_hidden_pockets_are_placed_by_the_printed_lines(reader, tilt, hidden):
         cv2.circle(picture, at_px.astype(int).tolist(), 60, (110, 60, 40), -1)
     board = reader.read(picture)
     assert np.hypot(*(board.pockets_px - pockets_px).T).max() < 0.02 * span_px(pose)
-    assert board.covered == {POCKET_NAMES[pocket] for pocket in hidden}
+    assert board.occluded == {POCKET_NAMES[pocket] for pocket in hidden}
 
 
 def test_pockets_beyond_the_pictures_edge_are_placed_too(reader):

@@ -33,12 +33,11 @@ ADVICE = {
 
 
 def pockets_out_of_view(
-    pose: Homography, picture_shape: tuple[int, ...], covered: Collection[str] = ()
+    pose: Homography, picture_shape: tuple[int, ...], occluded: Collection[str] = ()
 ) -> dict[str, HiddenReason]:
     """Each pocket that cannot be seen, with the reason. They have the pose's names, in the order of POCKET_NAMES."""
-    reasons = dict.fromkeys(covered, HiddenReason.OCCLUDED) | dict.fromkeys(
-        _behind_frame(pose), HiddenReason.BEHIND_FRAME
-    )
+    reasons = dict.fromkeys(occluded, HiddenReason.OCCLUDED)
+    reasons |= dict.fromkeys(_behind_frame(pose), HiddenReason.BEHIND_FRAME)
     reasons |= dict.fromkeys(pockets_outside(pose, picture_shape), HiddenReason.OUTSIDE)
     return {name: reasons[name] for name in POCKET_NAMES if name in reasons}
 
@@ -82,7 +81,7 @@ def as_displayed(hidden: Mapping[str, HiddenReason], pose: Homography) -> dict[s
     return {shown: hidden[name] for shown, name in zip(POCKET_NAMES, own, strict=True) if name in hidden}
 
 
-def sight_warnings(hidden: Mapping[str, HiddenReason]) -> list[str]:
+def hidden_pocket_warnings(hidden: Mapping[str, HiddenReason]) -> list[str]:
     """A sentence for each reason, with its advice."""
     by_reason = {reason: [name for name in hidden if hidden[name] is reason] for reason in HiddenReason}
     return [f"{pockets_are(names)} {reason}: {ADVICE[reason]}." for reason, names in by_reason.items() if names]

@@ -25,7 +25,6 @@ class Beams:
     def __init__(self) -> None:
         self.pockets: dict[int, str] = {}  # A beam's number to one of POCKET_NAMES. Learnt from play, or given.
         self.deaf: frozenset[int] = frozenset()  # Unplugged or stuck just now, so their silence says nothing.
-        self.heard = 0  # How many interruptions there have been.
         self._interruptions: deque[Beam] = deque(maxlen=256)
         self._votes: defaultdict[int, deque[str]] = defaultdict(lambda: deque(maxlen=5))
         self._lags_s: deque[float] = deque(maxlen=9)
@@ -50,7 +49,6 @@ class Beams:
     def add(self, beam: Beam) -> None:
         """Take in one interruption."""
         self._interruptions.append(beam)
-        self.heard += 1
         if (
             sum(b.number == beam.number and beam.time_s - b.time_s < CHATTER[1] for b in self._interruptions)
             > CHATTER[0]

@@ -51,7 +51,7 @@ class Episode:
     drops: Matrix  # (4, 4): the chance that a piece dropped into each pocket, by the movement alone.
     drop_times_s: Matrix
     jumps: Row  # (4,): that one left over the frame.
-    felt: tuple[int | None, ...] = (None,) * 4  # How many each pocket's beam reported; None if not trusted.
+    beam_drops: tuple[int | None, ...] = (None,) * 4  # How many each pocket's beam reported; None if not trusted.
     lost_s: float = -float("inf")  # When the picture last came back after a gap.
     troubles: tuple[str, ...] = ()  # What the camera could not see, in words.
     pose: tuple[tuple[float, ...], ...] = ()  # From board mm to shares of the picture's width and height.

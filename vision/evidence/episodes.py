@@ -35,7 +35,7 @@ class EpisodeFinder:
 
     def __init__(self, *, patient: bool = False) -> None:
         """A `patient` one gives each episode once, when all is known. Any other gives it at once, then revises it."""
-        self.follower, self.beams = EpisodeScheduler(patient=patient), Beams()
+        self.scheduler, self.beams = EpisodeScheduler(patient=patient), Beams()
         self._models = fitted_models()
         self._starts: dict[Spell, tuple[Movement, MeasuredFlicks, tuple[Flick, ...]]] = {}
         self._speeds: dict[Movement, float | None] = {}
@@ -43,32 +43,32 @@ class EpisodeFinder:
 
     def update(self, observation: Observation) -> list[Episode]:
         """Take in one observation. Returns the episodes that are new or revised."""
-        return [episode for spell in self.follower.update(observation) if (episode := self._episode_of(spell))]
+        return [episode for spell in self.scheduler.update(observation) if (episode := self._episode_of(spell))]
 
     def finish(self) -> list[Episode]:
         """The episodes that were still waiting when the picture ended."""
-        return [episode for spell in self.follower.finish() if (episode := self._episode_of(spell))]
+        return [episode for spell in self.scheduler.finish() if (episode := self._episode_of(spell))]
 
     def bed(self) -> RestState | None:
         """The bed as it lies now; None before a board has been seen."""
-        if (pause := self.follower.pause()) is None:
+        if (pause := self.scheduler.pause()) is None:
             return None
-        earlier = self.follower.picture_before(pause.start_s)
-        return estimate_rest_state(measure_bed_before(pause, self.follower.tracker, earlier), self._models)
+        earlier = self.scheduler.picture_before(pause.start_s)
+        return estimate_rest_state(measure_bed_before(pause, self.scheduler.tracker, earlier), self._models)
 
     def _episode_of(self, spell: Spell) -> Episode | None:
         """Measure a spell of sliding as it is known now. Returns None if it is too unlike a stroke."""
-        tracker = self.follower.tracker
+        tracker = self.scheduler.tracker
         if spell not in self._starts:  # How it began is known as soon as it is over.
             starts = [measure_flicks(movement, tracker) for movement in spell]
             best, flicks = estimate_flicks(starts, self._models)
             self._starts[spell] = spell[best], starts[best], flicks
         movement, start, flicks = (
-            self._starts[spell] if self.follower.will_measure_again(spell) else self._starts.pop(spell)
+            self._starts[spell] if self.scheduler.will_measure_again(spell) else self._starts.pop(spell)
         )
         if not flicks:
             return None
-        outcome = measure_outcome(movement, tracker, self.follower.picture_before(movement.start_s))
+        outcome = measure_outcome(movement, tracker, self.scheduler.picture_before(movement.start_s))
         episode, scene = estimate_episode(movement.number, flicks, start, outcome, self._models), movement.scene
         radius_mm = start.striker_radius_mm[[it.seat for it in start.flicks].index(flicks[0].seat)]
         paths = self._paths(movement)
@@ -79,7 +79,7 @@ class EpisodeFinder:
                 self._stroke_ended_s = max([movement.sliding_s, *episode.drop_times_s[episode.drops > POSSIBLE]])
         episode = replace(
             episode,
-            felt=tuple(self._beam_drops(pocket, episode) for pocket in range(4)),
+            beam_drops=tuple(self._beam_drops(pocket, episode) for pocket in range(4)),
             lost_s=movement.lost_s,
             troubles=_troubles(movement, episode),
             pose=tuple(
@@ -89,14 +89,14 @@ class EpisodeFinder:
             oversize_striker=bool(radius_mm > OVERSIZE * tracker.set_appearance.coin_radius_mm),
             speed_mm_per_s=self._speeds[movement],
         )
-        if not self.follower.will_measure_again(spell):
+        if not self.scheduler.will_measure_again(spell):
             del self._speeds[movement]
             self._teach_beams(movement, episode)
         return episode
 
     def _paths(self, movement: Movement) -> tuple[PiecePath, ...]:
         paths = []
-        for flight in flights_in(movement, self.follower.tracker):
+        for flight in flights_in(movement, self.scheduler.tracker):
             steps = [step for step in flight.steps if step.time_s >= movement.start_s - 1.3 * movement.frame_s]
             if len(steps) > 2 and flight.length_mm > 10 and max(step.gap_mm for step in steps) > 10:
                 pooled = flight.landed.pooled if flight.landed else flight.pooled
@@ -107,8 +107,8 @@ class EpisodeFinder:
     def _beam_drops(self, pocket: int, episode: Episode) -> int | None:
         """How many drops this pocket's beam reported during an episode; None if it cannot say."""
         end_s = max([episode.rest_s + 0.3, *episode.drop_times_s[pocket, episode.drops[pocket] > POSSIBLE]])
-        felt = len(self.beams.drops(pocket, episode.time_s + 0.3, end_s))
-        return felt or (0 if self.beams.silent(pocket, episode.time_s + 2, end_s) else None)
+        reported = len(self.beams.drops(pocket, episode.time_s + 0.3, end_s))
+        return reported or (0 if self.beams.silent(pocket, episode.time_s + 2, end_s) else None)
 
     def _teach_beams(self, movement: Movement, episode: Episode) -> None:
         if episode.flicks[0].chance < CLEAR:

@@ -14,8 +14,8 @@ from carromcam.scoring.rules.plays import CoinSet, Play, Resync, Void
 from carromcam.scoring.rules.state import MatchState
 from carromcam.scoring.rules.umpire import rule
 from carromcam.scoring.terms import FULL_SET, Coins, Queen, Seat, Side
+from carromcam.vision.arrays import Numbers
 from carromcam.vision.evidence.episode import RestState
-from carromcam.vision.geometry import Array
 
 FEWEST_IN_A_SET = 4  # Of each colour.
 MOST_COINS_MISSED = 2  # Of a colour's last coins, that may have dropped unseen before the rest were swept up.
@@ -43,7 +43,7 @@ class Gap:
         self._seen, self._lost_s, self._refused = seen, lost_s, refused
         self._refused_counts = {CoinCount(it.white, it.black, it.queen) for it in refused if isinstance(it, Resync)}
         self._changes: dict[RestState, CountChange] = {}
-        self._tables: dict[float, Array] = {}
+        self._tables: dict[float, Numbers] = {}
 
     def until_now(self, start: Hypothesis, _least_weight: float, *, final: bool) -> Iterator[Transition]:
         """The transitions up to the latest view of the bed. No flick has come, so what is due may not be back yet.
@@ -135,7 +135,7 @@ class Gap:
         yield from self._recounts(start, seat, weight, least_weight)
 
     @staticmethod
-    def _put_back_weight(table: Array, left: CoinCount, scored: CoinCount) -> float:
+    def _put_back_weight(table: Numbers, left: CoinCount, scored: CoinCount) -> float:
         """The weight of the coins that are due having been put back, given the `table` of later counts.
 
         They go on the centre's artwork, where they are hardest to see, so some may be there unseen.
@@ -241,7 +241,7 @@ class Gap:
         """How well this count fits the view, beside the best count's 1. A lower `exponent` trusts the view less."""
         return float(self._tempered(exponent)[count])
 
-    def _tempered(self, exponent: float) -> Array:
+    def _tempered(self, exponent: float) -> Numbers:
         """`count_weight` for every count, as a table."""
         if exponent not in self._tables:
             self._tables[exponent] = np.maximum(self._seen.table, priors.LEAST_COUNT) ** exponent

@@ -133,16 +133,18 @@ def test_after_a_gap_the_board_is_believed_and_the_last_stroke_is_not_blamed():
     assert not table.rows[-1].ruling.out_of_turn
 
 
-@pytest.mark.parametrize(("felt", "pocketed"), [(None, ""), (1, "striker"), (0, "")])
-def test_a_beam_tells_a_striker_that_dropped_under_a_hand_from_one_that_was_picked_up(felt, pocketed):
-    table = broken().play("top", "striker", drops={"striker": 0.2}, unseen={"striker": 0.5}, felt=(felt, *[None] * 3))
-    assert (table.pocketed[1], table.marked) == (pocketed, [1] * (felt is None))
+@pytest.mark.parametrize(("beam_drops", "pocketed"), [(None, ""), (1, "striker"), (0, "")])
+def test_a_beam_tells_a_striker_that_dropped_under_a_hand_from_one_that_was_picked_up(beam_drops, pocketed):
+    table = broken().play(
+        "top", "striker", drops={"striker": 0.2}, unseen={"striker": 0.5}, beam_drops=(beam_drops, *[None] * 3)
+    )
+    assert (table.pocketed[1], table.marked) == (pocketed, [1] * (beam_drops is None))
 
 
 def test_a_beam_never_scores_by_itself_and_one_drop_explains_it():
-    assert broken().play("top", felt=(1, 1, 0, 0)).pocketed[1] == ""
+    assert broken().play("top", beam_drops=(1, 1, 0, 0)).pocketed[1] == ""
     hidden = {"drops": {"black": 0.9, "striker": 0.05}, "unseen": {"striker": 0.7}, "caught": True}
-    assert broken().play("top", "black", felt=(1, 0, 0, 0), **hidden).pocketed[1] == "black"
+    assert broken().play("top", "black", beam_drops=(1, 0, 0, 0), **hidden).pocketed[1] == "black"
 
 
 def test_a_doubt_that_cannot_change_the_score_says_so():

@@ -24,7 +24,7 @@ class HandChanges:
     faint: tuple[Piece, ...] = ()  # Perhaps added. That is enough for a coin that was due.
 
 
-def handwork(left: RestState, now: RestState) -> HandChanges:
+def hand_changes(left: RestState, now: RestState) -> HandChanges:
     """Compare the bed `now` with the bed as the last stroke `left` it."""
     new, moved, removed = _only_in(now, left, CLEAR), [], []
     faint = tuple(piece for piece in _only_in(now, left, POSSIBLE) if piece not in new)
