@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
+from carromcam.hardware.frame import Picture
 from carromcam.hardware.video.writer import Encoding, H264Writer
-from carromcam.vision.geometry import Array
 
 
 def write_video(
-    path: Path, pictures: Iterable[tuple[float, Array]], fps: int, quality: int, preset: str, mjpeg: bool = False
+    path: Path, pictures: Iterable[tuple[float, Picture]], fps: int, quality: int, preset: str, mjpeg: bool = False
 ) -> None:
     """Write pairs of a time and a BGR picture as an MP4. `quality` is x264's CRF, so lower is better.
 
