@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Phone(ThreadingHTTPServer):
-    """Streams whatever JPEG `picture()` gives as MJPEG, to club:s3cret. Its `mood` may be changed at any time."""
+    """A server that streams whatever JPEG `picture()` gives, to club:s3cret. Its `mood` may change at any time."""
 
     def __init__(self, picture, port=0):
         super().__init__(("127.0.0.1", port), _Streamer)
@@ -26,6 +26,8 @@ class Phone(ThreadingHTTPServer):
 
 
 class _Streamer(BaseHTTPRequestHandler):
+    """The phone's answer to one request."""
+
     def do_GET(self):
         if self.headers["Authorization"] != "Basic Y2x1YjpzM2NyZXQ=":
             self.send_response(401)
@@ -62,7 +64,7 @@ def line(*fields, version=1):
 
 
 class PretendArduino:
-    """Speaks the protocol on a pty, for tests that need no firmware. Leaving the `with` block unplugs it."""
+    """An Arduino on a pty, for tests that need no firmware. Leaving the `with` block unplugs it."""
 
     def __init__(self, version=1):
         self._near, self._far = os.openpty()

@@ -17,7 +17,7 @@ AUTO_EXPOSURE, AUTOFOCUS = cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTOFOCUS
 
 
 class Webcam:
-    """Its own clock too: a tenth of a second a frame."""
+    """A stand-in for OpenCV's camera. It is its own clock too, at a tenth of a second a frame."""
 
     def __init__(self, name, hides=None):
         self.name, self.hides, self.light, self.time_s = name, hides, 1.0, 0.0

@@ -39,7 +39,7 @@ def _connect(number: int, port: int, *, stalled: bool) -> socket.socket:
 
 def _listen(viewers: list[socket.socket]) -> list[list[tuple[float, bytes]]]:
     """Each viewer's scoreboards and when they came, until the video ends. They are parsed later."""
-    heard: list[list[tuple[float, bytes]]] = [[] for _ in viewers]
+    received: list[list[tuple[float, bytes]]] = [[] for _ in viewers]
     unread = [b""] * len(viewers)
     with selectors.DefaultSelector() as selector:
         for number, viewer in enumerate(viewers):
@@ -49,17 +49,17 @@ def _listen(viewers: list[socket.socket]) -> list[list[tuple[float, bytes]]]:
                 if not (data := viewers[key.data].recv(2**20)):
                     sys.exit("A viewer was turned away, or the server stopped.")
                 whole, _gap, unread[key.data] = (unread[key.data] + data).rpartition(b"\n\n")
-                heard[key.data] += [(time.time(), text) for text in _SCOREBOARD.findall(whole)]
+                received[key.data] += [(time.time(), text) for text in _SCOREBOARD.findall(whole)]
                 if b'"status":"ended"' in whole:
                     selector.unregister(key.fileobj)
-    return heard
+    return received
 
 
-def _delays_ms(heard: list[list[tuple[float, bytes]]]) -> list[list[float]]:
+def _delays_ms(received: list[list[tuple[float, bytes]]]) -> list[list[float]]:
     """For each ruling, each viewer's wait for it, or for a later one that took its place."""
-    lasts = {text: json.loads(text)["last"].get("at") for each in heard for _, text in each}
+    lasts = {text: json.loads(text)["last"].get("at") for each in received for _, text in each}
     return [
-        [1000 * (next(time_s for time_s, text in each if (lasts[text] or 0) >= at_s) - at_s) for each in heard]
+        [1000 * (next(time_s for time_s, text in each if (lasts[text] or 0) >= at_s) - at_s) for each in received]
         for at_s in sorted(set(filter(None, lasts.values())))
     ]
 

@@ -11,7 +11,7 @@ from carromcam.system.process import TRIM_EVERY_S
 
 
 class Ring:
-    """As a track is, once it has been lost from view."""
+    """An object that refers to itself, as a track does once it has been lost from view."""
 
     def __init__(self):
         self.own = self

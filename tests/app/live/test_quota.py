@@ -16,26 +16,26 @@ def record_so_many(gigabytes):
 
 
 @pytest.fixture
-def evening(carromcam, start, wall_video):
-    def evening(*words):
+def record(carromcam, start, wall_video):
+    def record(*words):
         live = start("live", "--camera", wall_video, "--data", ".", "--port", 0, "--no-browser", "--record", *words)
         live.wait_for_camera("ended")
         return live.end(signal.SIGTERM)[2]
 
-    return evening
+    return record
 
 
-def test_the_quota_is_remembered_until_another_is_given(evening):
+def test_the_quota_is_remembered_until_another_is_given(record):
     record_so_many(40)
-    evening("--record-gb", 50)
-    assert "Recordings take 40 GB. The oldest are deleted to stay under 50 GB." in evening()
+    record("--record-gb", 50)
+    assert "Recordings take 40 GB. The oldest are deleted to stay under 50 GB." in record()
     assert len(recordings(Path())) == 12
-    evening("--record-gb", 9)
+    record("--record-gb", 9)
     assert (sum(video.stat().st_size for video in recordings(Path())) // 10**9, recall(Path()).record_bytes) == (8, 9e9)
 
 
-def test_recordings_from_before_there_was_a_remembered_quota_are_not_cut_down_to_the_first(evening):
+def test_recordings_from_before_there_was_a_remembered_quota_are_not_cut_down_to_the_first(record):
     record_so_many(40)
     before = recordings(Path())
-    evening()
+    record()
     assert recordings(Path())[:-1] == before

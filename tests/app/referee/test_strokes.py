@@ -72,7 +72,7 @@ def test_a_striker_caught_while_it_slides_is_no_foul():
     assert (table.pocketed, table.marked) == (["", ""], [])
 
 
-def test_a_coin_that_stays_unseen_counts_against_the_book_only_once():
+def test_a_coin_that_stays_unseen_counts_against_the_score_only_once():
     table = broken().play("top", lost="white", unseen={"white": 0.2})
     table.misses("bottom top " * 2)
     assert (table.plays, table.match.state.board.white) == ([Stroke] * 6, 9)
