@@ -27,7 +27,7 @@ def create_app(
     table: Table,
     equipment: Equipment,
     updates: Updates,
-    gate: Access,
+    access: Access,
     extras: Iterable[Blueprint] = (),
     opening_view: str | None = None,
 ) -> Flask:
@@ -35,13 +35,13 @@ def create_app(
 
     `extras` are guarded like everything else. `opening_view` wins over the view that a screen remembers.
     """
-    app, desk = guarded_app(gate, lan=gate.lan), table.desk
+    app, desk = guarded_app(access, lan=access.lan), table.desk
     for routes in (
         watching_routes(table, updates),
         playing_routes(desk),
         club_routes(desk.club, desk.store),
         setting_up_routes(desk, equipment),
-        phone_routes(gate),
+        phone_routes(access),
     ):
         app.register_blueprint(routes, url_prefix="/api")
     for routes in extras:
@@ -65,11 +65,11 @@ def marked_page(app: Flask, name: str, attribute: str) -> Response:
     return Response(html.replace("<html ", f"<html {attribute} ", 1))
 
 
-def guarded_app(gate: Access | None, *, lan: bool) -> Flask:
+def guarded_app(access: Access | None, *, lan: bool) -> Flask:
     """Return an application with what a table and a hall share: the static files, the guards, and refusals as JSON."""
     mimetypes.add_type("text/javascript", ".js")  # Some Windows machines call it plain text, which will not run.
     app = Flask(__name__)
-    guard(app, gate, lan=lan)
+    guard(app, access, lan=lan)
 
     @app.errorhandler(ScoringError)
     def refuse(error: ScoringError) -> tuple[Response, int]:

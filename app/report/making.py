@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from carromcam.dashboard.report.pages import Report
-from carromcam.dashboard.report.segments import VIDEO_NAME, Segment, on_one_reel
+from carromcam.dashboard.report.segments import VIDEO_NAME, Segment, on_one_segment
 from carromcam.hardware.files import MediaError
 from carromcam.hardware.video.playable import PlayableCopy
 from carromcam.offline.analysis import Analysis, AnalysisResult
@@ -44,13 +44,13 @@ def write_report(
     analysis: Analysis, folder: Path, films: Sequence[str], go_on: GoOn, listeners: Sequence[FrameListener] = ()
 ) -> tuple[AnalysisResult, list[str]]:
     """Run an analysis, and write its report in an empty folder. Also returns why any film is missing."""
-    result, reel = watch_and_keep(analysis, folder, go_on, listeners)
+    result, segment = watch_and_keep(analysis, folder, go_on, listeners)
     paths, warning = analysis.footage.paths, result.warning
-    problems = {name: make_film(name, folder, reel, result.sheets, go_on) for name in films}
+    problems = {name: make_film(name, folder, segment, result.sheets, go_on) for name in films}
     for path in paths:  # A report is passed on, and should not tell where its video was kept.
         warning = warning and warning.replace(str(path), path.name)
-    showings = [on_one_reel(sheet, reel) for sheet in result.sheets]
-    report = Report(paths[0].stem, showings, warning, [name for name in films if not problems[name]])
+    matches = [on_one_segment(sheet, segment) for sheet in result.sheets]
+    report = Report(paths[0].stem, matches, warning, [name for name in films if not problems[name]])
     for name, make in report.files().items():
         (folder / name).write_bytes(make().encode(errors="replace"))
     return result, list(filter(None, problems.values()))

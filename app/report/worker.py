@@ -44,11 +44,11 @@ def _analyse(upload: Upload) -> str | None:
         left.unlink()
     try:
         with Store(folder) as store, Analysis(AnalysisRequest(upload.paths, set_up), store.start_match) as analysis:
-            result, reel = watch_and_keep(analysis, folder, _ProgressPrinter())
+            result, segment = watch_and_keep(analysis, folder, _ProgressPrinter())
             if not store.match_ids():  # A person may yet enter the strokes.
                 store.start_match(set_up.rules, set_up.doubles, players=set_up.players, source=Source.CAMERA)
             warning = result.warning and _for_the_page(result.warning, upload)
-            upload.note(analysed=Analysed(reel=reel, warning=warning, match_ids=store.match_ids()[::-1]))
+            upload.note(analysed=Analysed(segment=segment, warning=warning, match_ids=store.match_ids()[::-1]))
     except MediaError as error:  # Another try would fail too.
         upload.note(error=_for_the_page(str(error), upload))
     for path in upload.paths:
@@ -63,7 +63,7 @@ def _film(upload: Upload, name: str) -> str | None:
         return "This video has not been analysed yet."
     with Store(upload.folder) as own, Store(upload.data) as history:
         sheets = [match.sheet for match in upload.matches(own, history)]
-    return make_film(name, upload.folder, analysed.reel, sheets, _ProgressPrinter())
+    return make_film(name, upload.folder, analysed.segment, sheets, _ProgressPrinter())
 
 
 def _for_the_page(words: str, upload: Upload) -> str:

@@ -22,7 +22,9 @@ class WorkerProcess:
     def find_recorded(self, play_ids: Iterable[str]) -> Mapping[str, tuple[Path, float]]:
         return notes.find_recorded(self._data, play_ids)
 
-    def run(self, task: str, folder: Path, tell: Callable[[float | None], None], stop: threading.Event) -> str | None:
+    def run(
+        self, task: str, folder: Path, on_progress: Callable[[float | None], None], stop: threading.Event
+    ) -> str | None:
         """Do a task on an upload, reporting what share is done, until it ends or is stopped. Returns why it failed."""
         problems: list[str | None] = []
         worker = start_worker("carromcam.report.worker", task, folder, lowest_priority=self._lowest_priority)
@@ -30,7 +32,7 @@ class WorkerProcess:
         def listen() -> None:
             for news in map(json.loads, worker.stdout or ()):
                 if "share" in news:
-                    tell(news["share"])
+                    on_progress(news["share"])
                 else:
                     problems.append(news["problem"])
 

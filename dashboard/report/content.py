@@ -23,7 +23,7 @@ from carromcam.scoring.text.notation import write_play
 from carromcam.scoring.text.wording import counted, describe, describe_marks, describe_speed
 
 
-def story_json(match: SegmentedMatch) -> dict[str, Any]:
+def match_content_json(match: SegmentedMatch) -> dict[str, Any]:
     sheet, numbers = match.sheet, count(1)
     names, highlights, trails = Names.of(sheet.set_up), highlights_of(sheet), trails_by_id(sheet.rows)
     plays = [

@@ -9,7 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 
-from carromcam.dashboard.report.content import play_json, story_json, summary_json
+from carromcam.dashboard.report.content import match_content_json, play_json, summary_json
 from carromcam.dashboard.report.segments import SegmentedMatch
 from carromcam.scoring.analysis.exports import match_json, players_csv, strokes_csv
 from carromcam.scoring.log.sheet import Sheet
@@ -56,7 +56,7 @@ class Report:
         shown = []
         for index, match in enumerate(self.matches):
             downloads = [(self._numbered(name, index), words) for name, words in _EXPORTS.items()]
-            shown.append(story_json(match) | {"downloads": downloads + [(it, FILMS[it]) for it in self.films]})
+            shown.append(match_content_json(match) | {"downloads": downloads + [(it, FILMS[it]) for it in self.films]})
         return {"title": self.title, "warning": self.warning, "matches": shown, **self.extras}
 
     def _card(self, sheet: Sheet) -> str:

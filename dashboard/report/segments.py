@@ -37,7 +37,7 @@ class SegmentedMatch(NamedTuple):
     places: dict[str, tuple[int, float]]
 
 
-def on_one_reel(sheet: Sheet, segment: Segment) -> SegmentedMatch:
+def on_one_segment(sheet: Sheet, segment: Segment) -> SegmentedMatch:
     """A match on one analysed video, whose clock is the log's."""
     places, time_s = {}, segment.from_s
     for row in sheet.rows:

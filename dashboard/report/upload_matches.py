@@ -11,7 +11,7 @@ from carromcam.dashboard.report.corrections import Correction, name_undoable
 from carromcam.dashboard.report.jobs import ANALYSE, Jobs
 from carromcam.dashboard.report.missed_changes import missed_changes, missed_json
 from carromcam.dashboard.report.pages import FILMS, Report
-from carromcam.dashboard.report.segments import on_one_reel
+from carromcam.dashboard.report.segments import on_one_segment
 from carromcam.dashboard.report.uploads import Upload, Uploads
 from carromcam.dashboard.server.access import is_manager, require_manager, visitor
 from carromcam.scoring.club.desk import Desk
@@ -137,7 +137,7 @@ class UploadMatches:
             to_make = {name: words for name, words in FILMS.items() if name not in films and _is_visitors_own(upload)}
             copies = [match.copy() for match in opened.matches]  # So that each version is that of the sheet shown.
         matches = [self._editing(opened, match) for match in copies]
-        segmented = [on_one_reel(match.sheet, analysed.reel) for match in copies]
+        segmented = [on_one_segment(match.sheet, analysed.segment) for match in copies]
         editing = {"rules": self.rule_names, "films": to_make, "manager": is_manager(), "matches": matches}
         extras = {"home": "/report/", "editing": editing}
         return Report(upload.title, segmented, analysed.warning, films, extras)

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from carromcam.dashboard.report.segments import Segment
 from carromcam.scoring.errors import ScoringError
@@ -41,7 +41,9 @@ class Part(NamedTuple):
 class Analysed(BaseModel):
     """What the analysis of an upload left: its video, any warning, and its matches."""
 
-    reel: Segment
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    segment: Segment = Field(validation_alias="reel", serialization_alias="reel")  # Its stored name.
     warning: str | None
     match_ids: list[str]
 

@@ -79,9 +79,9 @@ class Pub:
         self.rig, self.store = rig or Rig(folder, camera="none"), Store(folder)
         self.desk = Desk(self.store)
         self.table = LiveTable(self.desk, self.rig)
-        self.gate, self.updates = Access(Pairing(folder), 8740, lan), Updates(self.table)
+        self.access, self.updates = Access(Pairing(folder), 8740, lan), Updates(self.table)
         self.equipment = RigEquipment(self.rig, self.table)
-        self.app = create_app(self.table, self.equipment, self.updates, self.gate, opening_view=opening_view)
+        self.app = create_app(self.table, self.equipment, self.updates, self.access, opening_view=opening_view)
 
     def __enter__(self):
         return self
@@ -100,7 +100,7 @@ class Pub:
         client = self.app.test_client()
         client.environ_base["REMOTE_ADDR"] = address
         if paired:
-            assert client.post("/api/pairing", json={"code": self.gate.pairing.code()}).status_code == 200
+            assert client.post("/api/pairing", json={"code": self.access.pairing.code()}).status_code == 200
         return client
 
     def player(self, address="192.0.2.8"):
@@ -109,7 +109,7 @@ class Pub:
     def manager(self, address="192.0.2.9"):
         """A phone that was given the manager's code."""
         client = self.client(address)
-        assert client.post("/api/pairing", json={"code": self.gate.pairing.code(Role.MANAGER)}).status_code == 200
+        assert client.post("/api/pairing", json={"code": self.access.pairing.code(Role.MANAGER)}).status_code == 200
         return client
 
     def view(self, part="scoreboard"):

@@ -125,12 +125,12 @@ def test_behind_a_bare_nginx_a_phone_pairs_and_the_tv_keeps_up(pub, visit, addre
         tv, phone = visit(TV, proxy), visit(PHONE, f"{proxy}/control")
         expect(tv.locator("#invitation img")).to_be_visible()
         expect(tv.locator("#invitation span")).to_be_hidden()
-        phone.get_by_label("Pairing code").fill(pub.gate.pairing.code())
+        phone.get_by_label("Pairing code").fill(pub.access.pairing.code())
         phone.get_by_role("button", name="Pair").click()
         phone.get_by_role("button", name="Start match").wait_for()
         pub.start(ONE, TWO)
         expect(tv.locator(".side").first).to_contain_text(ONE)
-        (paired,) = pub.gate.pairing.phones()
+        (paired,) = pub.access.pairing.phones()
         assert (paired.label, paired.role) == ("Linux behind a proxy", Role.PLAYER)
         tv.close(), phone.close()
 
@@ -139,5 +139,6 @@ def test_behind_a_bare_nginx_a_phone_pairs_and_the_tv_keeps_up(pub, visit, addre
 def test_behind_a_proxy_changes_still_come_only_from_the_scoreboards_pages(pub, origin, status):
     headers = {"Via": "proxy", "Origin": origin}
     assert (
-        pub.client().post("/api/pairing", json={"code": pub.gate.pairing.code()}, headers=headers).status_code == status
+        pub.client().post("/api/pairing", json={"code": pub.access.pairing.code()}, headers=headers).status_code
+        == status
     )

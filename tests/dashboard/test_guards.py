@@ -59,7 +59,7 @@ def test_a_player_may_only_keep_the_score_and_a_manager_may_do_all(pub):
 
 
 def test_only_a_manager_is_shown_the_code(pub):
-    code = pairing.spaced(pub.gate.pairing.code())
+    code = pairing.spaced(pub.access.pairing.code())
     assert pub.client().get("/api/pairing").json["code"] == pub.manager().get("/api/pairing").json["code"] == code
     plain = pub.client(STRANGER).get("/api/pairing").json
     assert (plain["paired"], plain["code"]) == (False, None)
@@ -70,7 +70,7 @@ def test_only_a_manager_is_shown_the_code(pub):
 
 def test_a_pairing_outlasts_a_restart_and_ends_when_revoked(tmp_path):
     with Pub(tmp_path) as pub:
-        code = pub.gate.pairing.code(pairing.Role.MANAGER)
+        code = pub.access.pairing.code(pairing.Role.MANAGER)
         first, second = (pub.client(STRANGER).post("/api/pairing", json={"code": code}) for _ in range(2))
     assert re.search("HttpOnly.*SameSite=Strict", first.headers["Set-Cookie"])
     assert first.json["token"].encode() not in (tmp_path / pairing.FILE_NAME).read_bytes()
@@ -107,7 +107,7 @@ def test_wrong_codes_are_limited_for_each_address_and_for_all(pub, monkeypatch):
 
     now_s = [0.0]
     monkeypatch.setattr(pairing, "time", SimpleNamespace(time=time.time, monotonic=lambda: now_s[0]))
-    code = pub.gate.pairing.code()
+    code = pub.access.pairing.code()
     assert [tried(1) for _ in range(6)] + [tried(1, code), tried(2, code)] == [403] * 5 + [429, 429, 200]
     assert [tried(number) for number in range(10, 66)] == [403] * 55 + [429]
     now_s[0] += 61
@@ -172,7 +172,7 @@ def test_the_pair_command(pub, tmp_path):
         return CliRunner().invoke(app, ["pair", "--data", str(data), *words])
 
     assert "without --lan" in pair().stderr
-    pub.gate.pairing.serve_on(8740)
+    pub.access.pairing.serve_on(8740)
     code, link = re.search(r"code: (\d+ \d+).*\n.*(http\S+)", pair().stdout).groups()
     assert link.endswith(f":8740/control#code={code.replace(' ', '')}")
     phone = pub.client(STRANGER)

@@ -73,7 +73,7 @@ def test_the_qr_code_pairs_a_phone_until_it_is_unpaired(pub, visit, address):
     link = cv2.QRCodeDetector().detectAndDecode(
         cv2.resize(cv2.imdecode(np.frombuffer(png, np.uint8), 0), None, fx=3, fy=3)
     )[0]
-    assert link.endswith(f"/control#code={pub.gate.pairing.code()}")
+    assert link.endswith(f"/control#code={pub.access.pairing.code()}")
     phone = visit(PHONE, address, **FROM_THE_WIFI)
     expect(phone.locator("#invitation img")).to_be_visible()
     expect(phone.locator("#invitation span")).to_be_hidden()

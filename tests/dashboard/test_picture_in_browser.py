@@ -95,7 +95,7 @@ def test_an_unpaired_screen_has_only_the_drawing(pub, visit, address):
     page.keyboard.press("v")
     expect(page.locator("#view")).to_be_hidden()
     assert asked == []
-    page.request.post(f"{address}/api/pairing", data={"code": pub.gate.pairing.code()})
+    page.request.post(f"{address}/api/pairing", data={"code": pub.access.pairing.code()})
     page.reload()
     expect_view(page, "picture")
     expect_grey(page, 200)

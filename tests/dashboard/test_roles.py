@@ -33,15 +33,15 @@ def test_a_player_becomes_a_manager_and_stays_one(pub):
     phone = pub.client("192.0.2.7")
     tokens, ids = [], set()
     for code, role in ((Role.PLAYER, "player"), (Role.MANAGER, "manager"), (Role.PLAYER, "manager")):
-        answer = phone.post("/api/pairing", json={"code": pub.gate.pairing.code(code)}).json
+        answer = phone.post("/api/pairing", json={"code": pub.access.pairing.code(code)}).json
         assert answer["role"] == you(phone) == role
         tokens.append(answer["token"])
-        ids |= {each.id for each in pub.gate.pairing.phones()}
-    assert (len(ids), pub.gate.pairing.phone_with(tokens[0])) == (1, None)
+        ids |= {each.id for each in pub.access.pairing.phones()}
+    assert (len(ids), pub.access.pairing.phone_with(tokens[0])) == (1, None)
 
 
 def test_no_screen_is_told_the_managers_code(pub):
-    players, managers = pub.gate.pairing.code(), pub.gate.pairing.code(Role.MANAGER)
+    players, managers = pub.access.pairing.code(), pub.access.pairing.code(Role.MANAGER)
     before = pub.client().get("/api/pairing").json
     assert before["code"] == spaced(players) != spaced(managers)
     routes = [rule.rule for rule in pub.app.url_map.iter_rules() if not rule.arguments and rule.rule != "/api/events"]
@@ -63,10 +63,10 @@ def test_the_command_prints_the_managers_code_only_when_asked(pub, tmp_path):
         (code,) = re.findall(r"code: (\d+ \d+)", said)
         return pub.client("192.0.2.7").post("/api/pairing", json={"code": code}).json["role"], said
 
-    pub.gate.pairing.serve_on(8740)
+    pub.access.pairing.serve_on(8740)
     (manager, link), (player, _) = pair("--manager"), pair()
     assert (manager, player, ":8740/set-up#code=" in link) == ("manager", "player", True)
-    code = pub.gate.pairing.code(Role.MANAGER)
+    code = pub.access.pairing.code(Role.MANAGER)
     pair("--revoke")
     assert pub.client("192.0.2.7").post("/api/pairing", json={"code": code}).status_code == 403
 
@@ -89,11 +89,11 @@ def test_the_first_format_is_upgraded_once_and_a_newer_one_is_refused(tmp_path):
 @pytest.mark.system
 def test_the_set_up_page_asks_a_player_for_the_managers_code(pub, visit, address):
     def give(role):
-        phone.get_by_label("Manager's code").fill(pub.gate.pairing.code(role))
+        phone.get_by_label("Manager's code").fill(pub.access.pairing.code(role))
         phone.get_by_role("button", name="Become a manager").click()
 
     pub.start(ONE, TWO).player()
-    phone = visit(PHONE, f"{address}/control#code={pub.gate.pairing.code()}", **FROM_THE_WIFI)
+    phone = visit(PHONE, f"{address}/control#code={pub.access.pairing.code()}", **FROM_THE_WIFI)
     expect(phone.locator("html")).to_have_attribute("data-role", "player")
     phone.goto(f"{address}/club")
     expect(phone.locator("html")).to_have_attribute("data-role", "player")
@@ -106,12 +106,12 @@ def test_the_set_up_page_asks_a_player_for_the_managers_code(pub, visit, address
     expect(phone.locator("#phones small")).to_contain_text(["Manager", "Player"])
     expect(phone.locator("html")).to_have_attribute("data-role", "manager")
     here = visit(TV, f"{address}/set-up")
-    expect(here.locator(".pairing-code")).to_have_text(spaced(pub.gate.pairing.code()))
-    assert spaced(pub.gate.pairing.code(Role.MANAGER)) not in here.content() + phone.content()
+    expect(here.locator(".pairing-code")).to_have_text(spaced(pub.access.pairing.code()))
+    assert spaced(pub.access.pairing.code(Role.MANAGER)) not in here.content() + phone.content()
 
 
 @pytest.mark.system
 def test_the_managers_link_opens_the_set_up_page(pub, visit, address):
-    phone = visit(PHONE, f"{address}/set-up#code={pub.gate.pairing.code(Role.MANAGER)}", **FROM_THE_WIFI)
+    phone = visit(PHONE, f"{address}/set-up#code={pub.access.pairing.code(Role.MANAGER)}", **FROM_THE_WIFI)
     expect(phone.locator("#phones small")).to_contain_text(["Manager"])
     assert "code" not in phone.url

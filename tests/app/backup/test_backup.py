@@ -271,7 +271,9 @@ def test_videos_go_only_when_asked_for_and_never_replace_any(carromcam, table):
     (table / RECORDING).write_bytes(b"film")
     uploads = [Uploads(table).add([Part("a.mp4", 4)], SetUp(CLUB, doubles=False)) for _ in range(2)]
     with Store(uploads[0].folder) as store:
-        uploads[0].note(analysed=Analysed(reel=Segment("video.mp4"), warning=None, match_ids=[store.start_match().id]))
+        uploads[0].note(
+            analysed=Analysed(segment=Segment("video.mp4"), warning=None, match_ids=[store.start_match().id])
+        )
     assert "1 MB of video is left out" in carromcam("backup", "small.zip", "--data", table).stderr
     assert carromcam("backup", "all.zip", "--data", table, "--videos").stderr == ""
     assert carromcam("restore", "small.zip", "--data", "new").exit_code == 0

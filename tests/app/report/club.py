@@ -27,7 +27,7 @@ LIVE_CLOCK_S = 500.0  # A live match's clock is not its recording's.
 def club_with_reports(folder):
     worker = WorkerProcess(folder, lowest_priority=False)  # At the lowest, a busy machine all but stops it.
     with Pub(folder) as pub, report_routes(pub.desk, worker) as routes:
-        pub.app = create_app(pub.table, RigEquipment(pub.rig, pub.table), pub.updates, pub.gate, [routes])
+        pub.app = create_app(pub.table, RigEquipment(pub.rig, pub.table), pub.updates, pub.access, [routes])
         yield pub
 
 
@@ -37,8 +37,8 @@ def uploaded(pub, match, client=None, name="Club night.mp4"):
     upload = Uploads(pub.store.path.parent).get(offer.json["id"])
     with Store(upload.folder) as store:
         store.adopt(match.events)
-    reel = Segment(None, to_s=max(event.video_s or 0 for event in match.events) + 5, base_lines=base_lines_of([]))
-    upload.note(analysed=Analysed(reel=reel, warning=None, match_ids=[match.id]))
+    segment = Segment(None, to_s=max(event.video_s or 0 for event in match.events) + 5, base_lines=base_lines_of([]))
+    upload.note(analysed=Analysed(segment=segment, warning=None, match_ids=[match.id]))
     return f"/report/videos/{upload.folder.name}/"
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from carromcam.dashboard.report.pages import Report
-from carromcam.dashboard.report.segments import Segment, on_one_reel
+from carromcam.dashboard.report.segments import Segment, on_one_segment
 from carromcam.scoring.log.match import MatchLog
 from tests.dashboard.chromium import chromium
 from tests.scoring.table import go_on
@@ -24,7 +24,7 @@ def test_long_names_are_whole_and_fit_the_paper(tmp_path):
         MatchLog.start(doubles=True, players=PLAYERS), "- | - | white | striker | - | forfeit A | concede_match A"
     )
     (tmp_path / "page").mkdir()
-    for name, make in Report("Final", [on_one_reel(match.sheet, Segment(None))]).files().items():
+    for name, make in Report("Final", [on_one_segment(match.sheet, Segment(None))]).files().items():
         (tmp_path / name).write_text(make(), "utf-8")
     with chromium() as browser:
         page = browser.new_page(viewport={"width": A4_PX, "height": 1123})

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from carromcam.dashboard.report.pages import Report
-from carromcam.dashboard.report.segments import Segment, on_one_reel
+from carromcam.dashboard.report.segments import Segment, on_one_segment
 from carromcam.hardware.video.reader import Video
 from carromcam.report.painting import Caption, caption_band
 from carromcam.scoring.analysis.exports import players_csv, strokes_csv
@@ -47,7 +47,7 @@ def test_a_games_last_stroke_has_that_games_score():
 
 
 def test_each_of_several_matches_has_its_own_files():
-    files = Report("t", [on_one_reel(read_game(text).sheet, Segment(None)) for text in ("white", "black")]).files()
+    files = Report("t", [on_one_segment(read_game(text).sheet, Segment(None)) for text in ("white", "black")]).files()
     assert [files[name]().split()[-1] for name in ("match-1.txt", "match-2.txt")] == ["white", "black"]
 
 

@@ -5,24 +5,6 @@ import { choices, field, submitting } from "../../shared/controls.js";
 import { element, fill, find } from "../../shared/dom.js";
 import { showError, toast } from "../toast.js";
 
-const SETTINGS = {
-  target_points: "Points that win a game",
-  board_limit: "Most boards in a game",
-  games_per_match: "Games in a match",
-  queen_points: "The queen's value",
-  queen_cutoff: "She is worth nothing from a score of",
-  time_limit_minutes: "Minutes for a game",
-  shot_clock_seconds: "Seconds on the shot clock",
-  white_coins: "White coins in the set",
-  black_coins: "Black coins in the set",
-  draw_when_level: "A level game is drawn",
-  both_colours_keep_turn: "Own and opposing coins together keep the turn",
-  queen_covered_at_once: "A coin in the same stroke covers the queen",
-  queen_needs_earlier_coin: "A coin must be down before the queen",
-  dues_carry: "A due that cannot be paid stays owed",
-  last_coin_costs_flat_3: "Sinking their last coin costs a flat 3",
-};
-
 function input(key, value, range) {
   if (!range) return element("input", { name: key, type: "checkbox", checked: value });
   const limits = {
@@ -35,14 +17,12 @@ function input(key, value, range) {
 }
 
 export async function showHouseRules() {
-  const { choices: books, ranges, next } = await ask("/api/rules");
-  const [form, settings, start] = [find("#rules"), element("div"), books.house ?? books[next]];
+  const { choices: offered, labels, ranges, next } = await ask("/api/rules");
+  const [form, settings, start] = [find("#rules"), element("div"), offered.house ?? offered[next]];
   const load = (rules) =>
     fill(
       settings,
-      Object.entries(SETTINGS).map(([key, words]) =>
-        element("label.setting", words, input(key, rules[key], ranges[key])),
-      ),
+      labels.map(([key, words]) => element("label.setting", words, input(key, rules[key], ranges[key]))),
     );
   const base = choices(
     "Start from",
@@ -52,7 +32,7 @@ export async function showHouseRules() {
       ["icf", "ICF"],
     ],
     start.name,
-    (key) => load(books[key]),
+    (key) => load(offered[key]),
   );
   fill(
     form,
