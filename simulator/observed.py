@@ -42,7 +42,7 @@ def refereed(
     pipeline.watcher.episodes.beams.pockets.update(zip(inputs, POCKET_NAMES, strict=False))
     for observation in observations:
         while waiting and waiting[0].time_s + waiting[0].blocked_s < observation.frame_s:
-            pipeline.feel(waiting.popleft())
-        pipeline.take(observation)
+            pipeline.add_beam(waiting.popleft())
+        pipeline.update(observation)
     pipeline.finish()
     return pipeline.referee.match.sheet if pipeline.referee.match else Sheet(set_up)

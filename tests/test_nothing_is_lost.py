@@ -88,7 +88,7 @@ class ClubNight(RuleBasedStateMachine):
         self.pub = pub = self.open_table.enter_context(club_with_reports(self.folder / "table"))
         pub.member = Publisher("One", pub.table, lambda: self.evening.now_s)
         self.phones = {"player": pub.player(), "manager": pub.manager()}
-        self.steward, self.bed = StrokeRouter(pub.desk, lambda *_: None), Bed(4, 4)
+        self.router, self.bed = StrokeRouter(pub.desk, lambda *_: None), Bed(4, 4)
         self.evening.connect(pub)
 
     def stop_table(self):
@@ -165,7 +165,7 @@ class ClubNight(RuleBasedStateMachine):
                 self.bed.lay(*counts, racked=not board.broken)
             own = [str(board.colour_of(board.turn))] * board.coins_of(board.turn)
             gone = {"miss": [], "one": own[:1], "queen": ["queen"] * counts[2] + own[:1], "all": own[:3]}[stroke]
-            self.steward.hear(self.bed.stroke(seat, *gone))
+            self.router.add_episode(self.bed.stroke(seat, *gone))
             self.nothing_finished_is_lost_at_the_table()
 
     @rule(phone=PHONES, pick=PICK, row=PICK, do=st.sampled_from(["amend", "insert", "delete"]), line=LINES)
@@ -200,8 +200,8 @@ class ClubNight(RuleBasedStateMachine):
         match, self.passed_s = self.pub.desk.match, self.passed_s + 60 * minutes
         self.bed.time_s += 60 * minutes
         rows = match and match.sheet.rows
-        self.steward.see(self.bed.lay(4, 4).now())
-        self.steward.hear(self.bed.stroke("left"))
+        self.router.add_bed(self.bed.lay(4, 4).now())
+        self.router.add_episode(self.bed.stroke("left"))
         assert minutes < 30 or not match or match.sheet.rows == rows
 
     @rule(seed=st.integers(0, 1), camera=st.integers(0, 1))
@@ -294,7 +294,7 @@ class ClubNight(RuleBasedStateMachine):
         results = listed(self.get)
         for match_id, result in results.items():
             match, whole = self.pub.store.match(match_id), self.get(f"/api/matches/{match_id}")
-            state, text = match.state.to_json(), self.get(f"/report/matches/{match_id}/match.txt")
+            state, text = match.state.to_json(), self.get(f"/replay/matches/{match_id}/match.txt")
             assert state == whole["state"] == read_game(text).state.to_json() == MatchLog(match.events).state.to_json()
             assert (outcome(result), result["winner"]) == (outcome(whole), state["winner"])
             assert [side["score"] for side in result["sides"]] == list(state["score"].values())

@@ -74,7 +74,7 @@ class Collector:
                 listing.runs.clear()
         self._sweep()
 
-    def hear(self, topic: str, payload: bytes, retained: bool) -> None:
+    def receive(self, topic: str, payload: bytes, retained: bool) -> None:
         if not topic.startswith(f"{ROOT}/"):
             self._report(f"A message on {quoted(topic)} was ignored: if a newer carromcam sent it, upgrade the hall.")
         elif payload and (place := split_topic(topic)) and place[1] in MODELS:  # An empty one clears a retained one.
@@ -170,14 +170,14 @@ class Collector:
         listing, now_s = self._listing(key), self._clock()
         self._forgotten.discard(key)
         self._to_clear.discard(key)
-        run = listing.hear(message.run, now_s)
+        run = listing.run_heard(message.run, now_s)
         if isinstance(message, LogMessage | RoundsMessage):
             self._waiting.append((key, message))
             if run and isinstance(message, LogMessage) and run.has_missed(message.serial, now_s):
                 self._to_repeat.add((key, message.run))
             self.wake.set()
         elif run and isinstance(message, ViewMessage):
-            run.see(message, now_s)
+            run.update(message, now_s)
         elif run and isinstance(message, PiecesMessage):
             run.bed = message.bed
         self._show(key)

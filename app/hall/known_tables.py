@@ -24,7 +24,7 @@ class Run:
     behind_s: float = 0.0  # How far its clock is behind the hall's.
     asked_s: float | None = None
 
-    def see(self, view: ViewMessage, now_s: float) -> None:
+    def update(self, view: ViewMessage, now_s: float) -> None:
         if self.view is None:
             self.started_s = now_s - view.up_s
         elif view.serial < self.view.serial and self.asked_s is None:
@@ -51,7 +51,7 @@ class Listing:
     view: ViewMessage | None = None
     runs: dict[str, Run] = field(default_factory=dict)
 
-    def hear(self, run_id: str, now_s: float) -> Run | None:
+    def run_heard(self, run_id: str, now_s: float) -> Run | None:
         if run_id not in self.runs and len(self.runs) >= MAX_NAMESAKES:
             return None
         run = self.runs.setdefault(run_id, Run(now_s, now_s))

@@ -42,7 +42,7 @@ class Line(Protocol):
 
 
 class Member(Protocol):
-    """A table or a hall. `hear` is called on one thread, and the rest on another."""
+    """A table or a hall. `receive` is called on one thread, and the rest on another."""
 
     @property
     def run(self) -> str: ...
@@ -62,7 +62,7 @@ class Member(Protocol):
 
     def work(self, line: Line) -> None: ...
 
-    def hear(self, topic: str, payload: bytes, retained: bool) -> None: ...
+    def receive(self, topic: str, payload: bytes, retained: bool) -> None: ...
 
     def part(self, trouble: str) -> None:
         """Called when the connection has ended, or could not be made. It is the last call of all."""
@@ -239,7 +239,7 @@ class _Connection:
             if message.topic == self._echo_topic:
                 self._echoed, self._awaits_echo = True, False
             else:
-                self._member.hear(message.topic, bytes(message.payload), bool(message.retain))
+                self._member.receive(message.topic, bytes(message.payload), bool(message.retain))
         except Exception:  # It would end paho's thread.
             logging.getLogger(__name__).exception("A message from the broker could not be handled.")
 

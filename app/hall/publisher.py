@@ -69,7 +69,7 @@ class Publisher:
     def part(self, _trouble: str) -> None:
         self._keep_place()
 
-    def hear(self, topic: str, payload: bytes, retained: bool) -> None:
+    def receive(self, topic: str, payload: bytes, retained: bool) -> None:
         with suppress(MessageError):  # The hall reports those.
             if topic == ROLL_CALL:
                 self._repeat.set()

@@ -47,7 +47,7 @@ class ScoringLoop:
         rig, table, recorder = self._rig, self._table, self._rig.recorder
         frame = rig.next_frame(TICK_S)
         for beam in rig.next_beams():
-            table.feel(beam)
+            table.add_beam(beam)
             if recorder:
                 recorder.note_beam(beam)
         table.beams.deaf = deaf = rig.deaf_beams

@@ -18,7 +18,7 @@ class PracticeCounter:
         self._last: tuple[Episode, Round, Round] | None = None  # A stroke, and the round before and after it.
         self._surplus = 0
 
-    def hear(self, episode: Episode) -> None:
+    def add_episode(self, episode: Episode) -> None:
         outcomes, last = Outcomes(episode), self._last
         if last and last[0].number == episode.number:
             played = last[1] if last[2] == self._desk.practice else None  # Else a person has put it right.

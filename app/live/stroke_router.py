@@ -47,7 +47,7 @@ class StrokeRouter:
         scorer = self._scorer if self._mode == self._current_mode() else None
         return scorer if isinstance(scorer, Referee) else None
 
-    def hear(self, episode: Episode) -> None:
+    def add_episode(self, episode: Episode) -> None:
         with self._desk.changing():
             if self._is_abandoned():
                 self._mode = None  # What was abandoned is never revised, whatever is now done on the bed.
@@ -63,16 +63,16 @@ class StrokeRouter:
             self._latest_number = max(self._latest_number, episode.number)
             if self._scorer is None or episode.number <= self._ignored_number:
                 return
-            self._scorer.hear(episode)
+            self._scorer.add_episode(episode)
             self._mode = self._current_mode()  # The referee may have started a match.
             play_id = self._referee and self.last_stroke is episode and self._referee.play_id(episode)
         if play_id:
             self._entered(play_id, episode)
 
-    def see(self, now: LatestBed) -> None:
+    def add_bed(self, now: LatestBed) -> None:
         with self._desk.changing():
             if (referee := self._referee) and not self._is_abandoned():
-                referee.see(now)
+                referee.add_bed(now)
                 self._mode = self._current_mode()
 
     def _current_mode(self) -> tuple[object, ...]:

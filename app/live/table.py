@@ -71,7 +71,7 @@ class LiveTable:
         self._follow_pockets()
         self._frame, self._ended, self._pipeline.referee.now_s = frame, False, frame.time_s
         try:
-            self._pipeline.take(self._observer.observe(frame))
+            self._pipeline.update(self._observer.observe(frame))
         except NoBoardError:
             self._trouble = ("The pockets marked in Set-up do not fit this picture, so the board is searched for.",)
             self._start_watching()
@@ -83,8 +83,8 @@ class LiveTable:
             if self.board:
                 self.pictures.sample(frame, self.board.pose)
 
-    def feel(self, beam: Beam) -> None:
-        self._pipeline.feel(beam)
+    def add_beam(self, beam: Beam) -> None:
+        self._pipeline.add_beam(beam)
 
     def tick(self) -> None:
         """Update the clocks and the equipment's health. Call it often, whether or not frames come."""

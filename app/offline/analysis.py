@@ -114,7 +114,7 @@ class Analysis:
     def _score(self, seen: Observation) -> None:
         self.time_s = seen.frame_s
         self._replay_beams()
-        self._pipeline.take(seen)
+        self._pipeline.update(seen)
         if not self._pipeline.watcher.found_a_board and self.time_s > self.footage.start_s + LONGEST_LEAD_IN_S:
             stretch = f"the first {LONGEST_LEAD_IN_S / 60:g} minutes of {self.footage.name}"
             raise MediaError(f"{_no_board(stretch)} If play begins later, say when with --start.")
@@ -136,7 +136,7 @@ class Analysis:
         while self._deaf and self._deaf[0][0] <= self.time_s:
             self._pipeline.watcher.episodes.beams.deaf = self._deaf.popleft()[1]
         while self._beams and self._beams[0].time_s + self._beams[0].blocked_s <= self.time_s:
-            self._pipeline.feel(self._beams.popleft())
+            self._pipeline.add_beam(self._beams.popleft())
 
 
 def _no_board(where: str) -> str:

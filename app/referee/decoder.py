@@ -51,7 +51,7 @@ class Decision(NamedTuple):
     """The likeliest explanation of one step, and the hypothesis after it. The numbers are chances, for a stroke."""
 
     step: DecoderStep
-    account: Explanation
+    explanation: Explanation
     after: Hypothesis
     confidence: float = 1.0  # That the stroke is right, and that none was missed since the one before.
     score_confidence: float = 1.0  # That the score and the turn are, whatever else may be wrong.

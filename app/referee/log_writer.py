@@ -128,7 +128,7 @@ class LogWriter:
                 wanted += [(step.id, None)] if step.play else []
             else:
                 number = step.number if isinstance(step, Episode) else inf
-                wanted += ((_Key(number, type(play)), _wanted(play, decision)) for play in decision.account.plays)
+                wanted += ((_Key(number, type(play)), _wanted(play, decision)) for play in decision.explanation.plays)
         # The latest first, so that each is named by the number that the screens have shown.
         unwanted = sorted(self._camera_rows.keys() - dict(wanted).keys(), key=lambda key: -key.number)
         news = [self._delete(key) for key in unwanted]

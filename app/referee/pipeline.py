@@ -29,9 +29,9 @@ class EpisodeScorer(Protocol):
     @property
     def last_stroke(self) -> Episode | None: ...
 
-    def hear(self, episode: Episode) -> None: ...
+    def add_episode(self, episode: Episode) -> None: ...
 
-    def see(self, now: LatestBed) -> None: ...
+    def add_bed(self, now: LatestBed) -> None: ...
 
 
 AnyReferee = TypeVar("AnyReferee", bound=EpisodeScorer)
@@ -49,7 +49,7 @@ class Pipeline(Generic[AnyReferee]):
         self._flicked_s = -float("inf")
         self._mirrored = False
 
-    def take(self, seen: Observation) -> None:
+    def update(self, seen: Observation) -> None:
         """Take one frame's observation. They come in order of time, and any may be left out."""
         self._time_s, self._changed_s = seen.frame_s, seen.frame_s if seen.patches else self._changed_s
         self._pass_on(self.watcher.update(seen))
@@ -57,7 +57,7 @@ class Pipeline(Generic[AnyReferee]):
         if due and seen.scene and not (self._patient or self.watcher.episodes.scheduler.movements.under_way):
             self._count_bed(final=False)
 
-    def feel(self, beam: Beam) -> None:
+    def add_beam(self, beam: Beam) -> None:
         """Take an interruption of a pocket's beam, as soon as it comes."""
         self.watcher.episodes.beams.add(beam)
 
@@ -102,7 +102,7 @@ class Pipeline(Generic[AnyReferee]):
     def _pass_on(self, episodes: list[Episode]) -> None:
         """Give the episodes to the referee, and note when a coin was last struck."""
         for episode in episodes:
-            self.referee.hear(episode)
+            self.referee.add_episode(episode)
             if episode.flicks[0].chance > 0.5 and episode.contact > 0.5:
                 self._flicked_s = max(self._flicked_s, episode.time_s)
             self._note_mirror()
@@ -112,7 +112,7 @@ class Pipeline(Generic[AnyReferee]):
         episodes = self.watcher.episodes
         self._bed, self._counted_s = episodes.bed(), self._time_s
         if self._bed:
-            self.referee.see(LatestBed(self._bed, episodes.scheduler.movements.lost_s, final))
+            self.referee.add_bed(LatestBed(self._bed, episodes.scheduler.movements.lost_s, final))
             self._note_mirror()
 
     def _note_mirror(self) -> None:

@@ -25,7 +25,7 @@ def score_is_sure(decision: Decision, episode: Episode) -> bool:
 def as_evidence(stroke: Stroke, decision: Decision, episode: Episode) -> dict[str, Any]:
     """The `Evidence` to store with a stroke, as JSON, rounded to keep it small."""
     flick = next(flick for flick in episode.flicks if flick.seat is stroke.seat)
-    before, line, outcome = episode.before, flick.base_line, decision.account.outcome
+    before, line, outcome = episode.before, flick.base_line, decision.explanation.outcome
     coins = zip(before.chances[:, :STRIKER], before.at_mm.round().astype(int).tolist(), strict=True)
     return Evidence(
         confidence=round(decision.confidence, 4),

@@ -75,7 +75,7 @@ class Referee:
         news, self._news = self._news, []
         return news
 
-    def hear(self, episode: Episode) -> None:
+    def add_episode(self, episode: Episode) -> None:
         """Score a new episode, or a better version of an earlier one, which has the same number."""
         if episode.number <= self._settled_number:
             return
@@ -88,7 +88,7 @@ class Referee:
             self._decide()
         self._latest_number = max(self._latest_number, episode.number)
 
-    def see(self, now: LatestBed) -> None:
+    def add_bed(self, now: LatestBed) -> None:
         """Weigh the bed as it lies between episodes, or at the end of the video."""
         self._latest_bed = now
         if now.final or not self._patient:
@@ -99,7 +99,7 @@ class Referee:
         rested = self._played_s is not None and episode.time_s - self._played_s > ABANDONED_S
         if rested and episode.is_at_a_rack and (last := self._episodes.get(self._latest_number)):
             played = (it for it in self._episodes.values() if it.time_s == self._played_s)
-            self.see(LatestBed(next(played, last).after, last.lost_s, final=True))
+            self.add_bed(LatestBed(next(played, last).after, last.lost_s, final=True))
             self._settled_number, self._episodes = self._latest_number, {}
             self._log = self._root = self._latest_bed = self._played_s = None
         if min(episode.flicks[0].chance, episode.contact) > 0.5:
@@ -110,8 +110,8 @@ class Referee:
 
         If it did, that is entered in the log, and all before it is settled.
         """
-        for index, (step, account, *_) in enumerate(decisions):
-            if self._log and account.stroke and isinstance(step, Episode) and not self._log.id_of(step):
+        for index, (step, explanation, *_) in enumerate(decisions):
+            if self._log and explanation.stroke and isinstance(step, Episode) and not self._log.id_of(step):
                 if ran_out := self._log.match.call_time(round(step.time_s, 3)):
                     self._settle(decisions[:index])
                     self._log.settle_all()
@@ -129,10 +129,10 @@ class Referee:
             return
         if self._time_ran_out_before(decisions):
             decisions = self._decoded()
-        next_match = next((n for n, it in enumerate(decisions) if it.account.closing is not None), None)
+        next_match = next((n for n, it in enumerate(decisions) if it.explanation.closing is not None), None)
         settled = decisions[: _settled_steps(decisions) if next_match is None else next_match]
         written = settled if next_match is not None or (self._patient and not final) else decisions
-        ends = (n for n, it in enumerate(written[:-1], 1) if it.account.plays and not it.after.state.board.begun)
+        ends = (n for n, it in enumerate(written[:-1], 1) if it.explanation.plays and not it.after.state.board.begun)
         if self._patient and self._set_up.rules.time_limit_minutes and (end := next(ends, None)):
             # Only the sheet knows whether time ran out in this board.
             self._write(written[:end])
@@ -158,15 +158,15 @@ class Referee:
             return False
         after = self._undone_after = self._latest_number if self._undone_after is None else self._undone_after
         return not any(
-            it.account.stroke and isinstance(it.step, Episode) and it.step.number > after for it in decisions
+            it.explanation.stroke and isinstance(it.step, Episode) and it.step.number > after for it in decisions
         )
 
     def _closing_calls(self, before: Sequence[Decision], first: Decision) -> list[Decision]:
         """The calls that end a match, which were found only at the `first` stroke of the next."""
-        if not (first.account.closing and isinstance(first.step, Episode)):
+        if not (first.explanation.closing and isinstance(first.step, Episode)):
             return []
         last = before[-1].after if before else Hypothesis(self.match.state if self.match else self._opening())
-        return [Decision(LatestBed(first.step.before, first.step.lost_s), Explanation(first.account.closing), last)]
+        return [Decision(LatestBed(first.step.before, first.step.lost_s), Explanation(first.explanation.closing), last)]
 
     def _decoded(self) -> list[Decision]:
         """A decision for each open episode and person's entry, and a last one for the bed as it lies."""
@@ -204,7 +204,7 @@ class Referee:
 
     def _write(self, decisions: Sequence[Decision]) -> None:
         """Make the log's open rows match the decisions. The first play starts the match."""
-        if self._log is None and any(decision.account.plays for decision in decisions):
+        if self._log is None and any(decision.explanation.plays for decision in decisions):
             self._log = LogWriter(self._start_match(self._set_up))
         if self._log is None or not decisions:
             return
@@ -212,7 +212,7 @@ class Referee:
         if mirrored != match.sheet.set_up.mirrored:
             match.record(replace(match.sheet.set_up, mirrored=mirrored), source=Source.CAMERA)
         self._news += self._log.write(decisions)
-        strokes = (it.step for it in reversed(decisions) if it.account.stroke and isinstance(it.step, Episode))
+        strokes = (it.step for it in reversed(decisions) if it.explanation.stroke and isinstance(it.step, Episode))
         self._last_stroke = next(strokes, None)
 
     def _settle(self, decisions: Sequence[Decision]) -> None:
@@ -229,7 +229,7 @@ def _settled_steps(decisions: Sequence[Decision]) -> int:
     """How many steps to settle: those up to a board's end once the next is well under way, or else any excess."""
     strokes = 0
     for index in range(len(decisions) - 1, 0, -1):
-        strokes += decisions[index].account.stroke is not None
+        strokes += decisions[index].explanation.stroke is not None
         ended = len(decisions[index].after.state.boards) > len(decisions[index - 1].after.state.boards)
         if ended and strokes > STROKES_INTO_NEXT_BOARD:
             return index + 1

@@ -24,8 +24,8 @@ from carromcam.scoring.text.names import Names
 
 @contextmanager
 def report_routes(desk: Desk, worker: Worker) -> Iterator[Blueprint]:
-    """Yield the routes under /report. Work that is under way is stopped when the block ends."""
-    routes = Blueprint("report", __name__, url_prefix="/report")
+    """Yield the routes under /replay. Work that is under way is stopped when the block ends."""
+    routes = Blueprint("report", __name__, url_prefix="/replay")
     uploads = Uploads(desk.store.path.parent)
     with closing(Jobs(worker)) as jobs:
         routes.register_blueprint(upload_routes(desk, uploads, jobs), url_prefix="/videos")
@@ -70,7 +70,7 @@ def _live_matches(desk: Desk, uploads: Uploads, worker: Worker) -> Blueprint:
             return made_file(name, drawn(match_id, len(match.events), name))
         for upload in uploads.all() if name == "index.html" else ():
             if match_id in (ids := upload.match_ids):
-                return redirect(f"/report/videos/{upload.folder.name}/?match={ids.index(match_id) + 1}")
+                return redirect(f"/replay/videos/{upload.folder.name}/?match={ids.index(match_id) + 1}")
         make = report(match).files().get(name)
         return made_file(name, make() if make else None)
 

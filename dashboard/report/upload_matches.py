@@ -139,7 +139,7 @@ class UploadMatches:
         matches = [self._editing(opened, match) for match in copies]
         segmented = [on_one_segment(match.sheet, analysed.segment) for match in copies]
         editing = {"rules": self.rule_names, "films": to_make, "manager": is_manager(), "matches": matches}
-        extras = {"home": "/report/", "editing": editing}
+        extras = {"home": "/replay/", "editing": editing}
         return Report(upload.title, segmented, analysed.warning, films, extras)
 
     @contextmanager

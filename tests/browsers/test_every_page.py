@@ -122,7 +122,7 @@ def test_the_club_and_the_set_up(window, pub):
 
 def test_an_upload_is_listed_and_corrected(window, pub):
     url = uploaded(pub, filmed(game("uploaded")[:6], players=AWKWARD[:2]), name="W" * 90)
-    window.open(f"{pub.address}/report/", PHONE)
+    window.open(f"{pub.address}/replay/", PHONE)
     window.shows("#videos", "Open")
     window.check("library")
     window.open(pub.address + url, TV)

@@ -111,7 +111,7 @@ def test_a_match_from_set_up_to_its_winner(visit, live, tmp_path):
         expect(tv.locator("#ruling")).to_have_text(f"{ONE} pockets. {ONE} plays again.")
         expect(tv.locator("#doubt")).to_be_hidden()
 
-        with tv.expect_response("**/report/last"):
+        with tv.expect_response("**/replay/last"):
             tap(phone, "Replay on the TV")
 
         tap(phone, "Wrong? Fix it")

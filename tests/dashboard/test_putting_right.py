@@ -51,9 +51,9 @@ def pocketed(pub, match=None):
 
 
 def camera_of(pub):
-    steward, bed = StrokeRouter(pub.desk, lambda *_: None), Bed()
-    bed.flick = lambda *stroke, **changes: steward.hear(bed.stroke(*stroke, **changes)) or bed
-    bed.look = lambda: steward.see(bed.now()) or bed
+    router, bed = StrokeRouter(pub.desk, lambda *_: None), Bed()
+    bed.flick = lambda *stroke, **changes: router.add_episode(bed.stroke(*stroke, **changes)) or bed
+    bed.look = lambda: router.add_bed(bed.now()) or bed
     return bed
 
 

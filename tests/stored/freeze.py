@@ -41,7 +41,7 @@ def by_hand(live, clip):
     for body in ({"do": "start", "player": TWO}, {"do": "stroke", "coins": 19}, {"do": "stop"}):
         send(live, "/api/practice", body)
     parts = [{"name": "Club night.mp4", "size": clip.stat().st_size}]
-    upload = f"/report/videos/{send(live, '/report/videos/', {'parts': parts})['id']}"
+    upload = f"/replay/videos/{send(live, '/replay/videos/', {'parts': parts})['id']}"
     send(live, f"{upload}/parts/0?offset=0", clip.read_bytes(), "PUT")
     send(live, f"{upload}/jobs/analyse", {})
     live.wait_until(lambda: live.get(f"{upload}/jobs")["ready"] and not live.get(f"{upload}/jobs")["jobs"])

@@ -29,13 +29,13 @@ def reading_of(data):
                 "players": get(f"{address}match.json")["players"],
             }
 
-        uploads = [f"/report/videos/{video['id']}/" for video in get("/report/videos/")["videos"]]
+        uploads = [f"/replay/videos/{video['id']}/" for video in get("/replay/videos/")["videos"]]
         play_ids = [row.id for row in pub.table.view.sheet.rows]
         reading = {
             "state": get("/api/state"),
             "club": get("/api/club"),
             "rules": get("/api/rules")["choices"]["house"],
-            "matches": {match_id: report(f"/report/matches/{match_id}/") for match_id in pub.store.match_ids()[:1]},
+            "matches": {match_id: report(f"/replay/matches/{match_id}/") for match_id in pub.store.match_ids()[:1]},
             "states": {match_id: get(f"/api/matches/{match_id}")["state"] for match_id in pub.store.match_ids()},
             "pictured": sorted(pub.table.view.pictured),
             "dismissed": sorted(pub.desk.view.dismissed),

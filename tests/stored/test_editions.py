@@ -55,7 +55,7 @@ def post(pub, route, **body):
 def test_the_tables_match_keeps_its_ruling_and_its_name(pub):
     assert whites(pub, MATCH) == THEN
     assert "ICF laws" in pub.client().get("/api/view").text
-    assert "ICF laws" in pub.client().get(f"/report/matches/{MATCH}/page/data.js").text
+    assert "ICF laws" in pub.client().get(f"/replay/matches/{MATCH}/page/data.js").text
     assert pub.play("black black black", "striker foul").desk.match.state.board.black == THEN
 
 
@@ -83,8 +83,8 @@ def test_asking_for_icf_at_the_start_goes_on_with_the_unfinished_match(pub):
 
 
 def test_an_upload_keeps_its_ruling_when_it_is_renamed_and_added_to_the_history(pub):
-    (video,) = pub.client().get("/report/videos/").json["videos"]
-    url = f"/report/videos/{video['id']}"
+    (video,) = pub.client().get("/replay/videos/").json["videos"]
+    url = f"/replay/videos/{video['id']}"
     post(pub, f"{url}/matches/0", do="set_up", players=[ONE, THREE])
     post(pub, f"{url}/matches/0/history")
     export = pub.client().get(f"{url}/match.json").json
@@ -99,7 +99,7 @@ def test_an_upload_keeps_its_ruling_when_it_is_renamed_and_added_to_the_history(
 
 
 def test_a_new_export_names_the_edition_and_an_old_one_can_be_told(pub):
-    exported = pub.client().get(f"/report/matches/{MATCH}/match.txt").text
+    exported = pub.client().get(f"/replay/matches/{MATCH}/match.txt").text
     old = (FROZEN / "match.txt").read_text()
     assert [read_game(text).state.board.white for text in (exported, f"edition: 1\n{old}", old)] == [THEN, THEN, NOW]
 

@@ -49,13 +49,13 @@ def miscorrected(episodes: list[Episode], end: LatestBed, set_up: SetUp, number:
     """The sheet after a person wrongly corrects one stroke: to nothing pocketed, or else to the shooter's coin."""
     referee, done = Referee(set_up), False
     for episode in episodes:
-        referee.hear(episode)
+        referee.add_episode(episode)
         if not done and referee.match and len(rows := referee.match.sheet.stroke_rows) > number:
             stroke, board, done = rows[number].play, rows[number].before.board, True
             assert isinstance(stroke, Stroke)
             wrong = () if stroke.pocketed else (board.colour_of(board.turn),)
             referee.match.record(Amend(rows[number].id, Stroke(wrong, seat=stroke.seat)))
-    referee.see(end)
+    referee.add_bed(end)
     return referee.match.sheet if referee.match else Sheet(set_up)
 
 

@@ -92,7 +92,7 @@ class SmallClub:
                 for topic, payload in [self._flying.popleft() for _ in range(len(self._flying))]:
                     for member in self._members:
                         if any(topic_matches_sub(wanted, topic) for wanted in member.listens_to):
-                            member.hear(topic, payload, False)
+                            member.receive(topic, payload, False)
                 self._work()
 
     def play(self) -> None:

@@ -98,7 +98,7 @@ def latency(video: Path) -> None:
         while not camera.ended:
             if frame := camera.newest(0.1):
                 start_s = min(start_s, time.monotonic() - frame.time_s)
-                pipeline.take(observer.observe(frame))
+                pipeline.update(observer.observe(frame))
                 for row in referee.match.sheet.rows[-1:] if referee.match else ():
                     if isinstance(row.play, Stroke):
                         entered_s.setdefault(row.entry.event.video_s or 0, time.monotonic() - start_s)

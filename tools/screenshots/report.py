@@ -27,7 +27,7 @@ def main() -> None:
         chromium() as browser,
     ):
         page = browser.new_page(viewport={"width": 1440, "height": 820})
-        page.goto(f"{address}/report/")
+        page.goto(f"{address}/replay/")
         page.locator("#files").set_input_files(SAMPLE)
         page.get_by_role("button", name="Score it").click()
         page.get_by_role("link", name="Open").click(timeout=SCORING_MS)

@@ -6,7 +6,7 @@ import { role } from "./pairing.js";
 
 const PAGES = inHall
   ? { "/": "Wall", "/club": "Club" }
-  : { "/control": "Score", "/club": "Club", "/report/": "Video", "/set-up": "Set-up", "/": "TV" };
+  : { "/control": "Score", "/club": "Club", "/replay/": "Video", "/set-up": "Set-up", "/": "TV" };
 
 export function showNavigation() {
   const here = (path) => (path === "/" ? location.pathname === path : location.pathname.startsWith(path));

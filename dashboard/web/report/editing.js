@@ -115,7 +115,7 @@ export class Editing {
     if (!same) return reload();
     const link = element(
       "a",
-      { href: `/report/matches/${same.id}/`, target: "_blank" },
+      { href: `/replay/matches/${same.id}/`, target: "_blank" },
       `the match of ${dayAndTime(same.started_s)}`,
     );
     const content = (answer) => [

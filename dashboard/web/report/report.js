@@ -79,7 +79,7 @@ addEventListener("load", () => {
   else
     find("#unloaded").append(
       "Only a paired device may see this. ",
-      element("a", { href: "/report/" }, "Pair this one"),
+      element("a", { href: "/replay/" }, "Pair this one"),
     );
 });
 

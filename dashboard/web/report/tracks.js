@@ -1,4 +1,4 @@
-// Every frame's pieces and pose, loaded half a minute at a time. carromcam/report/chunks.py writes them.
+// Every frame's pieces and pose, loaded half a minute at a time. app/report/chunks.py writes them.
 
 import { runScript } from "../shared/dom.js";
 import { lastIndexWhere, lastOf } from "../shared/lists.js";

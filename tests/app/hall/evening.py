@@ -87,7 +87,7 @@ class Evening(ExitStack):
         self.wires[member] = Wire(self)
         for topic, payload in list(self.retained.items()):
             if any(topic_matches_sub(wanted, topic) for wanted in member.listens_to):
-                member.hear(topic, payload, True)
+                member.receive(topic, payload, True)
         member.join(self.wires[member])
         self.settle()
         return party
@@ -118,7 +118,7 @@ class Evening(ExitStack):
                 topic, payload = self._flying.popleft()
                 for member in self.wires:
                     if any(topic_matches_sub(wanted, topic) for wanted in member.listens_to):
-                        member.hear(topic, payload, False)
+                        member.receive(topic, payload, False)
             for member, wire in self.wires.items():
                 member.work(wire)
             if len(self.sent) == before:

@@ -178,7 +178,7 @@ class Laggard:
         if self.lagging:
             line.send("other", b"")
 
-    def hear(self, *_):
+    def receive(self, *_):
         time.sleep(0.005 * self.lagging)
 
     def part(self, _trouble):

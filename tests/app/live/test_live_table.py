@@ -26,8 +26,8 @@ def pub(tmp_path):
     with Pub(tmp_path) as pub:
         pub.router = StrokeRouter(pub.desk, lambda *_: None)
         pub.bed = Bed()
-        pub.hear = lambda *episodes: [pub.router.hear(episode) for episode in episodes]
-        pub.flick = lambda *stroke, **changes: pub.hear(pub.bed.stroke(*stroke, **changes))
+        pub.add_episode = lambda *episodes: [pub.router.add_episode(episode) for episode in episodes]
+        pub.flick = lambda *stroke, **changes: pub.add_episode(pub.bed.stroke(*stroke, **changes))
         pub.pocketed = lambda: [stroke["pocketed"] for stroke in pub.table.view.sheet.to_json()["strokes"]]
         yield pub
 
@@ -40,17 +40,17 @@ def two_versions(bed, seat, *kinds):
 
 def test_the_camera_scores_the_match_that_a_phone_started_and_then_starts_one_without_names(pub):
     first, again = two_versions(pub.bed, "top", "white")
-    pub.hear(first)
+    pub.add_episode(first)
     pub.start(ONE, TWO, rules="icf")
-    pub.hear(again, pub.bed.lay().stroke("top", "black"))  # The first is of the old match.
+    pub.add_episode(again, pub.bed.lay().stroke("top", "black"))  # The first is of the old match.
     assert (pub.pocketed(), pub.view()["last"]["by"]) == ([["black"]], ONE)
-    pub.play("concede_match A").hear(pub.bed.lay().stroke())
+    pub.play("concede_match A").add_episode(pub.bed.lay().stroke())
     assert (pub.pocketed(), pub.view("control")["players"], pub.view()["heading"][0]) == ([[]], [], "ICF laws")
 
 
 def test_the_screens_have_a_ruling_before_its_pictures_are_made(pub):
     shown = []
-    StrokeRouter(pub.desk, lambda *_: shown.append(pub.pocketed())).hear(pub.bed.stroke("top", "white"))
+    StrokeRouter(pub.desk, lambda *_: shown.append(pub.pocketed())).add_episode(pub.bed.stroke("top", "white"))
     assert shown == [[["white"]]]
 
 
@@ -58,19 +58,19 @@ def test_nothing_is_scored_during_a_pause(pub):
     pub.flick("top", "white")
     pub.client().post(LOG, json={"do": "pause"})
     first, again = two_versions(pub.bed, "top", "black")
-    pub.hear(first)
+    pub.add_episode(first)
     pub.client().post(LOG, json={"do": "resume"})
-    pub.hear(again, pub.bed.put("black").stroke("top", "queen"))
+    pub.add_episode(again, pub.bed.put("black").stroke("top", "queen"))
     assert pub.pocketed() == [["white"], ["queen"]]
 
 
 def test_a_stroke_that_a_person_has_just_entered_or_undone_is_not_entered_again(pub):
     first, again = two_versions(pub.bed, "top", "white")
-    pub.hear(first)
+    pub.add_episode(first)
     pub.client().post(LOG, json={"do": "undo"})
-    pub.hear(again)
+    pub.add_episode(again)
     pub.play("white").router.now_s = 600
-    pub.hear(*two_versions(pub.bed.lay(), "top", "white"))
+    pub.add_episode(*two_versions(pub.bed.lay(), "top", "white"))
     pub.bed.time_s = 600
     pub.flick("top", "queen")
     assert pub.pocketed() == [["white"], ["queen"]]
@@ -83,7 +83,7 @@ def test_one_undo_takes_back_a_stroke_however_often_the_camera_told_it(pub):
 
     pub.flick("top", "white")
     first, again = two_versions(pub.bed, "top", "black")
-    pub.hear(first, again, first, again)
+    pub.add_episode(first, again, first, again)
     assert after(do="undo") == [["white"]]
     assert after(do="redo") == [["white"], ["black"]]
     assert after(do="amend", target=pub.view()["last"]["id"], play="-") == [["white"], []]
@@ -109,7 +109,7 @@ def test_a_person_is_asked_only_what_could_change_the_score_and_only_until_play_
 def test_the_screens_say_for_a_while_what_the_camera_has_revised(pub, rosette):
     router = pub.table._pipeline.referee
     for episode in (pub.bed.stroke("top"), pub.bed.stroke("bottom", contact=0.002), pub.bed.stroke("bottom")):
-        router.hear(episode)
+        router.add_episode(episode)
     said = []
     for time_s in (0, 20):
         pub.table.watch(Frame.from_bgr(time_s, rosette * 0))
@@ -136,23 +136,23 @@ def test_the_camera_counts_a_practice_round_from_a_full_rack(pub):
         return [pub.view()["practice"][key] for key in ("strokes", "left", "best")]
 
     pub.client().post("/api/practice", json={"do": "start", "player": ONE})
-    pub.hear(pub.bed.lay(5, 5, racked=False).stroke("top", "white"))
+    pub.add_episode(pub.bed.lay(5, 5, racked=False).stroke("top", "white"))
     first = pub.bed.lay().stroke("top", "white", "queen", "striker")
-    pub.hear(replace(first, after=first.before), first)
+    pub.add_episode(replace(first, after=first.before), first)
     assert standing() == [2, 17, None]
-    pub.hear(pub.bed.lay(2, 1, 0, racked=False).stroke("top"))
+    pub.add_episode(pub.bed.lay(2, 1, 0, racked=False).stroke("top"))
     assert standing() == [3, 17, None]
     pub.flick("top", "white", "white", "black")
     pub.flick("top", contact=0.002)
     assert standing() == [4, 0, 4]
-    pub.hear(pub.bed.lay().stroke("top", "black"))
+    pub.add_episode(pub.bed.lay().stroke("top", "black"))
     assert (standing(), pub.desk.match) == ([1, 18, 4], None)
 
 
 def test_a_weak_break_in_practice_does_not_start_the_round_again(pub):
     pub.client().post("/api/practice", json={"do": "start"})
     pub.flick(moved=0)
-    pub.hear(pub.bed.take("white").stroke())
+    pub.add_episode(pub.bed.take("white").stroke())
     assert pub.view()["practice"]["strokes"] == 2
 
 

@@ -25,7 +25,7 @@ def played(seats, start_match=start_in_memory):
     bed, pipeline = Bed(), Pipeline(Referee(SetUp(CLUB, doubles=True), start_match))
     for seat in seats.split():
         pipeline.watcher.update = lambda _, seat=seat: [bed.stroke(seat)]
-        pipeline.take(Observation(bed.time_s, bed.time_s, None))
+        pipeline.update(Observation(bed.time_s, bed.time_s, None))
     return pipeline
 
 

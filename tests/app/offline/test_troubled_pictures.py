@@ -55,7 +55,7 @@ def grey(picture):
 def watched(frames, pockets_px=None):
     observer, pipeline = Observer(pockets_px), Pipeline(Referee(SetUp(CLUB, doubles=False)))
     for frame in frames:
-        pipeline.take(observer.observe(frame))
+        pipeline.update(observer.observe(frame))
     pipeline.finish()
     return pipeline
 
@@ -74,7 +74,7 @@ def called(pipeline):
 def test_repeated_frames_hide_no_stroke(new_per_s, shown_per_s, notices):
     pipeline, observer = Pipeline(Referee(SetUp(CLUB, doubles=False))), Observer()
     for frame in repeated(sample(2), new_per_s, shown_per_s):
-        pipeline.take(seen := observer.observe(frame))
+        pipeline.update(seen := observer.observe(frame))
     pipeline.finish()
     assert (called(pipeline), list(pipeline.all_notices)) == (calls(STROKES[:2]), notices)
     assert 1 / seen.repeat_s == pytest.approx(new_per_s, rel=0.1)

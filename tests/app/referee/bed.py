@@ -101,7 +101,7 @@ class Table(Bed):
         self.referee = referee or Referee(SetUp(rules, doubles))
 
     def play(self, *stroke, **changes):
-        self.referee.hear(self.stroke(*stroke, **changes))
+        self.referee.add_episode(self.stroke(*stroke, **changes))
         return self
 
     def misses(self, seats):
@@ -110,7 +110,7 @@ class Table(Bed):
         return self
 
     def look(self, *, final=False):
-        self.referee.see(self.now(final=final))
+        self.referee.add_bed(self.now(final=final))
         return self
 
     @property

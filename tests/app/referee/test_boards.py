@@ -104,7 +104,7 @@ def test_a_set_from_the_house_rules_needs_no_question():
 def test_a_full_set_with_coins_unseen_in_the_rack_stays_full(unseen):
     table = Table().take(*unseen)
     episode = table.stroke("bottom")
-    table.referee.hear(replace(episode, after=table.put(*unseen).view(striker=0.998)))
+    table.referee.add_episode(replace(episode, after=table.put(*unseen).view(striker=0.998)))
     assert table.misses("top bottom top").plays == [Stroke] * 4
 
 

@@ -65,8 +65,8 @@ def test_a_board_comes_out_right_and_no_error_is_silent(seed, rules, doubles):
     *episodes, last = noisy_episodes(truth, np.random.default_rng(seed))
     referee = Referee(SetUp(RULE_SETS[rules], doubles))
     for episode in episodes:
-        referee.hear(episode)
-    referee.see(LatestBed(last, 0, final=True))
+        referee.add_episode(episode)
+    referee.add_bed(LatestBed(last, 0, final=True))
     counts, faults = grade_strokes(truth, referee.match.sheet.to_json())
     assert (counts["boards right"], counts["silent"]) == (1, 0), faults
     assert counts["right"] >= counts["strokes"] - 1 > 10, faults

@@ -15,9 +15,9 @@ from tests.app.referee.test_boards import down_to_one
 
 def test_a_later_view_does_not_overrule_a_person():
     table = Table()
-    table.referee.hear(first := table.stroke("bottom", "white"))
+    table.referee.add_episode(first := table.stroke("bottom", "white"))
     table.match.record(Amend(table.rows[0].id, Stroke((Kind.BLACK,), seat=first.flicks[0].seat)))
-    table.referee.hear(replace(first, contact=0.99))
+    table.referee.add_episode(replace(first, contact=0.99))
     assert table.misses("bottom top").rows[0].play.pocketed == (Kind.BLACK,)
 
 
@@ -67,7 +67,7 @@ def test_a_person_has_the_last_word_on_the_size_of_the_set(correct):
 
 def test_an_undo_takes_back_the_last_stroke_shown_whatever_the_camera_has_revised():
     table = Table().play("bottom", "white").play("bottom").play("top", contact=0.002)
-    table.referee.hear(
+    table.referee.add_episode(
         replace(table.referee.last_stroke, flicks=(replace(table.referee.last_stroke.flicks[0], chance=0.01),))
     )
     assert table.pocketed == ["white", ""]

@@ -25,7 +25,7 @@ WHOLE_BOARD = SAMPLES / "whole-board.mp4"
 def watch(frames, rules="club", each=lambda frame, pipeline: None):
     observer, pipeline = Observer(), Pipeline(Referee(SetUp(RULE_SETS[rules], doubles=False)))
     for frame in frames:
-        pipeline.take(observer.observe(frame))
+        pipeline.update(observer.observe(frame))
         each(frame, pipeline)
     pipeline.finish()
     return pipeline.referee.match.sheet
@@ -137,7 +137,7 @@ def test_a_board_that_goes_out_of_view_is_not_shown_until_it_is_back():
     observer, pipeline, pieces = Observer(), Pipeline(Referee(SetUp(RULE_SETS["club"], doubles=False))), []
     for start_s, shown in ((0, picture), (3, picture * 0), (6, picture)):
         for tenth in range(30):
-            pipeline.take(observer.observe(Frame.from_bgr(start_s + tenth / 10, shown)))
+            pipeline.update(observer.observe(Frame.from_bgr(start_s + tenth / 10, shown)))
         pieces.append(pipeline.board and len(pipeline.board.pieces) >= 19)
     assert pieces == [True, None, True]
     assert pipeline.watcher.first_lost_s == pytest.approx(3, abs=0.3)

@@ -41,9 +41,9 @@ def test_a_coin_gone_from_a_bed_in_full_view_is_never_a_sure_nothing():
 
 def test_a_clearer_view_amends_the_stroke():
     table = broken()
-    table.referee.hear(first := table.stroke("top", "black", drops={"black": 0.02}, unseen={"black": 0.9}))
+    table.referee.add_episode(first := table.stroke("top", "black", drops={"black": 0.02}, unseen={"black": 0.9}))
     assert table.pocketed == ["", ""]
-    table.referee.hear(replace(first, after=replace(first.after, unseen=first.before.unseen)))
+    table.referee.add_episode(replace(first, after=replace(first.after, unseen=first.before.unseen)))
     assert table.pocketed == ["", "black"]
     assert table.referee.take_news() == ["Stroke 2 is now “black”, not “nothing”: a clearer view shows it."]
 
@@ -113,7 +113,7 @@ def test_a_flick_from_a_corner_is_given_to_the_player_on_turn():
     table = broken()
     episode = table.stroke("left", chance=0.6)
     other = replace(episode.flicks[0], seat=Seat.TOP, chance=0.39)
-    table.referee.hear(replace(episode, flicks=(*episode.flicks, other)))
+    table.referee.add_episode(replace(episode, flicks=(*episode.flicks, other)))
     assert (table.rows[-1].play.seat, table.marked) == (Seat.TOP, [])
 
 

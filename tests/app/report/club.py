@@ -33,17 +33,17 @@ def club_with_reports(folder):
 
 def uploaded(pub, match, client=None, name="Club night.mp4"):
     """The address of an upload that is as if the camera had scored this match from it. It is only drawn."""
-    offer = (client or pub.client()).post("/report/videos/", json={"parts": [{"name": name, "size": 1}]})
+    offer = (client or pub.client()).post("/replay/videos/", json={"parts": [{"name": name, "size": 1}]})
     upload = Uploads(pub.store.path.parent).get(offer.json["id"])
     with Store(upload.folder) as store:
         store.adopt(match.events)
     segment = Segment(None, to_s=max(event.video_s or 0 for event in match.events) + 5, base_lines=base_lines_of([]))
     upload.note(analysed=Analysed(segment=segment, warning=None, match_ids=[match.id]))
-    return f"/report/videos/{upload.folder.name}/"
+    return f"/replay/videos/{upload.folder.name}/"
 
 
 def own_store(pub, url):
-    return Store(pub.store.path.parent / url.removeprefix("/report/"))
+    return Store(pub.store.path.parent / url.removeprefix("/replay/"))
 
 
 def play_recorded(pub):

@@ -17,11 +17,11 @@ STRANGER = "192.168.1.50"
 
 
 def offer(client, name, size):
-    return client.post("/report/videos/", json={"parts": [{"name": name, "size": size}]})
+    return client.post("/replay/videos/", json={"parts": [{"name": name, "size": size}]})
 
 
 def upload(client, content, name="Club night.mp4"):
-    url, half = f"/report/videos/{offer(client, name, len(content)).json['id']}/", len(content) // 2
+    url, half = f"/replay/videos/{offer(client, name, len(content)).json['id']}/", len(content) // 2
     for offset, piece in ((0, content[:half]), (0, content[:half]), (half, content[half:])):  # One is sent twice.
         assert client.put(f"{url}parts/0?offset={offset}", data=piece).status_code == 200
     assert client.post(f"{url}jobs/analyse", json={}).status_code == 200
@@ -87,7 +87,7 @@ def test_corrections_names_and_rules_reach_the_history_and_leave_the_table_alone
     assert (kept.state.rules.name, kept.sheet.set_up.players) == ("icf", (TWO, ONE))
     assert [row.play.pocketed for row in kept.sheet.rows if isinstance(row.play, Stroke)] == [("striker",), ()]
     assert client.get(f"{url}match.txt").text.endswith("striker\n-\n")
-    assert client.get(f"/report/matches/{kept.id}/").location == f"{url}?match=1"
+    assert client.get(f"/replay/matches/{kept.id}/").location == f"{url}?match=1"
     assert (pub.desk.match.id, len(live.sheet.rows)) == (live.id, 1)
 
 
@@ -132,7 +132,7 @@ def test_cancelling_stops_the_work_and_leaves_nothing(pub):
     url = upload(client, SAMPLE.read_bytes())
     wait_until(lambda: client.get(f"{url}jobs").json["jobs"]["analyse"]["share"])
     assert client.delete(url).status_code == 200
-    assert (client.get("/report/videos/").json["videos"], list(pub.store.path.parent.glob("videos/*"))) == ([], [])
+    assert (client.get("/replay/videos/").json["videos"], list(pub.store.path.parent.glob("videos/*"))) == ([], [])
 
 
 def test_an_upload_is_never_read_as_a_playlist(pub, clip):
@@ -148,7 +148,7 @@ def test_what_is_too_large_or_out_of_order_is_refused_at_once(pub, monkeypatch):
     client = pub.client()
     assert "over 50 GB" in offer(client, "a.mp4", uploads.MAX_BYTES + 1).json["error"]
     assert "is empty" in offer(client, "a.mp4", 0).json["error"]
-    url = f"/report/videos/{offer(client, 'a.mp4', 10).json['id']}/"
+    url = f"/replay/videos/{offer(client, 'a.mp4', 10).json['id']}/"
     for part, content in (("0?offset=5", b"x"), ("0?offset=0", b"x" * 11), ("1?offset=0", b"x"), ("0", b"x")):
         assert client.put(f"{url}parts/{part}", data=content).status_code == 400
     assert client.post(f"{url}jobs/analyse", json={}).status_code == 409
@@ -165,11 +165,11 @@ def test_only_a_paired_device_sees_or_changes_an_upload(pub, url):
 
 
 def test_a_live_match_is_drawn_for_all_and_filmed_for_the_paired(pub):
-    assert pub.client().get("/report/last").status_code == 404
-    url, stranger = f"/report/matches/{play_recorded(pub).id}/", pub.client(STRANGER)
-    last = pub.client().get("/report/last").json
+    assert pub.client().get("/replay/last").status_code == 404
+    url, stranger = f"/replay/matches/{play_recorded(pub).id}/", pub.client(STRANGER)
+    last = pub.client().get("/replay/last").json
     assert last["at_s"] == pytest.approx(FLICK_S, abs=0.2)
     assert last["source"] in [segment["source"] for segment in shown(pub.client(), url)["matches"][0]["reels"]]
-    assert stranger.get("/report/last").json == last | {"source": None, "at_s": 0}
+    assert stranger.get("/replay/last").json == last | {"source": None, "at_s": 0}
     assert [segment["source"] for segment in shown(stranger, url)["matches"][0]["reels"]] == [None]
-    assert (stranger.get(last["source"]).status_code, stranger.get("/report/matches/none/").status_code) == (401, 404)
+    assert (stranger.get(last["source"]).status_code, stranger.get("/replay/matches/none/").status_code) == (401, 404)

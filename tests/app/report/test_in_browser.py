@@ -180,7 +180,7 @@ def test_a_report_without_its_video_is_still_drawn(browser, report):
 
 def test_from_an_upload_to_the_history(pub, page, clip):
     with pub.served() as address:
-        page.goto(f"{address}/report/")
+        page.goto(f"{address}/replay/")
         page.locator("#files").set_input_files(clip)
         page.get_by_role("button", name="Score it").click()
         page.get_by_role("link", name="Open").click(timeout=PATIENCE_S * 1000)
@@ -211,7 +211,7 @@ def test_from_an_upload_to_the_history(pub, page, clip):
 def test_a_recorded_live_match_has_the_same_view_and_the_tv_replays_its_last_stroke(pub, page):
     match = play_recorded(pub)
     with pub.served() as address:
-        page.goto(f"{address}/report/matches/{match.id}/")
+        page.goto(f"{address}/replay/matches/{match.id}/")
         watch_last_stroke(page)
         # Only the log is drawn, which lacks a coin that lies beside the shooter's hand as the clip begins.
         assert_overlay_is_on_the_pieces(page, printed=0, hidden=1)

@@ -48,7 +48,7 @@ def test_club_and_replay_correct_show_and_export_one_log_which_outlives_the_uplo
     assert editing(client, url)["undo"] == "the correction of stroke 1"
     assert correct(client, url, do="amend", play=second, line="queen").json == {"consequences": {}}
     assert [row.play.pocketed for row in match.sheet.rows[:2]] == [("striker",), ("queen",)]
-    live = f"/report/matches/{match.id}/"
+    live = f"/replay/matches/{match.id}/"
     for name in ("match.txt", "match.json", "strokes.csv", "players.csv"):
         assert client.get(url + name).text == client.get(live + name).text
     assert client.delete(url).status_code == 200

@@ -159,7 +159,7 @@ def test_a_player_is_offered_only_what_they_may_do(pub, page):
     others = uploaded(pub, filmed(GAME[:4]), name="W" * 90)
     token = player.get_cookie(pub.access.cookie).value
     page.set_extra_http_headers({"Via": "a proxy", "Authorization": f"Bearer {token}"})
-    page.goto("/report/")
+    page.goto("/replay/")
     expect(page.locator("#videos li", has=page.get_by_role("button", name="Delete"))).to_contain_text(["Mine"])
     expect(page.get_by_role("button", name="Delete")).to_have_count(1)
     assert page.evaluate("videos.scrollWidth <= videos.clientWidth")

@@ -207,7 +207,7 @@ async function oneMatch(id) {
     ),
     match.other_version && (await otherVersion(match)),
     card("Boards", table(["#", "Player", "Points"], boards, "None was finished.")),
-    !inHall && element("a.button.primary", { href: `/report/matches/${match.id}/` }, "Report, with statistics"),
+    !inHall && element("a.button.primary", { href: `/replay/matches/${match.id}/` }, "Report, with statistics"),
     element(
       "div.grid",
       match.players.filter(Boolean).map((player) => playerLink(player, "a.button")),

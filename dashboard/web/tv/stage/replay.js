@@ -11,7 +11,7 @@ const HOLD_MS = 1500;
 
 /** Covers `container` with the last stroke, if the camera saw one. Resolves when it has been shown. */
 export async function replayLastStroke(container) {
-  const play = await ask("/report/last").catch(() => ({}));
+  const play = await ask("/replay/last").catch(() => ({}));
   if (!play.trails?.length) return;
   const source = play.source && (await playable(play));
   const video = element("video", { playsInline: true, muted: true });
