@@ -3,7 +3,15 @@
 from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.rules import plays
 from carromcam.scoring.rules.dues import dues_to_place, pay_dues
-from carromcam.scoring.rules.progress import call_time, close_board, close_game, rack, with_breaker, with_turn
+from carromcam.scoring.rules.progress import (
+    call_time,
+    close_board,
+    close_game,
+    rack,
+    stop_match,
+    with_breaker,
+    with_turn,
+)
 from carromcam.scoring.rules.resync import resynchronise, with_set
 from carromcam.scoring.rules.ruling import Reason, Ruling
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
@@ -66,7 +74,7 @@ def _end_match(state: MatchState) -> tuple[MatchState, Ruling]:
     """End the match as it stands. The game in play counts as one for its leader."""
     leader = state.score.leader
     games = state.games if leader == "draw" else state.games.plus(leader, 1)
-    return state._replace(games=games, winner=games.leader), Ruling(Reason.ENDED, state.board.turn)
+    return stop_match(state._replace(games=games), games.leader), Ruling(Reason.ENDED, state.board.turn)
 
 
 def _waive(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
@@ -111,7 +119,7 @@ def _concede_game(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
 
 
 def _concede_match(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:
-    return state._replace(winner=side.opponent), Ruling(Reason.MATCH_CONCEDED, side)
+    return stop_match(state, side.opponent), Ruling(Reason.MATCH_CONCEDED, side)
 
 
 def _toss(state: MatchState, side: Side) -> tuple[MatchState, Ruling]:

@@ -1,4 +1,4 @@
-"""Everything that can happen at the table: strokes, and the calls that settle a score.
+"""Everything that can happen at the table: strokes, the calls that settle a score, and what a paper card says.
 
 The names in `PLAYS` and the names of the fields are stored and typed, so they never change.
 """
@@ -128,8 +128,31 @@ class EndMatch:
     """A call that the match ends as it stands. The side that leads has won."""
 
 
+@dataclass(frozen=True, slots=True)
+class PaperBoard:
+    """A whole board as a paper card has it. It finishes the board in play.
+
+    It gives either the winner's `points`, or the `coins` that the loser had left and who covered the `queen`, from
+    which the match's rules work the points out.
+    """
+
+    winner: Side
+    points: int | None = None
+    coins: int | None = None
+    queen: Side | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PaperResult:
+    """One game's final score as a paper card has it. It finishes the game in play."""
+
+    points_a: int
+    points_b: int
+
+
 Call = Resync | CoinSet | Demand | Seated | OnTurn | SideCall | Replay | Void | TimeUp | EndMatch
-Play = Stroke | Call
+PaperEntry = PaperBoard | PaperResult
+Play = Stroke | Call | PaperEntry
 
 PLAYS: dict[str, type[Play]] = {
     "stroke": Stroke,
@@ -149,4 +172,6 @@ PLAYS: dict[str, type[Play]] = {
     "void": Void,
     "time_up": TimeUp,
     "end_match": EndMatch,
+    "board": PaperBoard,
+    "result": PaperResult,
 }

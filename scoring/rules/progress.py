@@ -57,7 +57,9 @@ def close_game(state: MatchState, ruling: Ruling, winner: Winner) -> tuple[Match
     """Award a game, and open the next unless that settles the match."""
     games = state.games if winner == "draw" else state.games.plus(winner, 1)
     played = state.games_played + 1
-    state = state._replace(games=games, games_played=played, time_up=False)
+    state = state._replace(
+        games=games, games_played=played, game_scores=(*state.game_scores, state.score), time_up=False
+    )
     ruling = ruling._replace(game_winner=winner)
     to_play = state.rules.games_per_match - played
     if to_play == 0 or abs(games.A - games.B) > to_play:
@@ -65,6 +67,12 @@ def close_game(state: MatchState, ruling: Ruling, winner: Winner) -> tuple[Match
     breaker = state.player_after(state.opener) if played % 2 else state.opener
     state = state._replace(board=rack(state, breaker), score=PerSide(), boards_in_game=0)
     return _change_sides(state, ruling)
+
+
+def stop_match(state: MatchState, winner: Winner) -> MatchState:
+    """End the match before its time. The game in play keeps its score, if it has begun."""
+    begun = state.boards_in_game or state.board.begun
+    return state._replace(winner=winner, game_scores=(*state.game_scores, state.score) if begun else state.game_scores)
 
 
 def call_time(state: MatchState, ruling: Ruling) -> tuple[MatchState, Ruling]:
@@ -118,8 +126,9 @@ def _is_half_way_through_decider(state: MatchState) -> bool:
     rules = state.rules
     if state.changed_mid_game or not 0 < state.games_played == rules.games_per_match - 1:
         return False
+    half_the_target = rules.target_points is not None and 2 * max(state.score) >= rules.target_points
     half_the_boards = rules.board_limit is not None and 2 * state.boards_in_game >= rules.board_limit
-    return half_the_boards or (rules.target_points is not None and 2 * max(state.score) >= rules.target_points)
+    return half_the_target or (half_the_boards and not rules.sides_change_only_at_half_target)
 
 
 def _change_sides(state: MatchState, ruling: Ruling) -> tuple[MatchState, Ruling]:

@@ -53,10 +53,13 @@ class Rules:
     last_coin_costs_flat_3: bool = _switch("Sinking their last coin costs a flat 3", default=False)
     white_coins: int = _number("White coins in the set", COINS_PER_COLOUR, Range(1, COINS_PER_COLOUR))
     black_coins: int = _number("Black coins in the set", COINS_PER_COLOUR, Range(1, COINS_PER_COLOUR))
+    sides_change_only_at_half_target: bool = _switch("In the last game, change sides only on points", default=False)
 
     @property
     def title(self) -> str:
-        return "House rules" if house_settings(self) else TITLES[self.name]
+        # The laws themselves change sides in this way from the quarter-finals on.
+        changed = house_settings(self).keys() - {"sides_change_only_at_half_target"}
+        return "House rules" if changed else TITLES[self.name]
 
 
 TITLES = {"home": "Home rules", "club": "Club rules", "icf": "ICF laws"}

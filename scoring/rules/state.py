@@ -139,6 +139,7 @@ class MatchState(NamedTuple):
     time_up: bool = False
     demand: OpenDemand | None = None
     mirrored: bool = False  # The turn passes through the seats in their reverse order.
+    game_scores: tuple[PerSide, ...] = ()  # Of each finished game, and of one in which the match was ended or conceded.
 
     @property
     def players(self) -> int:
