@@ -25,7 +25,7 @@ def print_sheets(sheets: Sequence[Sheet]) -> None:
         console.print(_table(sheet) if sheet.rows else "No strokes were seen.")
         if any(row.doubtful for row in sheet.rows):
             console.print("? marks a doubtful call: check it against the video.\n", style="yellow")
-        console.print(describe_state(sheet.state))
+        console.print(describe_state(sheet.state, Names.of(sheet.set_up, whole=True)))
 
 
 def print_comparison(answer: dict[str, Any]) -> None:
@@ -45,6 +45,8 @@ def print_comparison(answer: dict[str, Any]) -> None:
     console.print(f"Marked doubtful in all: {answer['doubtful']}.")
     if answer["unwritten"]:
         console.print(f"Short strokes and tries at the break that the game leaves out: {answer['unwritten']}.")
+    if answer["on_paper"]:
+        console.print(f"Strokes not compared, as the game has only their board or its score: {answer['on_paper']}.")
     game, camera = ("A {A}, B {B}".format(**answer[key]["score"]) for key in ("game_state", "camera_state"))
     agreed = f"The results agree: {game}."
     console.print(agreed if answer["same_result"] else f"The results differ. The game: {game}. The camera: {camera}.")

@@ -17,7 +17,7 @@ from carromcam.scoring.log.events import Amend, Delete, Insert
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Row, Sheet
-from carromcam.scoring.rules.plays import CoinSet, Play, Resync, Stroke
+from carromcam.scoring.rules.plays import CoinSet, PaperEntry, Play, Resync, Stroke
 from carromcam.scoring.terms import Source
 from carromcam.scoring.text.wording import describe_reading
 from carromcam.vision.evidence.episode import Episode
@@ -57,6 +57,10 @@ class LogWriter:
         sheet = self.match.sheet
         count = next((n for n in range(len(sheet.rows), 0, -1) if sheet.rows[n - 1].id in self._settled), 0)
         return sheet._replace(rows=sheet.rows[:count])
+
+    @property
+    def has_open_paper_entry(self) -> bool:
+        return any(isinstance(row.play, PaperEntry) for row in self.match.sheet.rows[len(self.settled.rows) :])
 
     @property
     def refused(self) -> frozenset[Play]:

@@ -39,6 +39,7 @@ JOINED_MID_BOARD = 0.3  # The camera starts while a board is under way.
 BREAK_MISSED = 0.003
 COIN_DOWN_SINCE_THE_BREAK = 0.4  # For each coin gone beyond two, as more than the break must then have been missed.
 PLAY_AFTER_A_PERSONS_ENDING = 0.03  # With both colours still on the bed.
+COINS_BACK_AFTER_PAPER = 2  # Dues and miscounts. With more coins than a paper entry left, a new board is in play.
 LAST_COIN_MISSED = 0.02  # For each coin that must have dropped unseen, for the board to have ended.
 VOID = 0.0001  # Below the weight of two last coins missed, so a board is void only if nobody can have won it.
 VOID_AFTER_A_REST, ABANDONED_AFTER_S = 0.1, 120.0  # Players who end a board do not leave its coins lying so long.

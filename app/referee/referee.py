@@ -10,11 +10,12 @@ from dataclasses import replace
 from carromcam.referee import priors
 from carromcam.referee.decoder import Decision, Decoder, DecoderStep, LatestBed
 from carromcam.referee.log_writer import LogWriter
-from carromcam.referee.search.hypothesis import Explanation, Hypothesis
+from carromcam.referee.search.hypothesis import Explanation, Hypothesis, scored_count
 from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.log.idleness import ABANDONED_S
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.rules.plays import PaperEntry
 from carromcam.scoring.rules.state import MatchState
 from carromcam.scoring.terms import Source
 from carromcam.vision.evidence.episode import Episode
@@ -124,6 +125,7 @@ class Referee:
         A patient referee under a time limit writes one board at a time. If a new match has begun, the old one is closed
         first. In both cases the rest is then decided afresh.
         """
+        self._settle_at_paper_entry()
         decisions, final = self._decoded(), bool(self._latest_bed and self._latest_bed.final)
         if self._waits_for_redo(decisions) and not final:
             return
@@ -150,6 +152,16 @@ class Referee:
                 self._log.settle_all()
             elif settled:
                 self._settle(settled)
+
+    def _settle_at_paper_entry(self) -> None:
+        """Settle all that a person had before them when they entered a board or a final score.
+
+        A revision could otherwise end that board by itself, and their entry would count for the next.
+        """
+        if self._log and self._log.has_open_paper_entry:
+            self._log.settle_all()
+            self._root, self._settled_number = None, self._latest_number
+            self._episodes = {number: it for number, it in self._episodes.items() if number > self._settled_number}
 
     def _waits_for_redo(self, decisions: Sequence[Decision]) -> bool:
         """Whether to write nothing, so that a person can still redo. Only a new stroke may make an undo final."""
@@ -198,7 +210,7 @@ class Referee:
         roots = {}
         for sheet, strokes in zip(sheets, out_of_turn, strict=True):
             known = self._root is not None and self._root.state == sheet.state
-            root = self._root if self._root and known else Hypothesis(sheet.state, started=bool(sheet.rows))
+            root = self._root if self._root and known else _hypothesis_after(sheet)
             roots[root] = priors.OUT_OF_TURN ** (strokes - min(out_of_turn)) * priors.MIRRORED**sheet.set_up.mirrored
         return roots
 
@@ -223,6 +235,13 @@ class Referee:
         self._settled_number = max([self._settled_number, *numbers])
         self._episodes = {number: it for number, it in self._episodes.items() if number > self._settled_number}
         self._root = decisions[-1].after if decisions else self._root
+
+
+def _hypothesis_after(sheet: Sheet) -> Hypothesis:
+    """All that a sheet tells of the table, with no view of the bed."""
+    last = None if sheet.state.board.begun else sheet.last_ending
+    paper_left = scored_count(last.before.board) if last and isinstance(last.play, PaperEntry) else None
+    return Hypothesis(sheet.state, started=bool(sheet.rows), paper_left=paper_left)
 
 
 def _settled_steps(decisions: Sequence[Decision]) -> int:

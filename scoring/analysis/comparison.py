@@ -4,13 +4,15 @@ A typed game has no times, so the two are lined up as a diff lines up texts: wit
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from enum import StrEnum, auto
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from carromcam.scoring.errors import ScoringError
 from carromcam.scoring.log.sheet import Row, Sheet
-from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.plays import PaperEntry, PaperResult, Stroke
+from carromcam.scoring.rules.state import MatchState, PerSide
 from carromcam.scoring.terms import Flag
 from carromcam.scoring.text.notation import write_play
 
@@ -27,6 +29,7 @@ class Agreement(StrEnum):
     MISSED = auto()  # Only in the game.
     EXTRA = auto()  # Only seen by the camera.
     UNWRITTEN = auto()  # Only seen by the camera, but too short to be a stroke, or a try at the break.
+    ON_PAPER = auto()  # Only seen by the camera, where the game has a whole board or a final score.
 
 
 class NumberedStroke(NamedTuple):
@@ -55,11 +58,14 @@ class Pair(NamedTuple):
 
     true: NumberedStroke | None
     seen: NumberedStroke | None
+    on_paper: bool = False  # It falls where the game has a paper entry.
 
     @property
     def outcome(self) -> Agreement:
         if self.seen is None:
             return Agreement.MISSED
+        if self.true is None and self.on_paper:
+            return Agreement.ON_PAPER
         if self.true is None:
             return Agreement.UNWRITTEN if self.seen.idle else Agreement.EXTRA
         same_seat = self.true.stroke.seat in {None, self.seen.stroke.seat}
@@ -86,16 +92,16 @@ def strokes_of(sheets: Sequence[Sheet]) -> list[NumberedStroke]:
 
 def compare(game: Sheet, seen: Sequence[Sheet]) -> dict[str, Any]:
     """What `carromcam evaluate --json` prints."""
-    pairs = _lined_up(strokes_of([game]), strokes_of(seen))
+    pairs = _lined_up(strokes_of([game]), strokes_of(seen), _paper_places(game))
     counts = Counter(pair.outcome for pair in pairs)
-    faults = [pair.to_json() for pair in pairs if pair.outcome not in {Agreement.RIGHT, Agreement.UNWRITTEN}]
+    faults = [pair.to_json() for pair in pairs if pair.outcome in {Agreement.WRONG, Agreement.MISSED, Agreement.EXTRA}]
     true_state, seen_state = game.state.to_json(), seen[-1].state.to_json()
     return {
         "strokes": sum(pair.true is not None for pair in pairs),
         **{outcome.value: counts[outcome] for outcome in Agreement},
         "doubtful": sum(pair.seen is not None and pair.seen.row.doubtful for pair in pairs),
         "unmarked": sum(not fault["doubtful"] for fault in faults),
-        "same_result": all(true_state[key] == seen_state[key] for key in ("score", "games", "boards", "winner")),
+        "same_result": _same_result(game, seen[-1].state),
         "declared_fouls": sum(pair.true is not None and pair.true.stroke.foul for pair in pairs),
         "differences": faults,
         "game_state": true_state,
@@ -103,25 +109,42 @@ def compare(game: Sheet, seen: Sequence[Sheet]) -> dict[str, Any]:
     }
 
 
-def _lined_up(true: Sequence[NumberedStroke], seen: Sequence[NumberedStroke]) -> list[Pair]:
+def _same_result(game: Sheet, seen: MatchState) -> bool:
+    """Whether the results agree. A game's final score from a card lists no boards, and may stop at the target."""
+    true, scores = game.state, {seen.score}
+    if not any(isinstance(row.play, PaperResult) for row in game.rows):
+        if true.boards != seen.boards:
+            return False
+    elif target := true.rules.target_points:
+        scores.add(PerSide(*(min(points, target) for points in seen.score)))
+    return true.score in scores and (true.games, true.winner) == (seen.games, seen.winner)
+
+
+def _paper_places(game: Sheet) -> set[int]:
+    """How many strokes come before each paper entry."""
+    strokes = accumulate(int(isinstance(row.play, Stroke)) for row in game.rows)
+    return {before for before, row in zip(strokes, game.rows, strict=True) if isinstance(row.play, PaperEntry)}
+
+
+def _lined_up(true: Sequence[NumberedStroke], seen: Sequence[NumberedStroke], paper_places: Set[int]) -> list[Pair]:
+    """The pairs with the fewest differences. At a paper entry, any number of the camera's strokes cost nothing."""
     keys = [(each.pieces, each.row.ruling and each.row.ruling.side) for each in seen]
     gaps = [_IDLE_GAP if each.idle else _GAP for each in seen]
-    costs = [0]
-    for gap in gaps:
-        costs.append(costs[-1] + gap)
+    no_gaps = [0] * len(seen)
+    costs = [0, *accumulate(no_gaps if 0 in paper_places else gaps)]
     moves = [bytes([2]) * len(costs)]  # How each cell was reached: 0 a pair, 1 a missed stroke, 2 an extra one.
     for written in true:
         pieces, side = written.pieces, written.row.ruling and written.row.ruling.side
-        row = [(costs[0] + _GAP, 1)]
+        row, extra = [(costs[0] + _GAP, 1)], no_gaps if written.number in paper_places else gaps
         for index, (seen_pieces, seen_side) in enumerate(keys):
             apart = _OTHER_PIECES * (pieces != seen_pieces) + _OTHER_SIDE * (side != seen_side)
             apart += written.idle != (gaps[index] == _IDLE_GAP)
-            row.append(min((costs[index] + apart, 0), (costs[index + 1] + _GAP, 1), (row[-1][0] + gaps[index], 2)))
+            row.append(min((costs[index] + apart, 0), (costs[index + 1] + _GAP, 1), (row[-1][0] + extra[index], 2)))
         costs = [cost for cost, _ in row]
         moves.append(bytes(move for _, move in row))
     pairs, down, across = [], len(true), len(seen)
     while down or across:
         move = moves[down][across]
         down, across = down - (move != 2), across - (move != 1)
-        pairs.append(Pair(true[down] if move != 2 else None, seen[across] if move != 1 else None))
+        pairs.append(Pair(true[down] if move != 2 else None, seen[across] if move != 1 else None, down in paper_places))
     return pairs[::-1]

@@ -9,9 +9,10 @@ from typing import Any
 from carromcam.scoring.analysis.statistics import statistics_of
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.sheet import Row, Sheet
-from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.rules.settings import house_settings
+from carromcam.scoring.rules.state import PerSide
 from carromcam.scoring.text.names import Names, shooter
+from carromcam.scoring.text.notation import write_play
 from carromcam.scoring.text.wording import describe
 
 STROKE_COLUMNS = (
@@ -21,13 +22,15 @@ STROKE_COLUMNS = (
 
 
 def match_json(sheet: Sheet) -> dict[str, Any]:
-    """What `analyse --json` gives, with the set-up, each stroke's speed and ruling, and the statistics."""
+    """What `analyse --json` gives, with the set-up, each stroke's speed and ruling, paper entries and statistics."""
     answer, names, rules = sheet.to_json(), Names.of(sheet.set_up, whole=True), sheet.set_up.rules
     for stroke, row in zip(answer["strokes"], sheet.stroke_rows, strict=True):
         stroke["player"] = shooter(row) if row.ruling else None
         stroke |= {"speed_mm_per_s": evidence_of(row.entry).speed_mm_per_s, "ruling": describe(row, names)}
     set_up = {"rules": rules.name, "edition": rules.edition, "house_rules": house_settings(rules)}
     set_up |= {"doubles": sheet.set_up.doubles, "mirrored": sheet.set_up.mirrored}
+    answer["game_scores"] = [score._asdict() for score in sheet.state.game_scores]
+    answer["paper_entries"] = [_paper_json(row, names) for row in sheet.paper_rows]
     return {"version": 1, **set_up, "players": _players(sheet), **answer}
 
 
@@ -45,6 +48,18 @@ def _players(sheet: Sheet) -> list[dict[str, Any]]:
     return [player.figures() | {"name": names.given(number)} for number, player in enumerate(statistics_of(sheet))]
 
 
+def _paper_json(row: Row, names: Names) -> dict[str, Any]:
+    return {
+        "id": row.id,
+        "game": row.before.games_played + 1,
+        "board": row.before.boards_in_game + 1,
+        "partly_seen": row.before.board.begun,
+        "line": write_play(row.play),
+        "score": score_after(row)._asdict(),
+        "ruling": describe(row, names),
+    }
+
+
 def _stroke_lines(sheet: Sheet) -> Iterator[tuple[object, ...]]:
     names = Names.of(sheet.set_up)
     for number, (stroke, row) in enumerate(zip(match_json(sheet)["strokes"], sheet.stroke_rows, strict=True), 1):
@@ -57,12 +72,9 @@ def _stroke_lines(sheet: Sheet) -> Iterator[tuple[object, ...]]:
         )
 
 
-def score_after(row: Row) -> tuple[int, int]:
-    """This game's score. After a game's last stroke the state has already moved on to the next game's."""
-    if row.ruling is None or not row.ruling.game_winner or row.after.winner:
-        return row.after.score
-    before = row.before.demand.before if row.before.demand and not isinstance(row.play, Stroke) else row.before
-    return before.score.plus(*row.ruling.board_result) if row.ruling.board_result else before.score
+def score_after(row: Row) -> PerSide:
+    """This game's score. After a game's last play the state has already moved on to the next game's."""
+    return row.after.game_scores[-1] if row.ruling and row.ruling.game_winner else row.after.score
 
 
 def _csv(lines: Iterable[Iterable[object]]) -> str:

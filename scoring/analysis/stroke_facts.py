@@ -73,15 +73,16 @@ def turns_of(rows: Sequence[Row]) -> Iterator[list[Row]]:
 
 def slams_of(rows: Sequence[Row]) -> Iterator[tuple[Row, Kind]]:
     """The last stroke of each board that a side cleared in its first turn, and the colour that it cleared."""
-    have_played, boards_done = set(Side), -1
+    have_played, last_board = set(Side), (-1, -1)
     for turn in turns_of(rows):
         before, last, side = turn[0].before, turn[-1], side_of(shooter(turn[0]))
+        board = before.games_played, before.boards_in_game
         if not before.board.begun:
             have_played = set()
-        elif len(before.boards) != boards_done:  # A board that was joined half-way shows nobody's first turn.
+        elif board != last_board:  # A board that was joined half-way shows nobody's first turn.
             have_played = set(Side)
         cleared = last.ruling is not None and last.ruling.reason is Reason.CLEARED
         if cleared and side not in have_played and (colour := own_colour(last)):
             yield last, colour
         have_played.add(side)
-        boards_done = len(before.boards)
+        last_board = board

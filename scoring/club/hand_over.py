@@ -9,14 +9,27 @@ from carromcam.scoring.log.evidence import stored_evidence
 from carromcam.scoring.log.history import PART_OF
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Row
-from carromcam.scoring.rules.plays import CoinSet, OnTurn, Play, Resync, Seated, SideCall, Stroke, TimeUp, Void
+from carromcam.scoring.rules.plays import (
+    CoinSet,
+    OnTurn,
+    PaperBoard,
+    PaperEntry,
+    PaperResult,
+    Play,
+    Resync,
+    Seated,
+    SideCall,
+    Stroke,
+    TimeUp,
+    Void,
+)
 from carromcam.scoring.terms import Side
 from carromcam.scoring.text.names import shooter
 
 
 def hand_over(rows: tuple[Row, ...], old: MatchLog, new: MatchLog) -> None:
     """Move the old match's last `rows`, from a rack on, to the new. They are copied first, so a crash loses none."""
-    breaker = next((shooter(row) for row in rows if isinstance(row.play, Stroke)), 0)
+    breaker = next((shooter(row) for row in rows if isinstance(row.play, Stroke | PaperEntry)), 0)
     if (coins := rows[0].before.board.coin_set) != new.state.board.coin_set:
         new.record(CoinSet(*coins))
     for entry in (
@@ -39,6 +52,10 @@ def _counted_from(play: Play, breaker: int, players: int) -> Play:
     match play:
         case SideCall(side):
             return replace(play, side=renamed(side))
+        case PaperBoard(winner=winner, queen=queen):
+            return replace(play, winner=renamed(winner), queen=queen and renamed(queen))
+        case PaperResult(points_a, points_b) if breaker % 2:
+            return PaperResult(points_b, points_a)
         case OnTurn(player):
             return OnTurn((player - 1 - breaker) % players + 1)
         case Resync(white_side=white, covered_by=cover, turn=turn):

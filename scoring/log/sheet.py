@@ -8,7 +8,7 @@ from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.history import Entry, MatchClock
-from carromcam.scoring.rules.plays import Play, Resync, Stroke
+from carromcam.scoring.rules.plays import PaperBoard, PaperEntry, Play, Resync, Stroke
 from carromcam.scoring.rules.progress import is_between_boards, opening
 from carromcam.scoring.rules.resync import leaves_colours_unknown
 from carromcam.scoring.rules.ruling import Ruling
@@ -55,6 +55,17 @@ class Sheet(NamedTuple):
         """The rows that are strokes, without the calls."""
         return [row for row in self.rows if isinstance(row.play, Stroke)]
 
+    @property
+    def paper_rows(self) -> list[Row]:
+        """The boards and final scores from a paper card that are scored."""
+        return [row for row in self.rows if row.ruling and isinstance(row.play, PaperEntry)]
+
+    @property
+    def last_ending(self) -> Row | None:
+        """The latest row that ended a board or a game."""
+        rows = reversed(self.rows)
+        return next((row for row in rows if row.ruling and (row.ruling.board_result or row.ruling.game_winner)), None)
+
     def time_left_s(self, clock: MatchClock, video_s: float | None = None) -> float | None:
         """The time left in the game at this later time. None unless its clock is running."""
         state, limit_minutes = self.state, self.set_up.rules.time_limit_minutes
@@ -63,10 +74,16 @@ class Sheet(NamedTuple):
         return None
 
     def time_must_be_called(self, clock: MatchClock, video_s: float | None = None) -> bool:
-        """Whether time has run out between two boards, where no stroke will come to show it."""
+        """Whether time has run out between two boards, where no stroke will come to show it.
+
+        After a paper board the next may be in play unseen, so the game goes on until one is entered out of time.
+        """
         state, left_s = self.state, self.time_left_s(clock, video_s)
         ran_out = left_s is not None and left_s <= 0 and not state.time_up
-        return ran_out and is_between_boards(state) and state.rules.edition > 1
+        if not (ran_out and is_between_boards(state) and state.rules.edition > 1):
+            return False
+        last, limit_s = self.last_ending, 60 * (state.rules.time_limit_minutes or 0)
+        return not (last and isinstance(last.play, PaperBoard) and last.game_s < limit_s)
 
     def rescored(self, set_up: SetUp, entries: Sequence[Entry]) -> "Sheet":
         """The sheet of these entries. Rows before the first difference are kept."""

@@ -90,7 +90,7 @@ def is_between_boards(state: MatchState) -> bool:
 
 def is_under_way(state: MatchState) -> bool:
     """Whether stopping now would leave something undecided. Where a board is a game, one may stop after any."""
-    undecided = state.boards and not FIXED_RULES[state.rules.name].board_is_a_game
+    undecided = (state.boards or state.games_played) and not FIXED_RULES[state.rules.name].board_is_a_game
     return not state.winner and bool(state.board.begun or undecided)
 
 

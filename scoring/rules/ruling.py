@@ -51,6 +51,9 @@ class Reason(StrEnum):
     TIME_UP = auto()
     ON_TURN = auto()
     ENDED = auto()
+    # A paper card.
+    PAPER_BOARD = auto()
+    PAPER_RESULT = auto()
 
 
 class Place(StrEnum):
@@ -73,7 +76,7 @@ class PutBack(NamedTuple):
 class Ruling(NamedTuple):
     """What the rules decided about one play.
 
-    `side` played the stroke or is named by the call. `put_back` is in the order of placing.
+    `side` played the stroke or is named by the call or the card. `put_back` is in the order of placing.
     """
 
     reason: Reason

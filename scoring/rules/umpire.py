@@ -2,7 +2,9 @@
 
 from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.rules.calls import rule_call
-from carromcam.scoring.rules.plays import Demand, Play, Stroke
+from carromcam.scoring.rules.paper.boards import rule_paper_board
+from carromcam.scoring.rules.paper.results import rule_paper_result
+from carromcam.scoring.rules.plays import Demand, PaperBoard, PaperResult, Play, Stroke
 from carromcam.scoring.rules.progress import with_turn
 from carromcam.scoring.rules.ruling import Ruling
 from carromcam.scoring.rules.state import BoardState, MatchState
@@ -18,7 +20,9 @@ def rule(state: MatchState, play: Play) -> tuple[MatchState, Ruling]:
         if state.demand:
             state = state._replace(demand=None)
     if not isinstance(play, Stroke):
-        return rule_call(state, play)
+        if isinstance(play, PaperBoard):
+            return rule_paper_board(state, play)
+        return rule_paper_result(state, play) if isinstance(play, PaperResult) else rule_call(state, play)
     if play.seat and play.seat is not state.seat_on_turn:
         return _from_another_seat(state, play, play.seat)
     return _checked_stroke(state, play)

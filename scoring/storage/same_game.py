@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
+from itertools import groupby, product
 from typing import NamedTuple
 
 from carromcam.scoring.errors import StoreError
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Sheet
-from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.plays import PaperEntry, Stroke
 from carromcam.scoring.storage.fingerprints import most_alike, pocketed_in
 from carromcam.scoring.storage.store import Store
 
@@ -58,7 +59,7 @@ def is_same_game(one: Sheet, other: Sheet) -> bool:
         return True
     positions = [list(_positions(sheet)) for sheet in (one, other)]
     if not all(positions):
-        return _pocketed_alike(*sorted((_pocketed(one), _pocketed(other)), key=len))
+        return any(_pocketed_alike(*sorted(pair, key=len)) for pair in product(_pocketed(one), _pocketed(other)))
     fewer, more = sorted(positions, key=len)
     tried = fewer[:: len(fewer) // POSITIONS_TRIED + 1]
     return any(
@@ -99,8 +100,11 @@ def _alike(one: _Position, other: _Position) -> bool:
     return sum(found) >= SAME_COINS_SHARE * len(found)
 
 
-def _pocketed(sheet: Sheet) -> list[str]:
-    return pocketed_in(row.play for row in sheet.rows if isinstance(row.play, Stroke))
+def _pocketed(sheet: Sheet) -> Iterator[list[str]]:
+    """What each run of strokes pocketed. A paper entry ends a run, as it stands for any number of strokes."""
+    for on_paper, rows in groupby(sheet.rows, lambda row: isinstance(row.play, PaperEntry)):
+        if not on_paper:
+            yield pocketed_in(row.play for row in rows if isinstance(row.play, Stroke))
 
 
 def _pocketed_alike(fewer: list[str], more: list[str]) -> bool:

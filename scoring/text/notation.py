@@ -7,9 +7,21 @@ from functools import lru_cache
 from typing import Any
 
 from carromcam.scoring.errors import NotationError, did_you_mean, quoted
-from carromcam.scoring.rules.plays import PLAYS, CoinSet, Demand, OnTurn, Play, Resync, Seated, SideCall, Stroke
+from carromcam.scoring.rules.plays import (
+    PLAYS,
+    CoinSet,
+    Demand,
+    OnTurn,
+    PaperEntry,
+    Play,
+    Resync,
+    Seated,
+    SideCall,
+    Stroke,
+)
 from carromcam.scoring.rules.settings import TRUTH
 from carromcam.scoring.terms import Flag, Kind, Seat, Side
+from carromcam.scoring.text.paper_lines import read_paper_board, read_paper_result, write_paper_entry
 
 PIECES = {kind.value: kind for kind in Kind} | {"red": Kind.QUEEN, "brown": Kind.WHITE}
 JUMPED = {f"jumped_{word}": kind for word, kind in PIECES.items()}
@@ -21,6 +33,7 @@ CALLS = {name: play_type for name, play_type in PLAYS.items() if play_type is no
 MAX_LINE_CHARACTERS = 1000  # Without its comment. A stroke in which every piece jumps has under 400.
 
 _COMMENT = re.compile("[#\ufe5f\uff03]")
+_PAPER_LINE = re.compile(r"(board|result)\b(.*)")
 _SIDES = {side.lower(): side for side in Side}
 _NUMBERS = {str(number): number for number in range(100)}
 _RESYNC_VALUES: dict[str, dict[str, Any]] = {
@@ -65,6 +78,8 @@ def read_play(line: str) -> Play:
     text = plain(line).rstrip(". ")
     if not text:
         raise NotationError("There is no play. Write - for a stroke in which nothing dropped.")
+    if paper := _PAPER_LINE.fullmatch(text):
+        return read_paper_board(paper[2]) if paper[1] == "board" else read_paper_result(paper[2])
     words = _PHRASES.sub(lambda phrase: re.sub("[ -]+", "_", phrase[0]), text).split()
     if words[0] in CALLS:
         return _read_call(words[0], words[1:])
@@ -75,6 +90,8 @@ def read_play(line: str) -> Play:
 def write_play(play: Play) -> str:
     if isinstance(play, Stroke):
         return _write_stroke(play)
+    if isinstance(play, PaperEntry):
+        return write_paper_entry(play)
     name = next(name for name, play_type in CALLS.items() if play_type is type(play))
     if not isinstance(play, Resync):
         return " ".join([name, *map(str, astuple(play))])

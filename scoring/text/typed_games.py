@@ -24,13 +24,15 @@ from carromcam.scoring.rules.settings import (
     with_settings,
 )
 from carromcam.scoring.text.notation import plain, read_play, write_play, write_value
+from carromcam.scoring.text.players_header import players_in, read_players, write_players
 from carromcam.scoring.text_files import read_text
 
 MAX_LINES_OF_PLAY = 10_000  # A long match has some 700.
 FORMATS = {"singles": False, "doubles": True}
 PICTURES = {"plain": False, "mirrored": True}
-HEADERS = ("rules", "edition", "format", "picture", *SETTINGS)
+HEADERS = ("rules", "edition", "format", "players", "picture", *SETTINGS)
 _HEADER = re.compile(r"([\w -]+)[:=](.*)")
+_PLAY_WITH_VALUES = re.compile(r"(resync|result|board(?![ -]+limit))\b")
 
 
 def read_game_file(path: Path, rules: Rules | None = None) -> MatchLog:
@@ -48,8 +50,9 @@ def read_game(text: str, rules: Rules | None = None) -> MatchLog:
     lines: list[tuple[int, str]] = []
     for number, typed in filter(itemgetter(1), enumerate(text.splitlines(), 1)):
         with _on_line(number):
-            line = plain(typed)
-            if (header := _HEADER.fullmatch(line)) and not line.startswith("resync"):
+            if (players := players_in(typed)) is not None:
+                headers[_new_header("players", headers, after_a_play=bool(lines))] = number, players
+            elif (header := _HEADER.fullmatch(line := plain(typed))) and not _PLAY_WITH_VALUES.match(line):
                 key = _new_header(setting_key(header[1]), headers, after_a_play=bool(lines))
                 headers[key] = number, header[2].strip()
             elif line:
@@ -57,7 +60,7 @@ def read_game(text: str, rules: Rules | None = None) -> MatchLog:
             if len(lines) > MAX_LINES_OF_PLAY:
                 raise NotationError(f"A game has at most {MAX_LINES_OF_PLAY:,} plays. Split it into several files.")
     own = _read_headers(headers)
-    match = MatchLog.start(rules or own.rules, own.doubles)
+    match = MatchLog.start(rules or own.rules, own.doubles, players=own.players)
     if own.mirrored:
         match.record(replace(match.sheet.set_up, mirrored=True))
     for number, line in lines:
@@ -70,6 +73,8 @@ def write_game(sheet: Sheet) -> str:
     """Text that `read_game` scores to the same state. A play that is impossible becomes a comment."""
     rules, state = sheet.set_up.rules, Sheet(sheet.set_up).state
     lines = [f"rules: {rules.name}", f"format: {'doubles' if sheet.set_up.doubles else 'singles'}"]
+    if any(players := sheet.set_up.players):
+        lines.append(f"players: {write_players(players)}")
     if rules != latest_edition(rules):
         lines.append(f"edition: {rules.edition}")
     lines += ["picture: mirrored"] * sheet.set_up.mirrored
@@ -94,6 +99,7 @@ def _new_header(key: str, headers: dict[str, tuple[int, str]], after_a_play: boo
 
 def _read_headers(headers: dict[str, tuple[int, str]]) -> SetUp:
     rules, doubles, mirrored = CLUB, False, False
+    players: tuple[str, ...] = ()
     for key in sorted(headers, key=HEADERS.index):  # The rule set first: the settings change it.
         number, value = headers[key]
         with _on_line(number):
@@ -103,11 +109,14 @@ def _read_headers(headers: dict[str, tuple[int, str]]) -> SetUp:
                 rules = in_edition(rules, value)
             elif key == "format":
                 doubles = _chosen(key, value, FORMATS)
+            elif key == "players":
+                players = read_players(value, doubles if "format" in headers else None)
+                doubles = doubles or len(players) == 4
             elif key == "picture":
                 mirrored = _chosen(key, value, PICTURES)
             else:
                 rules = with_settings(rules, {key: value})
-    return SetUp(rules, doubles, mirrored=mirrored)
+    return SetUp(rules, doubles, players, mirrored)
 
 
 def _chosen(key: str, value: str, choices: dict[str, bool]) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from carromcam.scoring.log.sheet import Row
-from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.plays import PaperBoard, PaperResult, Stroke
 from carromcam.scoring.rules.progress import extra_board_is_tossed_for
 from carromcam.scoring.rules.ruling import Place, PutBack, Reason, Ruling
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
-from carromcam.scoring.rules.state import MatchState, side_of
+from carromcam.scoring.rules.state import MatchState, PerSide, side_of
 from carromcam.scoring.terms import Flag, Kind, Side
 from carromcam.scoring.text.names import Names, shooter
 
@@ -54,6 +54,8 @@ REASONS = {
     Reason.TIME_UP: "Time is up.",
     Reason.ON_TURN: "The turn is put right.",
     Reason.ENDED: "The match ends as it stands.",
+    Reason.PAPER_BOARD: "Entered as a whole board.",
+    Reason.PAPER_RESULT: "Final score entered.",
 }
 PLACES = {
     Place.CENTRE_SPOT: "on the centre spot",
@@ -88,6 +90,7 @@ def ruling_text(row: Row, names: Names = UNNAMED) -> RulingText:
     if not by_one and len(names.partners(ruling.side)) > 1:
         reason = re.sub(r"^(\{side\} \w+)s\b", r"\1", reason)
     call = ["Played out of turn."] * ruling.out_of_turn + [reason.format(side=who, coins=row.after.board.coin_set)]
+    call += _card_details(row, names)
     if ruling.took_colour:
         call.append(f"{names.side_does(ruling.side, 'play')} {ruling.took_colour} from now on.")
     put_back = tuple(describe_put_back(each, names) for each in ruling.put_back)
@@ -117,17 +120,34 @@ def describe_speed(mm_per_s: float) -> str:
     return f"{mm_per_s / 1000:.1f} m/s"
 
 
-def describe_state(state: MatchState) -> str:
+def describe_state(state: MatchState, names: Names = UNNAMED) -> str:
     """Where the match stands, in a few lines."""
-    board, lines = state.board, [f"Score: A {state.score.A}, B {state.score.B}"]
+    board, lines = state.board, [f"Score: {_each_side(state.score, names)}"]
     if state.rules.games_per_match > 1:
-        lines.append(f"Games: A {state.games.A}, B {state.games.B}")
+        lines.append(f"Games: {_each_side(state.games, names)}")
+        if state.game_scores:
+            lines.append("Game scores: " + ", ".join(f"{score.A}-{score.B}" for score in state.game_scores))
     if state.boards:
-        lines.append("Boards: " + ", ".join(f"{winner} {points}" for winner, points in state.boards))
+        lines.append("Boards: " + ", ".join(f"{names.side(winner)} {points}" for winner, points in state.boards))
     if not state.winner:
         lines.append(f"On the bed: {board.white} white, {board.black} black; queen {board.queen.replace('_', ' ')}")
-        lines += _debts(state)
-    return "\n".join([*lines, what_next(state)])
+        lines += _debts(state, names)
+    return "\n".join([*lines, what_next(state, names)])
+
+
+def _each_side(numbers: PerSide, names: Names) -> str:
+    return ", ".join(f"{names.side(side)} {numbers.of(side)}" for side in Side)
+
+
+def _card_details(row: Row, names: Names) -> Iterator[str]:
+    """What a paper entry says, beyond the winner and the points of a board."""
+    if isinstance(card := row.play, PaperResult):
+        yield f"{_each_side(PerSide(card.points_a, card.points_b), names)}."
+    elif isinstance(card, PaperBoard):
+        if card.coins is not None:
+            yield f"{_some(card.coins, 'coin').capitalize()} left."
+        if card.queen:
+            yield f"Queen covered by {names.side(card.queen)}."
 
 
 def _sequel(ruling: Ruling, before: MatchState, after: MatchState, names: Names) -> Iterator[str]:

@@ -6,7 +6,8 @@ from carromcam.scoring.terms import Source
 from carromcam.scoring.text.notation import read_play
 from carromcam.scoring.text.wording import describe
 
-LATER_ACTIONS = {"coin_set", "on_turn", "end_match", "remove", "clock_jump"}  # Than the second format of the store.
+# Later than the second format of the store.
+LATER_ACTIONS = {"coin_set", "on_turn", "end_match", "remove", "clock_jump", "board", "result"}
 
 
 def play(plays="", rules="club", doubles=False, source=Source.PERSON, **settings):

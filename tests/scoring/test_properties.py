@@ -50,6 +50,11 @@ def some_play(rng):
         return call(rng.randint(0, 9), rng.randint(0, 9), rng.random() < 0.5, rng.random() < 0.3)
     if call is plays.CoinSet:
         return call(rng.randint(0, 10), rng.randint(0, 10))
+    if call is plays.PaperBoard:
+        winner, queen = rng.choices(list(Side), k=2)
+        return rng.choice([call(winner, rng.randint(0, 15)), call(winner, coins=rng.randint(0, 9), queen=queen)])
+    if call is plays.PaperResult:
+        return call(rng.randint(0, 30), rng.randint(0, 30))
     if call is plays.OnTurn:
         return call(rng.randint(1, 4))
     if issubclass(call, plays.SideCall):

@@ -68,7 +68,8 @@ class EpisodeStep:
             practice *= 1 if flick.lines_left == 2 else priors.PRACTICE_IS_SHORT
             share = (1 - episode.contact) * nothing_left * (practice if on_turn else 1)
             if not state.board.begun:
-                idle = priors.PLAY_BETWEEN_BOARDS if seen.white and seen.black else 1
+                playable = seen.white and seen.black and not start.lies_over_from_paper(seen)
+                idle = priors.PLAY_BETWEEN_BOARDS if playable else 1
                 share += (1 - episode.before.racked) * (episode.contact * idle + 1 - episode.contact)
             weight += flick.chance * min(share, 1)
         if state.board.begun:  # A stroke pays for a count that does not fit the bed, so no stroke must pay too.

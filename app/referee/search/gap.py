@@ -102,6 +102,8 @@ class Gap:
             yield from self._with_each_set(Ready(opening(), racked, closing=()))
         elif not state.board.begun:
             yield from self._with_each_set(Ready(state, racked))
+            if start.lies_over_from_paper(self._seen.likeliest):
+                return
             prior, turn = priors.BREAK_MISSED if start.started else 1, None
             if start.started and start.last_view is None:  # A person has ended the board, perhaps wrongly.
                 prior, turn = priors.PLAY_AFTER_A_PERSONS_ENDING, _side_at(state, seat)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from carromcam.referee.counts import CoinCount
 from carromcam.referee.outcomes import Outcome
+from carromcam.referee.priors import COINS_BACK_AFTER_PAPER
 from carromcam.scoring.errors import ImpossiblePlayError
 from carromcam.scoring.rules.plays import Play, Stroke
 from carromcam.scoring.rules.state import BoardState, MatchState
@@ -28,6 +29,11 @@ class Hypothesis(NamedTuple):
     started: bool = True  # The match has a play.
     scattered: bool = False  # A flick broke up the rack, and is taken for no stroke.
     swept_soon: bool = False  # The coins were swept up soon after the last stroke, as when a board has ended.
+    paper_left: CoinCount | None = None  # On the bed when a paper entry ended its board, until the next board begins.
+
+    def lies_over_from_paper(self, seen: CoinCount) -> bool:
+        """Whether these coins may be of the board that a paper entry ended. It stands for whatever is done to them."""
+        return self.paper_left is not None and sum(seen) <= sum(self.paper_left) + COINS_BACK_AFTER_PAPER
 
 
 class Explanation(NamedTuple):
@@ -63,8 +69,9 @@ def after_entry(
         with suppress(ImpossiblePlayError):
             state, ruling = rule(state, play)
             agrees = side in (None, ruling.side)
+    paper_left = None if state.board.begun else start.paper_left
     yield (
-        Hypothesis(state, started=start.started or play is not None),
+        Hypothesis(state, started=start.started or play is not None, paper_left=paper_left),
         1.0 if agrees else NEGLIGIBLE_WEIGHT,
         Explanation(),
     )

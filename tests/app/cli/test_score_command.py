@@ -45,6 +45,18 @@ def test_the_state_is_put_into_words(score):
     assert "7 white, 9 black; queen covered\n  A to play white." in result.stdout
 
 
+def test_a_paper_card_is_printed_with_the_players_names(score, tmp_path):
+    card = "rules: icf\nplayers: Player One v Player Two\nboard B 7\nresult A=25 B=13\nresult A=12 B=9\n"
+    (tmp_path / "card.txt").write_text(card)
+    assert [line.strip() for line in score("card.txt").stdout.splitlines()[1:]] == [
+        "Score: Player One 12, Player Two 9",
+        "Games: Player One 2, Player Two 0",
+        "Game scores: 25-13, 12-9",
+        "Boards: Player Two 7",
+        "Player One wins the match.",
+    ]
+
+
 def test_other_rules_can_be_chosen(score):
     assert "B to play black" in score("good.txt", "--rules", "house.toml").stdout
 
