@@ -1,46 +1,46 @@
 """The Flask application: its pages, its API and how it refuses."""
 
 import mimetypes
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from flask import Blueprint, Flask, Response, jsonify
+from flask import Blueprint, Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from carromcam.dashboard.api.club import club_routes
 from carromcam.dashboard.api.phones import phone_routes
 from carromcam.dashboard.api.playing import playing_routes
+from carromcam.dashboard.api.queue import queue_routes
+from carromcam.dashboard.api.roster import roster_routes
 from carromcam.dashboard.api.setting_up import setting_up_routes
-from carromcam.dashboard.api.updates import Updates
+from carromcam.dashboard.api.tables import Tables, table_routes
 from carromcam.dashboard.api.watching import watching_routes
 from carromcam.dashboard.errors import TooManyTriesError, WrongCodeError
 from carromcam.dashboard.server.access import Access, guard, open_to_all
-from carromcam.dashboard.table import Equipment, Table
+from carromcam.scoring.club.club import Club
 from carromcam.scoring.errors import MovedOnError, ScoringError, StoreError
 
 # A page holds nothing of its own: whatever it shows, it asks the API for.
-PAGES = {"/": "scoreboard", "/overlay": "overlay", "/control": "control", "/club": "club", "/set-up": "set-up"}
+PAGES = {"/": "scoreboard"} | {f"/{name}": name for name in ("overlay", "control", "club", "set-up", "wall")}
 _STATUSES = {WrongCodeError: 403, MovedOnError: 409, TooManyTriesError: 429, StoreError: 503}
 
 
 def create_app(
-    table: Table,
-    equipment: Equipment,
-    updates: Updates,
-    access: Access,
-    extras: Iterable[Blueprint] = (),
-    opening_view: str | None = None,
+    tables: Tables, access: Access, extras: Iterable[Blueprint] = (), opening_view: str | None = None
 ) -> Flask:
-    """Return a table's application.
+    """Return the application of one computer's tables.
 
     `extras` are guarded like everything else. `opening_view` wins over the view that a screen remembers.
     """
-    app, desk = guarded_app(access, lan=access.lan), table.desk
+    app, venue = guarded_app(access, lan=access.lan), tables.venue
+    add_club(app, venue.club, venue.follow)
     for routes in (
-        watching_routes(table, updates),
-        playing_routes(desk),
-        club_routes(desk.club, desk.store),
-        setting_up_routes(desk, equipment),
+        watching_routes(tables),
+        playing_routes(tables),
+        setting_up_routes(tables),
+        table_routes(tables, access),
+        queue_routes(tables),
         phone_routes(access),
     ):
         app.register_blueprint(routes, url_prefix="/api")
@@ -57,6 +57,19 @@ def create_app(
         app.add_url_rule(path, name, page, defaults={"name": name})
 
     return app
+
+
+def add_club(app: Flask, club: Club, follow: Callable[[], None]) -> None:
+    """Give an application the club's routes, which a `live` and a hall share. `follow` is called after each change."""
+    for routes in (club_routes(club), roster_routes(club)):
+        app.register_blueprint(routes, url_prefix="/api")
+
+    @app.after_request
+    def pass_on(response: Response) -> Response:
+        if request.method in {"POST", "PUT", "DELETE"} and response.status_code == 200:
+            with suppress(StoreError):  # The change itself was saved, and `follow` is called again soon.
+                follow()
+        return response
 
 
 def marked_page(app: Flask, name: str, attribute: str) -> Response:

@@ -26,7 +26,7 @@ _PIECE_BYTES = 2**20
 
 # All that version 1 may hold, and so all that a restore may write.
 _NAMES = re.compile(
-    r"(matches|hall)\.sqlite3|rig\.json|pictures/[\w-]{1,64}-(before|after)\.jpg|recordings/[\d_-]{1,40}\.(mp4|jsonl)"
+    r"(matches|hall)\.sqlite3|rig(-\d{1,2})?\.json|pictures/[\w-]{1,64}-(before|after)\.jpg|recordings/[\d_-]{1,40}\.(mp4|jsonl)"
     r"|videos/[0-9a-f]{32}/(upload\.json|matches\.sqlite3|video\.mp4|page/tracks-\d{1,9}\.js)",
     re.ASCII,
 )
@@ -47,7 +47,11 @@ class Manifest(BaseModel):
     carromcam_backup: Literal[1] = 1
     made: datetime
     camera_left_out: str | None = None
+    cameras_left_out: dict[int, str] = {}  # The same for each further table, by its number.
     files: dict[str, ManifestEntry]
+
+    def left_out_at(self, table: int) -> str | None:
+        return self.camera_left_out if table == 1 else self.cameras_left_out.get(table)
 
 
 class _ZipReader(BufferedReader):
@@ -84,9 +88,11 @@ class Packer:
         """Keep a file that was added out of the manifest, so that a restore passes over it."""
         del self._files[name]
 
-    def finish(self, camera_left_out: str | None) -> None:
+    def finish(self, cameras_left_out: dict[int, str]) -> None:
+        """Write the manifest. `cameras_left_out` are by their tables' numbers."""
         made = datetime.now().astimezone().replace(microsecond=0)
-        manifest = Manifest(made=made, camera_left_out=camera_left_out, files=self._files)
+        first, others = cameras_left_out.get(1), {n: host for n, host in cameras_left_out.items() if n > 1}
+        manifest = Manifest(made=made, camera_left_out=first, cameras_left_out=others, files=self._files)
         if len(text := manifest.model_dump_json(indent=1)) > LARGEST_MANIFEST_BYTES or len(self._files) > MOST_FILES:
             raise StoreError("There are too many files of video for one backup: delete some, or leave out --videos.")
         self._zip.writestr(ZipInfo(MANIFEST_NAME), text, ZIP_DEFLATED)

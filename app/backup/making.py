@@ -109,17 +109,18 @@ def _pack_stores(packer: Packer, stores: list[Path], scratch: Path) -> tuple[dic
 
 
 def _pack_the_rest(packer: Packer, data: Path, videos: list[Path], scratch: Path) -> list[str]:
-    notes, camera_left_out = [], None
-    try:
-        if (data / remembered.FILE_NAME).exists():
-            rig = remembered.recall(data)
-            if "://" in rig.camera and without_secrets(rig.camera) != rig.camera.rstrip("/"):
-                rig, camera_left_out = rig.model_copy(update={"camera": "none"}), without_secrets(rig.camera)
-                notes.append(f"The address of the camera at {camera_left_out} is left out, as it may hold a password.")
-            text = rig.model_dump_json(indent=1).encode()
-            packer.add(remembered.FILE_NAME, BytesIO(text), len(text))
-    except StoreError as error:  # The matches matter more.
-        notes.append(f"The set-up is left out. {error}")
+    notes, left_out = [], {}
+    for table in remembered.tables_set_up_in(data):
+        try:
+            rig = remembered.recall(data, table)
+        except StoreError as error:  # The matches matter more.
+            notes.append(f"The set-up is left out. {error}")
+            continue
+        if "://" in rig.camera and without_secrets(rig.camera) != rig.camera.rstrip("/"):
+            rig, left_out[table] = rig.model_copy(update={"camera": "none"}), without_secrets(rig.camera)
+            notes.append(f"The address of the camera at {left_out[table]} is left out, as it may hold a password.")
+        text = rig.model_dump_json(indent=1).encode()
+        packer.add(remembered.file_name(table), BytesIO(text), len(text))
     for path in videos:
         try:
             if path.name not in STORES:
@@ -129,7 +130,7 @@ def _pack_the_rest(packer: Packer, data: Path, videos: list[Path], scratch: Path
         except StoreError as error:
             if path.exists():  # Else it has just been deleted, from a phone or to keep to the quota.
                 notes.append(f"{path} is left out, as it is damaged or cannot be read ({error}).")
-    packer.finish(camera_left_out)
+    packer.finish(left_out)
     return notes
 
 

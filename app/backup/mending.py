@@ -12,6 +12,7 @@ from carromcam.backup.stores import STORES, TABLE, RuinedStoreError, StoreKind, 
 from carromcam.scoring.club.practice_bests import PracticeBests
 from carromcam.scoring.errors import StoreError, quoted
 from carromcam.scoring.storage import schema
+from carromcam.scoring.storage.club_log import ClubLog
 from carromcam.scoring.storage.database import DAMAGED
 from carromcam.scoring.storage.records import MatchRecords
 from carromcam.scoring.storage.result_cache import cached_results
@@ -19,7 +20,13 @@ from carromcam.scoring.storage.store import Store
 from carromcam.scoring.text.wording import counted
 
 MATCHES_NAMED = 5
-_HOLDS = {"events": "matches", "matches": "matches", "rounds": "practice rounds", "kept": "settings"}
+_HOLDS = {
+    "events": "matches",
+    "matches": "matches",
+    "rounds": "practice rounds",
+    "kept": "settings",
+    "club_log": "roster, seasons and tournaments",
+}
 
 
 class Findings(NamedTuple):
@@ -111,12 +118,16 @@ def _title(wall_s: float, action: str) -> str:
 
 
 def _clear_other_damage(store: MatchRecords) -> list[str]:
-    """Delete the practice rounds and settings that cannot be read. Returns a phrase for each loss."""
+    """Delete the practice rounds, club's changes and settings that cannot be read. Returns a phrase for each loss."""
     rounds = PracticeBests(store)
     bad_rounds = [row for row, round_id in store.run("SELECT rowid, id FROM rounds") if not rounds.get(round_id)]
     lost = [counted(len(bad_rounds), "practice round")] * bool(bad_rounds)
     for row in bad_rounds:
         store.run("DELETE FROM rounds WHERE rowid = ?", (row,))
+    if bad_changes := ClubLog(store).damaged:
+        lost.append("a change to the roster, the seasons or a tournament, with the later changes to the same")
+    for row in bad_changes:
+        store.run("DELETE FROM club_log WHERE rowid = ?", (row,))
     if isinstance(store, Store):
         for row, name in store.run("SELECT rowid, name FROM kept"):
             if store.recall(name) is None:

@@ -34,7 +34,7 @@ class Restored(NamedTuple):
 def restore_backup(path: Path, data: Path, *, replace: bool) -> Restored:
     """Restore a backup into a data folder. Raises `StoreError`.
 
-    Without `replace`, it refuses if the folder would lose play, practice or house rules.
+    Without `replace`, it refuses if the folder would lose play, practice, house rules or the club's records.
     """
     try:
         with open_backup(path) as backup, ExitStack() as locks:
@@ -76,8 +76,10 @@ def _restore(backup: Backup, data: Path, drafts: Path, replace: bool) -> Restore
             "add --replace to set that aside, or give another --data."
         )
     _unpack(backup, videos, drafts)
-    if remembered.FILE_NAME in own:
-        notes += _merge_set_up(backup.manifest.camera_left_out, data, drafts)
+    for table in remembered.tables_set_up_in(drafts):
+        notes += [
+            it for it in _merge_set_up(table, backup.manifest.left_out_at(table), data, drafts) if it not in notes
+        ]
     if replaced:
         named = f", with what the backup lacks: {'; '.join(later)}" * bool(later)
         notes.append(f"What was there before is kept in {_copy_aside(replaced, data, drafts)}{named}.")
@@ -118,7 +120,8 @@ def _unpack(backup: Backup, names: list[str], drafts: Path) -> None:
 def _mend(backup: Backup, stores: list[str], drafts: Path) -> dict[str, Findings]:
     """Read all of the unpacked files, and leave only what `live` and `hall` can open."""
     try:
-        remembered.recall(drafts)
+        for table in remembered.tables_set_up_in(drafts):
+            remembered.recall(drafts, table)
         for name in stores:
             check_format(drafts / name, known_as=drafts / name)
         return {name: mend(drafts / name, known_as=drafts / name) for name in stores}
@@ -143,11 +146,11 @@ def _compare(store: Path, drafts: Path) -> tuple[list[str], list[str]]:
         return lacking(copy, drafts / store.name), notes
 
 
-def _merge_set_up(camera_left_out: str | None, data: Path, drafts: Path) -> list[str]:
+def _merge_set_up(table: int, camera_left_out: str | None, data: Path, drafts: Path) -> list[str]:
     """Keep the folder's own quota, and a camera address that the backup left out. Returns notes for the user."""
-    own, restored, notes = remembered.Remembered(), remembered.recall(drafts), []
+    own, restored, notes = remembered.Remembered(), remembered.recall(drafts, table), []
     with suppress(StoreError):
-        own = remembered.recall(data)
+        own = remembered.recall(data, table)
     if camera_left_out == without_secrets(own.camera):
         restored = restored.model_copy(update={"camera": own.camera})
     elif camera_left_out:
@@ -155,9 +158,9 @@ def _merge_set_up(camera_left_out: str | None, data: Path, drafts: Path) -> list
             f"The address of the camera at {camera_left_out} is not in the backup: enter it again on the Set-up page."
         )
     restored = restored.model_copy(update={"record_bytes": own.record_bytes or restored.record_bytes})
-    if (data / remembered.FILE_NAME).exists() and restored != own:
+    if (data / remembered.file_name(table)).exists() and restored != own:
         notes.append("The camera, the pockets and the sensors are now set up as in the backup.")
-    remembered.keep(drafts, restored)
+    remembered.keep(drafts, restored, table)
     return notes
 
 

@@ -12,6 +12,8 @@ from carromcam.system.terminal import warn
 
 RULES_NAMES = "home|club|icf|FILE"
 MQTT_ADDRESS = "mqtt://HOST:PORT"
+CAMERA_NAMES = "INDEX|NAME|URL|FILE|none"
+CAMERA_HELP = "A USB camera's number or name, a stream's address, or a video. By default as set up, or 0."
 
 
 def _is_there(password_file: Path | None) -> Path | None:
@@ -25,13 +27,7 @@ def _is_there(password_file: Path | None) -> Path | None:
 PortOption = Annotated[
     int, typer.Option(metavar="N", min=0, max=65535, help="The port of the pages; 0 is any free one.")
 ]
-CameraOption = Annotated[
-    str | None,
-    typer.Option(
-        metavar="INDEX|NAME|URL|FILE|none",
-        help="A USB camera's number or name, a stream's address, or a video. By default as set up, or 0.",
-    ),
-]
+CameraOption = Annotated[str | None, typer.Option(metavar=CAMERA_NAMES, help=CAMERA_HELP)]
 SensorsOption = Annotated[
     str | None,
     typer.Option(metavar="PORT|auto|none", help="The pocket sensors' serial port. By default as set up, or none."),

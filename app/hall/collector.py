@@ -10,8 +10,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from carromcam.dashboard.hall.names import table_key
-from carromcam.dashboard.hall.wall import Wall
+from carromcam.dashboard.wall.names import table_key
+from carromcam.dashboard.wall.wall import Wall
 from carromcam.hall.known_tables import Listing
 from carromcam.hall.link import Line
 from carromcam.hall.log_sync import LogSync

@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass, field
 
-from carromcam.dashboard.hall.wall import HeardTable
 from carromcam.dashboard.table import Bed
+from carromcam.dashboard.wall.wall import HeardTable
 from carromcam.hall.log_sync import ASK_AGAIN_S
 from carromcam.hall.messages import ViewMessage
 

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from carromcam.dashboard.hall.names import table_key
-from carromcam.dashboard.hall.needs import needs_of
 from carromcam.dashboard.table import Table, TableView
 from carromcam.dashboard.views.scoreboard import scoreboard_json
+from carromcam.dashboard.wall.names import table_key
+from carromcam.dashboard.wall.needs import needs_of
 from carromcam.hall.link import Line
 from carromcam.hall.messages import (
     MAX_EVENTS,

@@ -4,8 +4,8 @@ import time
 from pathlib import Path
 
 from carromcam.dashboard.hall.app import create_hall_app
-from carromcam.dashboard.hall.wall import Wall
 from carromcam.dashboard.server.serving import listen, serving
+from carromcam.dashboard.wall.wall import Wall
 from carromcam.hall.broker import Broker
 from carromcam.hall.collector import Collector
 from carromcam.hall.link import Link

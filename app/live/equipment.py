@@ -1,6 +1,6 @@
 """Lets the set-up page show and change a table's hardware."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,8 +23,9 @@ PICTURE_PX = 1280  # The longer side of the picture that is sent.
 class RigEquipment:
     """The dashboard's `Equipment`, for a real rig and its table."""
 
-    def __init__(self, rig: Rig, table: LiveTable) -> None:
-        self._rig, self._table = rig, table
+    def __init__(self, rig: Rig, table: LiveTable, others: Callable[[], Iterable[Rig]] = tuple) -> None:
+        """`others` are the rigs of this computer's other tables."""
+        self._rig, self._table, self._others = rig, table, others
         self._viewfinder = Viewfinder(table)
 
     def to_json(self) -> dict[str, Any]:
@@ -52,6 +53,10 @@ class RigEquipment:
         return [{"name": choice.name, "label": choice.label} for choice in self._rig.cameras()]
 
     def use_camera(self, name: str | None) -> None:
+        if name and any(rig.has_camera(name) for rig in self._others()):
+            raise SetUpError(
+                "Another table has that camera, so both would score its board: take it off that one first."
+            )
         with _explained():
             self._rig.use_camera(name)
 

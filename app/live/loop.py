@@ -1,37 +1,33 @@
-"""Wires a table's hardware and its scoreboard together, and runs them until stopped."""
+"""The loop that scores one table."""
 
+import threading
 from pathlib import Path
 
 from carromcam.hardware.cameras.camera import CameraState
 from carromcam.hardware.cameras.sources import device_named
 from carromcam.hardware.recording.writer import ScoringSetUp
-from carromcam.live.hosting import TableOptions, hosting
 from carromcam.live.reruns import Reruns
 from carromcam.live.rig.rig import Rig, RigStatus
 from carromcam.live.rig.stroke_notes import StrokeNoter
 from carromcam.live.table import LiveTable
-from carromcam.scoring.storage.store import data_folder
-from carromcam.system.lock import only_one
-from carromcam.system.process import Interruption, MemoryTrimmer
+from carromcam.system.process import MemoryTrimmer
 from carromcam.system.terminal import warn
 
 TICK_S = 0.1  # The longest wait before an interruption, or a change of health, is noticed.
 TROUBLES = (CameraState.STALLED, CameraState.FROZEN, CameraState.LOST)
 
 
-def run(options: TableOptions, camera: str | None, sensors: str | None, record_bytes: int | None) -> None:
-    """Score a table until interrupted. That happens on this thread, so a store that fails ends the command."""
-    folder = data_folder(options.data)
-    rig = Rig(folder, camera, sensors, record_bytes)
-    with Interruption() as interruption, only_one("live", folder), hosting(options, rig) as table, rig:
-        is_video = camera and rig.status.health is not CameraState.NONE and device_named(camera) is None
-        loop = ScoringLoop(rig, table, Reruns(table.desk, Path(camera)) if camera and is_video else None)
-        while not interruption.asked:
+def score_table(table: LiveTable, stop: threading.Event) -> None:
+    """Run a table's hardware, and score what it sees until stopped."""
+    with table.rig as rig:
+        video = Path(name) if (name := rig.camera_name) and device_named(name) is None else None
+        loop = ScoringLoop(rig, table, Reruns(table.desk, video) if video else None)
+        while not stop.is_set():
             loop.step()
 
 
 class ScoringLoop:
-    """The main loop of `live`. It carries frames and beams from the rig to the table, and prints what goes wrong."""
+    """A table's loop. It carries frames and beams from the rig to the table, and prints what goes wrong."""
 
     def __init__(self, rig: Rig, table: LiveTable, reruns: Reruns | None = None) -> None:
         self._rig, self._table, self._reruns = rig, table, reruns
@@ -74,21 +70,21 @@ class ScoringLoop:
             self._finish()
         elif status.health in TROUBLES and status.health_text != self._camera_trouble:
             self._camera_trouble = status.health_text
-            warn(f"{status.health_text} Trying again until it works.")
+            self._warn(f"{status.health_text} Trying again until it works.")
         elif status.health is CameraState.LIVE and self._camera_trouble:
             self._camera_trouble = None
-            warn("The camera is back.")
+            self._warn("The camera is back.")
         if status.sensors and not (last and last.sensors):
-            warn(status.sensors_text)
+            self._warn(status.sensors_text)
         for warning in status.warnings:
             if not (last and warning in last.warnings):
-                warn(warning)
+                self._warn(warning)
 
     def _print_notices(self) -> None:
         told, self._notices = self._notices, self._table.notices
         for notice in self._notices:
             if notice not in told:
-                warn(notice)
+                self._warn(notice)
 
     def _finish(self) -> None:
         self._table.finish()
@@ -97,7 +93,11 @@ class ScoringLoop:
             self._reruns = None  # A camera may be chosen next.
         self._print_notices()
         if self._rig.file_warning:
-            warn(self._rig.file_warning)
+            self._warn(self._rig.file_warning)
         if not self._table.found_a_board:
-            warn("No carrom board was found in the video: film the whole board.")
-        warn("The video has ended. The scoreboard stays up until Ctrl-C.")
+            self._warn("No carrom board was found in the video: film the whole board.")
+        self._warn("The video has ended. The scoreboard stays up until Ctrl-C.")
+
+    def _warn(self, sentence: str) -> None:
+        name = self._table.desk.shown_name
+        warn(f"{name}: {sentence}" if name else sentence)

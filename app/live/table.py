@@ -40,7 +40,7 @@ class LiveTable:
     """
 
     def __init__(self, desk: Desk, rig: Rig) -> None:
-        self.desk, self._rig = desk, rig
+        self.desk, self.rig = desk, rig
         self.pictures = StrokePictures(desk.store.path.parent)
         self.beams = Beams()
         self.board: DetectedBoard | None = None
@@ -109,7 +109,7 @@ class LiveTable:
 
     def _follow_pockets(self) -> None:
         """Start afresh if a person has changed the pockets on the set-up page."""
-        if (pockets_px := self._rig.pockets_px) != self._pockets_px:
+        if (pockets_px := self.rig.pockets_px) != self._pockets_px:
             self._pipeline.finish()
             self._pockets_px, self._trouble, self.board = pockets_px, (), None
             self._start_watching()
@@ -127,7 +127,7 @@ class LiveTable:
             self._show()
 
     def _health(self) -> EquipmentHealth:
-        rig = self._rig.status
+        rig = self.rig.status
         self.notices = self._trouble + (() if rig.health is camera.CameraState.NONE else self._pipeline.notices)
         status = _CAMERA.get(rig.health, CameraStatus.LOST)
         if status is CameraStatus.LOOKING and (self._ended or self.board):

@@ -13,13 +13,13 @@ from carromcam.scoring.text.names import clean_name
 PAGE_OF_MATCHES = 30
 
 
-def club_routes(club: Club, store: MatchRecords) -> Blueprint:
-    routes = Blueprint("club", __name__)
+def club_routes(club: Club) -> Blueprint:
+    routes, store = Blueprint("club", __name__), club.store
 
     @routes.get("/club")
     @open_to_all
     def whole() -> Response:
-        return jsonify(club_json(club))
+        return jsonify(club_json(club, request.args.get("season")))
 
     @routes.get("/club/player")
     @open_to_all
@@ -42,7 +42,10 @@ def club_routes(club: Club, store: MatchRecords) -> Blueprint:
     @routes.get("/matches/<match_id>")
     @open_to_all
     def match(match_id: str) -> Response:
-        return jsonify(match_json(stored_match(store, match_id), other_version=store.is_other_version(match_id)))
+        found = stored_match(store, match_id)
+        shown = match_json(found, other_version=store.is_other_version(match_id))
+        superseded = club.is_superseded(found.sheet.set_up.ticket)
+        return jsonify(shown | {"superseded": superseded, "rated": shown["rated"] and not superseded})
 
     return routes
 

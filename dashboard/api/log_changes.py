@@ -43,6 +43,7 @@ class LogChange(LogEdit):
     target: str | None = None
     players: list[str] | None = None
     rules: str | None = None
+    friendly: bool | None = None
 
     def make(self, desk: Desk, match: MatchLog) -> Event | None:
         """Make the change, and return what was entered: nothing for an undo, a redo or a repeat."""
@@ -76,6 +77,7 @@ class LogChange(LogEdit):
                 now = match.sheet.set_up
                 players = now.players if self.players is None else clean_players(self.players, now.doubles)
                 rules = now.rules if self.rules is None else desk.next_match.rules_named(self.rules)
-                return replace(now, rules=rules, players=players)
+                friendly = now.friendly if self.friendly is None else self.friendly
+                return replace(now, rules=rules, players=players, friendly=friendly)
             case _:
                 return Pause(self.do == "pause")

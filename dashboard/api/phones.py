@@ -7,8 +7,17 @@ import segno
 from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import Field
 
-from carromcam.dashboard.api.bodies import Body, read
-from carromcam.dashboard.server.access import Access, is_behind_proxy, is_manager, is_paired, open_to_all, role, visitor
+from carromcam.dashboard.api.bodies import Body, needed, read
+from carromcam.dashboard.server.access import (
+    Access,
+    is_behind_proxy,
+    is_manager,
+    is_paired,
+    open_to_all,
+    own_table,
+    role,
+    visitor,
+)
 from carromcam.dashboard.server.addresses import pairing_link
 from carromcam.dashboard.server.pairing import spaced
 from carromcam.scoring.errors import quoted
@@ -18,9 +27,10 @@ _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Macintosh", "Linux")
 
 
 class Code(Body):
-    """A request to pair, with the code that was typed."""
+    """A request to pair, with the code that was typed or the secret on a table's label."""
 
-    code: Annotated[str, Field(max_length=40)]
+    code: Annotated[str, Field(max_length=40)] | None = None
+    label: Annotated[str, Field(max_length=40)] | None = None
 
 
 def phone_routes(access: Access) -> Blueprint:
@@ -30,11 +40,11 @@ def phone_routes(access: Access) -> Blueprint:
     @open_to_all
     def invitation() -> Response:
         """How to pair. Only a manager is told the players' code. Its browser may be the TV, so none gets its own."""
-        you = {"paired": is_paired(), "role": role()}
+        you = {"paired": is_paired(), "role": role(), "table": own_table()}
         if not access.lan:
             return jsonify(**you, code=None, address=None, qr=None)
         code = pairing.code() if is_manager() else None
-        qr = _qr(pairing_link(access.port, code))
+        qr = qr_code(pairing_link(access.port, code))
         return jsonify(**you, code=code and spaced(code), address=pairing_link(access.port, None), qr=qr)
 
     @routes.post("/pairing")
@@ -43,9 +53,13 @@ def phone_routes(access: Access) -> Blueprint:
         device = next((name for name in _DEVICES if name in request.user_agent.string), "Device")
         address = request.remote_addr or "unknown"
         label = f"{device} behind a proxy" if is_behind_proxy() else f"{device} at {address}"
-        token = pairing.pair(read(Code).code, address, label, access.phone())
+        body, table = read(Code), None
+        if body.label is None:
+            token = pairing.pair(needed(body.code, "code"), address, label, access.phone())
+        else:
+            token, table = pairing.pair_by_label(body.label, label, access.phone())
         phone = pairing.phone_with(token)
-        response = jsonify(token=token, role=phone and phone.role)
+        response = jsonify(token=token, role=phone and phone.role, table=table)
         response.set_cookie(access.cookie, token, COOKIE_LIFE_S, httponly=True, samesite="Strict")
         return response
 
@@ -64,6 +78,6 @@ def phone_routes(access: Access) -> Blueprint:
     return routes
 
 
-@lru_cache(maxsize=4)  # Every open TV view asks for one now and then.
-def _qr(link: str) -> str:
+@lru_cache(maxsize=128)  # Every open TV view asks for one now and then.
+def qr_code(link: str) -> str:
     return segno.make_qr(link, error="l").svg_data_uri(border=3, light="#fff", omitsize=True)

@@ -2,7 +2,9 @@
 
 import secrets
 import time
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from flask import Blueprint, Response, abort, jsonify
@@ -10,6 +12,7 @@ from flask import Blueprint, Response, abort, jsonify
 from carromcam.dashboard.api.bodies import ChangeBody, needed, read
 from carromcam.dashboard.api.club import stored_match
 from carromcam.dashboard.api.log_changes import LogChange
+from carromcam.dashboard.api.tables import Tables, may_use, players_table
 from carromcam.dashboard.server.access import for_players, is_manager, require_manager, visitor
 from carromcam.dashboard.views.control import match_control_json
 from carromcam.scoring.club.desk import Desk
@@ -36,6 +39,7 @@ class NewMatch(ChangeBody):
     rules: str | None = None
     breaker: Literal["A", "B", "toss", 1, 2, 3, 4] = "A"
     rematch: bool = False
+    friendly: bool | None = None
 
 
 class PracticeChange(ChangeBody):
@@ -47,88 +51,103 @@ class PracticeChange(ChangeBody):
     striker: bool = False
 
 
-def playing_routes(desk: Desk) -> Blueprint:
-    routes = Blueprint("playing", __name__)
-    scorers: dict[str, str | None] = {}  # The last play that a person entered or inserted, and who did.
+def playing_routes(tables: Tables) -> Blueprint:
+    routes, venue = Blueprint("playing", __name__), tables.venue
+    # By table: the last play that a person entered or inserted, and who did.
+    scorers: defaultdict[int, dict[str, str | None]] = defaultdict(dict)
 
-    def done() -> Response:
+    def done(desk: Desk) -> Response:
         return jsonify(match=desk.view.match_id, version=desk.view.version)
 
-    @routes.post("/matches")
-    @for_players
-    def start() -> Response:
-        body = read(NewMatch)
-        with desk.changing(after=body.after, key=body.key) as new:
-            if new:
-                desk.start_match(_new_set_up(desk, body))
-        return done()
-
-    def change(make: Callable[[], None]) -> Response:
+    def change(desk: Desk, make: Callable[[], None]) -> Response:
         body = read(ChangeBody)
         with desk.changing(after=body.after, key=body.key) as new:
             if new:
                 make()
-        return done()
+        return done(desk)
 
-    def changeable(match_id: str) -> MatchLog:
-        match = stored_match(desk.store, match_id)
-        if not desk.is_recent(match):
-            require_manager("change an earlier match")
+    def desk_for(match: MatchLog) -> Desk:
+        """The desk through which this match is changed: its own, or for an earlier match the asked table's."""
+        return venue.desk_with(match) or players_table(tables).desk
+
+    def may_change(match: MatchLog) -> bool:
+        return is_manager() or bool((desk := venue.desk_with(match)) and may_use(desk))
+
+    def changeable(match: MatchLog) -> MatchLog:
+        if not may_change(match):
+            require_manager("change another table's match" if venue.desk_with(match) else "change an earlier match")
         return match
+
+    @routes.post("/matches")
+    @for_players
+    def start() -> Response:
+        body, desk = read(NewMatch), players_table(tables).desk
+        with desk.changing(after=body.after, key=body.key) as new:
+            if new:
+                desk.start_match(replace(_new_set_up(desk, body), friendly=_is_friendly(desk, body)))
+        return done(desk)
 
     @routes.get("/matches/<match_id>/control")
     @for_players
     def control(match_id: str) -> Response:
-        match = stored_match(desk.store, match_id)
-        rights = {"may_change": is_manager() or desk.is_recent(match), "may_remove": is_manager()}
-        return jsonify(match_control_json(match) | rights | {"on_table": match is desk.match})
+        match = stored_match(venue.store, match_id)
+        rights = {"may_change": may_change(match), "may_remove": is_manager()}
+        return jsonify(match_control_json(match) | rights | {"on_table": match is desk_for(match).match})
 
     @routes.post("/matches/<match_id>/log")
     @for_players
     def log(match_id: str) -> Response:
         body = read(LogChange)
-        about = None if match_id == "current" else stored_match(desk.store, match_id)
+        about = None if match_id == "current" else stored_match(venue.store, match_id)
+        desk = desk_for(about) if about and body.do != "dismiss" else players_table(tables).desk
         with desk.changing(after=body.after, key=None if body.preview else body.key, about=about) as new:
             if not new:
                 pass
             elif body.preview:
                 if body.do in {"dismiss", "new_players"} or not (about or desk.match):
                     abort(400, "Only a change to a match's log can be previewed.")
-                return jsonify(body.consequences(desk, changeable(match_id) if about else _current(desk, body)))
+                return jsonify(body.consequences(desk, changeable(about) if about else _current(desk, body)))
             elif body.do == "dismiss":
                 desk.dismiss(needed(body.target, "target"))
             elif body.do == "new_players":
-                desk.hand_over(changeable(match_id) if about else _current(desk, body), needed(body.target, "target"))
+                desk.hand_over(changeable(about) if about else _current(desk, body), needed(body.target, "target"))
             else:
-                _enter(desk, changeable(match_id) if about else _current(desk, body), body, scorers)
-        return done()
+                _enter(desk, changeable(about) if about else _current(desk, body), body, scorers[desk.number])
+        return done(desk)
 
     @routes.post("/matches/<match_id>/resume")
     @for_players
     def resume(match_id: str) -> Response:
-        return change(lambda: desk.resume(changeable(match_id)))
+        match, desk = stored_match(venue.store, match_id), players_table(tables).desk
+        return change(desk, lambda: desk.resume(changeable(match)))
 
     @routes.post("/matches/<match_id>/remove")
     def remove(match_id: str) -> Response:
-        return change(lambda: desk.set_removed(changeable(match_id), removed=True))
+        desk = desk_for(match := stored_match(venue.store, match_id))
+        return change(desk, lambda: desk.set_removed(match, removed=True))
 
     @routes.post("/matches/<match_id>/bring_back")
     @for_players
     def bring_back(match_id: str) -> Response:
-        if (match := changeable(match_id)) is not desk.match:
+        desk = desk_for(match := changeable(stored_match(venue.store, match_id)))
+        if match is not desk.match:
             require_manager("bring back a match that was removed")
-        return change(lambda: desk.set_removed(match, removed=False))
+        return change(desk, lambda: desk.set_removed(match, removed=False))
 
     @routes.post("/practice")
     @for_players
     def practise() -> Response:
-        body = read(PracticeChange)
+        body, desk = read(PracticeChange), players_table(tables).desk
         with desk.changing(after=body.after, key=body.key) as new:
             if new:
                 _practise(desk, body)
-        return done()
+        return done(desk)
 
     return routes
+
+
+def _is_friendly(desk: Desk, body: NewMatch) -> bool:
+    return body.rematch and desk.view.sheet.set_up.friendly if body.friendly is None else body.friendly
 
 
 def _new_set_up(desk: Desk, body: NewMatch) -> SetUp:

@@ -7,10 +7,9 @@ from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import Field
 
 from carromcam.dashboard.api.bodies import Body, read
+from carromcam.dashboard.api.tables import Tables, players_table
 from carromcam.dashboard.server.access import for_players
-from carromcam.dashboard.server.live_pictures import LivePictures
 from carromcam.dashboard.table import Equipment
-from carromcam.scoring.club.desk import Desk
 from carromcam.scoring.rules.settings import LABELS, NUMBERS, rule_set, with_settings
 
 
@@ -39,41 +38,44 @@ class HouseRules(Body):
     settings: dict[str, bool | int | str | None]
 
 
-def setting_up_routes(desk: Desk, equipment: Equipment) -> Blueprint:
-    routes, live_pictures = Blueprint("setting_up", __name__), LivePictures(equipment.live_picture)
+def setting_up_routes(tables: Tables) -> Blueprint:
+    routes = Blueprint("setting_up", __name__)
+
+    def equipment() -> Equipment:
+        return players_table(tables).equipment
 
     @routes.get("/equipment")
     def now() -> Response:
-        return jsonify(equipment.to_json())
+        return jsonify(equipment().to_json())
 
     @routes.get("/equipment/cameras")
     def cameras() -> Response:
-        return jsonify(cameras=equipment.cameras())
+        return jsonify(cameras=equipment().cameras())
 
     @routes.put("/equipment/camera")
     def use_camera() -> Response:
-        equipment.use_camera(read(CameraChange).camera)
+        equipment().use_camera(read(CameraChange).camera)
         return now()
 
     @routes.put("/equipment/pockets")
     def use_pockets() -> Response:
-        equipment.use_pockets(read(PocketsChange).pockets)
+        equipment().use_pockets(read(PocketsChange).pockets)
         return now()
 
     @routes.put("/equipment/sensors")
     def use_sensors() -> Response:
-        equipment.use_sensors(read(SensorsChange).on)
+        equipment().use_sensors(read(SensorsChange).on)
         return now()
 
     @routes.get("/equipment/picture.jpg")
     def picture() -> Response:
-        jpeg = equipment.picture()
+        jpeg = equipment().picture()
         return Response(jpeg, mimetype="image/jpeg") if jpeg else Response(status=204)
 
     @routes.get("/equipment/live.jpg")
     @for_players
     def live_picture() -> Response:
-        picture, crowded = live_pictures.after(request.args.get("after", type=int))
+        picture, crowded = players_table(tables).pictures.after(request.args.get("after", type=int))
         headers = {"Retry-After": "1"} if crowded else {}
         if picture is None:
             return Response(status=204, headers=headers)
@@ -84,13 +86,14 @@ def setting_up_routes(desk: Desk, equipment: Equipment) -> Blueprint:
     @routes.get("/pictures/<play_id>/<any(before, after):when>.jpg")
     @for_players
     def stroke_picture(play_id: str, when: str) -> Response:
-        if (jpeg := equipment.stroke_picture(play_id, when)) is None:
+        if (jpeg := equipment().stroke_picture(play_id, when)) is None:
             abort(404, "There is no picture of that stroke: only the camera's latest strokes have them.")
         return Response(jpeg, mimetype="image/jpeg")
 
     @routes.get("/rules")
     @for_players
     def rules() -> Response:
+        desk = players_table(tables).desk
         choices, usual = desk.next_match.rule_choices, desk.next_set_up
         return jsonify(
             choices={name: asdict(each) for name, each in choices.items()},
@@ -103,8 +106,7 @@ def setting_up_routes(desk: Desk, equipment: Equipment) -> Blueprint:
     @routes.put("/rules/house")
     def keep_house_rules() -> Response:
         body = read(HouseRules)
-        with desk.changing():
-            desk.next_match.keep_house_rules(with_settings(rule_set(body.rules), body.settings))
+        tables.venue.keep_house_rules(with_settings(rule_set(body.rules), body.settings))
         return rules()
 
     return routes

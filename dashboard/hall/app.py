@@ -7,28 +7,28 @@ from flask import Blueprint, Flask, Response, abort, jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 
 from carromcam.dashboard.api.bodies import ChangeBody, read
-from carromcam.dashboard.api.club import club_routes, stored_match
+from carromcam.dashboard.api.club import stored_match
 from carromcam.dashboard.api.watching import asked_parts, stream_of
-from carromcam.dashboard.app import guarded_app, marked_page
-from carromcam.dashboard.hall.names import table_key
-from carromcam.dashboard.hall.wall import HeardTable, Wall, full_view_json, table_json, tile_json
-from carromcam.dashboard.server.access import is_paired, open_to_all
+from carromcam.dashboard.app import add_club, guarded_app, marked_page
+from carromcam.dashboard.server.access import is_paired, open_to_all, role
 from carromcam.dashboard.views.scoreboard import bed_json
+from carromcam.dashboard.wall.names import table_key
+from carromcam.dashboard.wall.wall import HeardTable, Wall, full_view_json, tables_json, wall_parts_json
 from carromcam.scoring.club.club import Club
 from carromcam.scoring.errors import quoted
 from carromcam.scoring.storage.hall_store import HallStore
 from carromcam.scoring.text.names import clean_name
 
 PAGES = {"/": "wall", "/scoreboard": "scoreboard", "/club": "club"}
-WALL_PARTS = ("hall", "tiles", "club")
-TABLE_PARTS = ("scoreboard", "bed", "club")
+WALL_PARTS = ("hall", "tiles", "club", "news")
+TABLE_PARTS = ("scoreboard", "bed", "club", "news")
 
 
 def create_hall_app(wall: Wall, club: Club, store: HallStore, forget: Callable[[str], None], *, lan: bool) -> Flask:
     """The hall's pages and API. `forget` takes a table off by name, and raises `ScoringError` if it is online."""
     app = guarded_app(None, lan=lan)
-    for routes in (club_routes(club, store), _table_routes(wall, forget)):
-        app.register_blueprint(routes, url_prefix="/api")
+    add_club(app, club, lambda: None)
+    app.register_blueprint(_table_routes(wall, forget), url_prefix="/api")
 
     @app.post("/api/matches/<match_id>/count")
     def count_version(match_id: str) -> Response:
@@ -65,10 +65,7 @@ def _table_routes(wall: Wall, forget: Callable[[str], None]) -> Blueprint:
     @routes.get("/tables")
     @open_to_all
     def tables() -> Response:
-        hall = wall.hall_json()
-        return jsonify(
-            tables=list(map(table_json, wall.tables.values())), broker=hall["broker"], notices=hall["notices"]
-        )
+        return jsonify(tables_json(wall))
 
     @routes.delete("/tables")
     def forget_table() -> Response:
@@ -78,17 +75,17 @@ def _table_routes(wall: Wall, forget: Callable[[str], None]) -> Blueprint:
     @routes.get("/pairing")
     @open_to_all
     def pairing() -> Response:
-        return jsonify(paired=is_paired())
+        return jsonify(paired=is_paired(), role=role())
 
     @routes.get("/view")
     @open_to_all
     def view() -> Response:
-        parts: dict[str, object] = {"club": wall.club}
+        parts: dict[str, object] = {"club": wall.club, "news": wall.news}
         if "table" in request.args:
             _, table = asked_table()
             parts |= {"scoreboard": full_view_json(table), "bed": bed_json(table.bed)}
         else:
-            parts |= {"hall": wall.hall_json(), "tiles": [tile_json(*pair) for pair in wall.tables.items()]}
+            parts |= wall_parts_json(wall)
         return jsonify({name: parts[name] for name in asked_parts(parts)} | {"time": time.time()})
 
     @routes.get("/events")
@@ -97,6 +94,6 @@ def _table_routes(wall: Wall, forget: Callable[[str], None]) -> Blueprint:
         if "table" not in request.args:
             return stream_of(wall, asked_parts(WALL_PARTS))
         key, _ = asked_table()
-        return stream_of(wall, [part if part == "club" else f"{part}/{key}" for part in asked_parts(TABLE_PARTS)])
+        return stream_of(wall, [part if part in WALL_PARTS else f"{part}/{key}" for part in asked_parts(TABLE_PARTS)])
 
     return routes

@@ -7,6 +7,7 @@ from functools import lru_cache
 from flask import Blueprint, Response, abort, current_app, jsonify, redirect, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 
+from carromcam.dashboard.api.tables import Tables, watched_table
 from carromcam.dashboard.report.content import play_json
 from carromcam.dashboard.report.jobs import Jobs, Worker
 from carromcam.dashboard.report.pages import Report
@@ -16,20 +17,20 @@ from carromcam.dashboard.report.serving import made_file
 from carromcam.dashboard.report.upload_routes import upload_routes
 from carromcam.dashboard.report.uploads import Uploads
 from carromcam.dashboard.server.access import for_players, is_paired, open_to_all
-from carromcam.scoring.club.desk import Desk
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.text.names import Names
 
 
 @contextmanager
-def report_routes(desk: Desk, worker: Worker) -> Iterator[Blueprint]:
+def report_routes(tables: Tables, worker: Worker) -> Iterator[Blueprint]:
     """Yield the routes under /replay. Work that is under way is stopped when the block ends."""
     routes = Blueprint("report", __name__, url_prefix="/replay")
+    desk = tables.venue.first  # Uploads are no table's, but reach the history through a desk.
     uploads = Uploads(desk.store.path.parent)
     with closing(Jobs(worker)) as jobs:
         routes.register_blueprint(upload_routes(desk, uploads, jobs), url_prefix="/videos")
-        routes.register_blueprint(_live_matches(desk, uploads, worker))
+        routes.register_blueprint(_live_matches(tables, uploads, worker))
 
         @routes.get("/")
         @open_to_all
@@ -39,12 +40,12 @@ def report_routes(desk: Desk, worker: Worker) -> Iterator[Blueprint]:
         yield routes
 
 
-def _live_matches(desk: Desk, uploads: Uploads, worker: Worker) -> Blueprint:
+def _live_matches(tables: Tables, uploads: Uploads, worker: Worker) -> Blueprint:
     """Return the reports of the history's matches.
 
     Anyone may see them as a drawing. Only a paired device is given their recordings.
     """
-    routes = Blueprint("live", __name__)
+    routes, store = Blueprint("live", __name__), tables.venue.store
 
     def recorded(rows: tuple[Row, ...]) -> dict[str, tuple[str, float]]:
         places = worker.find_recorded(row.id for row in rows).items() if is_paired() else ()
@@ -55,19 +56,19 @@ def _live_matches(desk: Desk, uploads: Uploads, worker: Worker) -> Blueprint:
         return Report(title, [on_recordings(sheet, recorded(sheet.rows))], extras={"home": "/club"})
 
     @lru_cache(maxsize=16)  # A whole pub may look at once.
-    def drawn(match_id: str, _events: int, name: str) -> str | None:
-        make = report(desk.store.match(match_id)).files().get(name)
+    def drawn(match_id: str, _version: tuple[int, tuple[str, ...]], name: str) -> str | None:
+        make = report(store.match(match_id)).files().get(name)
         return make() if make else None
 
     @routes.get("/matches/<match_id>/", defaults={"name": "index.html"})
     @routes.get("/matches/<match_id>/<path:name>")
     @open_to_all
     def match_file(match_id: str, name: str) -> ResponseReturnValue:
-        if not desk.store.has_match(match_id):
+        if not store.has_match(match_id):
             abort(404, "There is no such match.")
-        match = desk.store.match(match_id)
+        match = store.match(match_id)
         if not is_paired():
-            return made_file(name, drawn(match_id, len(match.events), name))
+            return made_file(name, drawn(match_id, (len(match.events), match.sheet.set_up.players), name))
         for upload in uploads.all() if name == "index.html" else ():
             if match_id in (ids := upload.match_ids):
                 return redirect(f"/replay/videos/{upload.folder.name}/?match={ids.index(match_id) + 1}")
@@ -82,7 +83,7 @@ def _live_matches(desk: Desk, uploads: Uploads, worker: Worker) -> Blueprint:
     @routes.get("/last")
     @open_to_all
     def last_stroke() -> Response:
-        sheet = desk.view.sheet
+        sheet = watched_table(tables).desk.view.sheet
         row = next(reversed(sheet.stroke_rows), None)
         if row is None:
             abort(404, "No stroke has been played yet.")

@@ -56,6 +56,7 @@ class _Visitor(NamedTuple):
 
     id: str | None = None
     role: Role | None = None
+    table: int | None = None
 
 
 def open_to_all(view: Route) -> Route:
@@ -89,6 +90,11 @@ def visitor() -> str | None:
 
 def role() -> Role | None:
     return _visitor().role
+
+
+def own_table() -> int | None:
+    """The number of the only table that the phone may use, if a label paired it."""
+    return _visitor().table
 
 
 def is_paired() -> bool:
@@ -140,7 +146,8 @@ def _visitor() -> _Visitor:
         if is_loopback(request.remote_addr) and not is_forwarded(request):
             g.visitor = _Visitor(THIS_COMPUTER, Role.MANAGER)
         else:
-            g.visitor = _Visitor(phone.id, phone.role) if access and (phone := access.phone()) else _Visitor()
+            phone = access.phone() if access else None
+            g.visitor = _Visitor(phone.id, phone.role, phone.table) if phone else _Visitor()
     found: _Visitor = g.visitor
     return found
 

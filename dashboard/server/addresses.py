@@ -20,9 +20,9 @@ def lan_address() -> str:
     return min(found)[2] if found else socket.gethostname()
 
 
-def pairing_link(lan_port: int, code: str | None, page: str = "control") -> str:
-    """The address for a phone to open. A code goes in the fragment, which a browser never sends on."""
-    return f"http://{lan_address()}:{lan_port}/{page}" + (f"#code={code}" if code else "")
+def pairing_link(lan_port: int, code: str | None = None, page: str = "control", *, label: str = "") -> str:
+    """The address for a phone to open. A secret goes in the fragment, which a browser never sends on."""
+    return f"http://{lan_address()}:{lan_port}/{page}" + (f"#code={code}" if code else label and f"#label={label}")
 
 
 def is_loopback(address: str | None) -> bool:

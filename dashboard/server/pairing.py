@@ -24,7 +24,7 @@ CODE_MARGIN_S = 5 * 60  # A code that is shown has at least this long to live.
 TRIES_WINDOW_S = 60
 TRIES_EACH = 5  # Wrong codes from one address in that time.
 TRIES_IN_ALL = 60  # At this rate, guessing for five hours has under one chance in 2,000.
-MAX_PHONES = 200  # In each role. Beyond these, one must pair again.
+MAX_PHONES = 500  # In each role. Beyond these, one must pair again.
 
 _MIGRATIONS = (
     (
@@ -35,6 +35,10 @@ _MIGRATIONS = (
     (
         "ALTER TABLE codes ADD COLUMN role TEXT NOT NULL DEFAULT 'player'",
         "ALTER TABLE phones ADD COLUMN role TEXT NOT NULL DEFAULT 'player'",
+    ),
+    (
+        "CREATE TABLE labels (table_number INTEGER PRIMARY KEY, secret TEXT NOT NULL)",
+        "ALTER TABLE phones ADD COLUMN table_number INTEGER",
     ),
 )
 # The oldest of the device that has paired most often, so that pairing over and over pushes out nobody else.
@@ -52,12 +56,13 @@ class Role(StrEnum):
 
 
 class Phone(NamedTuple):
-    """A paired phone."""
+    """A paired phone. One that was paired by a table's printed label has that `table`'s number, and no other's use."""
 
     id: str
     label: str
     paired_s: float
     role: Role
+    table: int | None = None
 
 
 class Pairing:
@@ -90,11 +95,29 @@ class Pairing:
 
         Raises `WrongCodeError` or `TooManyTriesError`.
         """
-        role, token = self._role_for(typed, address), secrets.token_urlsafe(32)
-        if known and known.role is Role.MANAGER:
-            role = known.role
-        phone = (known.id if known else secrets.token_hex(8), _hash(token), label, time.time(), role)
-        self._run("INSERT OR REPLACE INTO phones VALUES (?, ?, ?, ?, ?)", *phone)
+        return self._pair(self._role_for(typed, address), None, label, known)
+
+    def label(self, table: int) -> str:
+        """The secret on this table's printed label. It lasts until the labels are voided."""
+        self._run("INSERT OR IGNORE INTO labels VALUES (?, ?)", table, secrets.token_urlsafe(16))
+        return str(self._run("SELECT secret FROM labels WHERE table_number = ?", table)[0][0])
+
+    def pair_by_label(self, secret: str, label: str, known: Phone | None = None) -> tuple[str, int]:
+        """Pair a phone for one table, and return its token and that table. One that has every table keeps them."""
+        for table, kept in self._run("SELECT table_number, secret FROM labels"):
+            if secrets.compare_digest(_hash(secret), _hash(kept)):
+                return self._pair(Role.PLAYER, None if known and known.table is None else table, label, known), table
+        raise WrongCodeError("That label is out of date: ask a manager to print new ones.")
+
+    def void_labels(self) -> None:
+        """Make every printed label useless, and unpair the phones that used one."""
+        self._run("DELETE FROM labels")
+        self._run("DELETE FROM phones WHERE table_number NOT NULL")
+
+    def _pair(self, role: Role, table: int | None, label: str, known: Phone | None) -> str:
+        role, token = known.role if known and known.role is Role.MANAGER else role, secrets.token_urlsafe(32)
+        phone = (known.id if known else secrets.token_hex(8), _hash(token), label, time.time(), role, table)
+        self._run("INSERT OR REPLACE INTO phones VALUES (?, ?, ?, ?, ?, ?)", *phone)
         self._run(_MAKE_ROOM, role, MAX_PHONES, role)
         return token
 
@@ -133,8 +156,8 @@ class Pairing:
             self._run("INSERT OR REPLACE INTO serving VALUES (1, ?)", lan_port)
 
     def _phones(self, clause: str, *values: object) -> list[Phone]:
-        rows = self._run(f"SELECT id, label, paired_s, role FROM phones {clause}", *values)
-        return [Phone(phone_id, label, paired_s, Role(role)) for phone_id, label, paired_s, role in rows]
+        rows = self._run(f"SELECT id, label, paired_s, role, table_number FROM phones {clause}", *values)
+        return [Phone(phone_id, label, paired_s, Role(role), table) for phone_id, label, paired_s, role, table in rows]
 
     def _codes(self, age_s: float) -> list[tuple[str, Role]]:
         """The codes up to this age, newest first. A clock set back makes a code as stale as one set forward."""

@@ -68,7 +68,7 @@ def scoreboard_json(view: TableView) -> ScoreboardJson:
     return ScoreboardJson(
         phase=_phase(desk),
         paused=desk.paused,
-        heading=["Solo practice"] if desk.practice else _heading(state),
+        heading=[*filter(None, [desk.table]), *(["Solo practice"] if desk.practice else _match_heading(desk))],
         camera=CameraJson(status=health.camera, words=_CAMERA[health.camera], detail=health.camera_text),
         sensors=None if health.sensors is None else _sensors(well=health.sensors),
         recording=health.recording,
@@ -104,6 +104,13 @@ def _phase(desk: DeskView) -> Phase:
 
 def _sensors(*, well: bool) -> SensorsJson:
     return SensorsJson(well=well, words="Sensors" if well else "Check sensors")
+
+
+def _match_heading(desk: DeskView) -> list[str]:
+    set_up, (title, *standing) = desk.sheet.set_up, _heading(desk.sheet.state)
+    if desk.booking and desk.booking.ticket == set_up.ticket:
+        return [*desk.booking.heading, *standing]
+    return [*["Friendly"] * set_up.friendly, title, *standing]
 
 
 def _heading(state: MatchState) -> list[str]:

@@ -1,15 +1,15 @@
 """The scorer's desk: what is being played at one table. The camera and every phone work through it, one at a time."""
 
 import json
-import threading
 import time
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from carromcam.scoring.club.booking import Booking
 from carromcam.scoring.club.club import Club, ClubView
 from carromcam.scoring.club.hand_over import hand_over
 from carromcam.scoring.club.next_match import NextMatch
@@ -24,6 +24,7 @@ from carromcam.scoring.rules.plays import Void
 from carromcam.scoring.rules.settings import CLUB, Rules, latest_edition
 from carromcam.scoring.storage.store import Store
 from carromcam.scoring.terms import Source
+from carromcam.scoring.text.names import id_from_name
 
 KEYS_REMEMBERED = 256
 DISMISSALS_REMEMBERED = 20  # Warnings are only ever about the last stroke.
@@ -46,6 +47,9 @@ class DeskView(NamedTuple):
     practice: Round | None = None
     dismissed: frozenset[str] = frozenset()
     club: ClubView = ClubView()
+    table: str = ""  # Its name, where that is worth showing.
+    booking: Booking | None = None
+    is_free: bool = False
 
 
 class Desk:
@@ -54,15 +58,21 @@ class Desk:
     `view` may be read at any time. Make every change inside `changing()`.
     """
 
-    def __init__(self, store: Store) -> None:
-        self.store, self.club = store, Club(store)
-        self.match, self._previous = self._recall_matches()
-        self.practice = self.club.round(store.recall("round") or "")
-        self.next_match = NextMatch(store, self._last_set_up)
-        self._lock = threading.RLock()
+    def __init__(
+        self, store: Store, club: Club | None = None, number: int = 1, desks: Callable[[], Iterable["Desk"]] = tuple
+    ) -> None:
+        """Several `desks` may share a store and its club. Each has a `number` of its own."""
+        self.store, self.club, self.number, self._desks = store, club or Club(store), number, desks
+        self.shown_name = ""  # A lone table needs none.
+        self.booking: Booking | None = None
+        # While this table was closed, another may have taken its match.
+        self.match, self._previous = (None if self._others_with(it) else it for it in self._recall_matches())
+        self.practice = self.club.round(store.recall(self._own("round")) or "")
+        self.next_match = NextMatch(store, self._last_set_up, self._own)
+        self._lock = self.club.lock
         self._listeners: list[Callable[[], None]] = []
         self._keys: deque[str] = deque(maxlen=KEYS_REMEMBERED)
-        self._dismissed: list[str] = json.loads(store.recall("dismissed") or "[]")
+        self._dismissed: list[str] = json.loads(store.recall(self._own("dismissed")) or "[]")
         self._round_changes = 0
         self._idle_match = Idleness(*last_activity(self.match))
         self._idle_round = Idleness(0, self.practice.started_s if self.practice else 0)
@@ -100,6 +110,19 @@ class Desk:
             with self.changing():
                 if self.match and not self.practice:
                     self.match.call_time()
+                    if self.booking and self._booked_match():
+                        self.booking.call_time(self.match)
+
+    def refresh(self) -> None:
+        """Bring the view up to date with what was changed elsewhere, such as a name, or a match from another table."""
+        with self._lock:
+            self._show()
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether `refresh` would change the view, though the club has not changed."""
+        match, view = self.match, self.view
+        return self.is_free != view.is_free or bool(match and not self.practice and match.version != view.version)
 
     @property
     def is_abandoned(self) -> bool:
@@ -107,6 +130,40 @@ class Desk:
         if self.practice:
             return self._idle_round.is_long
         return bool(self.match and not self.match.state.winner and self._idle_match.is_long)
+
+    @property
+    def is_free(self) -> bool:
+        """Whether another match may be put on the table with nobody's play cut short."""
+        match = self.match
+        if self.is_abandoned or (match is None and not self.practice):
+            return True
+        if self.practice or match is None:
+            return False
+        return bool(match.state.winner or match.removed or not (match.sheet.rows or match.sheet.set_up.players))
+
+    def book(self, booking: Booking) -> None:
+        """Take a tournament's match, or news of it. It goes on the table if that is free, unless it has been played."""
+        if self.booking and self.booking.ticket == booking.ticket:
+            self.booking = booking
+            return
+        self.club.catch_up()
+        result = self.club.result_with(booking.ticket)
+        match = result and self.store.match(result.match_id)
+        if match is None:
+            if not self.is_free:
+                return
+            self.start_match(booking.set_up)
+        elif self.is_free and not (match.state.winner or match.removed or Idleness(*last_activity(match)).is_long):
+            with suppress(LogError):  # Its players have moved to another table.
+                self.resume(match)
+        self.booking = booking
+
+    def cancel_booking(self, ticket: str) -> None:
+        """Give up this booking. If its match is not over, that leaves the table, and is kept."""
+        if self.booking and self.booking.ticket == ticket:
+            if (match := self._booked_match()) and not match.state.winner:
+                self._put_on_table(None)
+            self.booking = None
 
     def is_recent(self, match: MatchLog) -> bool:
         """Whether the match is on the table, or was the one before."""
@@ -130,7 +187,8 @@ class Desk:
 
     def start_match(self, set_up: SetUp, source: Source = Source.PERSON) -> MatchLog:
         self.set_round(None)
-        match = self.store.start_match(set_up.rules, set_up.doubles, players=set_up.players, source=source)
+        opening = replace(set_up, mirrored=False, table=self.shown_name)
+        match = self.store.start_as(opening, source, at_first_table=self.number == 1)
         if set_up.mirrored:
             match.record(set_up, source=Source.CAMERA)
         self._put_on_table(match)
@@ -146,6 +204,10 @@ class Desk:
         if match.state.winner or match.removed:
             why = "was removed: bring it back first" if match.removed else "is over: start a rematch, or correct it"
             raise LogError(f"That match {why}.")
+        for other in self._others_with(match):
+            if other.match is match:
+                raise LogError(f"That match is on {other.shown_name}: start another one there first.")
+            other._keep_matches(other.match, None)
         self.set_round(None)
         if match is not self.match:
             self._put_on_table(match)
@@ -167,9 +229,8 @@ class Desk:
             raise LogError("New players take over from a rack: give the first play of a board after the match's first.")
         if match is not self.match:
             raise MovedOnError("Another match is on the table by now, so nothing was changed.")
-        hand_over(
-            rows[first:], match, self.start_match(replace(set_up, rules=latest_edition(set_up.rules), players=()))
-        )
+        theirs = SetUp(latest_edition(set_up.rules), set_up.doubles, mirrored=set_up.mirrored)
+        hand_over(rows[first:], match, self.start_match(theirs))
 
     def match_in_play(self) -> MatchLog:
         """The table's match; before the first, one is started."""
@@ -180,42 +241,65 @@ class Desk:
     def adopt(self, match: MatchLog) -> None:
         """Add a match that was scored elsewhere to the club's history, or bring it back. The table's own goes on."""
         with self.changing():
+            is_new, set_up = not self.store.has_match(match.id), match.sheet.set_up
+            with_ids = self.club.roster.to_log(set_up, None) if is_new else set_up
+            if with_ids != set_up:  # It knew no roster, by which its names may be other players'.
+                (match := match.copy()).record(with_ids)
             self.store.adopt(match.events)
             self.set_removed(self.store.match(match.id), removed=False)
 
     def dismiss(self, warning_id: str) -> None:
         dismissed = [*self._dismissed, warning_id][-DISMISSALS_REMEMBERED:]
-        self.store.keep("dismissed", json.dumps(dismissed))
+        self.store.keep(self._own("dismissed"), json.dumps(dismissed))
         self._dismissed = dismissed
 
     def start_round(self, player: str) -> None:
-        self.set_round(Round(uuid.uuid4().hex, player, time.time()))
+        player_id = self.club.roster.id_for(player) if player else id_from_name(player)
+        self.set_round(
+            Round(uuid.uuid4().hex, player, time.time(), (), "" if player_id == id_from_name(player) else player_id)
+        )
 
     def set_round(self, played: Round | None) -> None:
         """Put a practice round on the table. With None, the practice ends, and the table goes back to its match."""
         if played:
             self.club.keep_round(played)
         if (played and played.id) != (self.practice and self.practice.id):
-            self.store.keep("round", played and played.id)
+            self.store.keep(self._own("round"), played and played.id)
         self.practice = played
         self._round_changes += 1
 
-    def _last_set_up(self) -> SetUp:
+    def _others_with(self, match: MatchLog | None) -> list["Desk"]:
+        return [desk for desk in self._desks() if match and desk is not self and desk.is_recent(match)]
+
+    def _own(self, setting: str) -> str:
+        return setting if self.number == 1 else f"{setting} {self.number}"
+
+    def _last_set_up(self) -> SetUp | None:
         last = self.match or self._previous
-        return last.sheet.set_up if last else SetUp(CLUB, doubles=False)
+        return last.sheet.set_up if last else None
+
+    def _booked_match(self) -> MatchLog | None:
+        match = self.match
+        return match if match and self.booking and match.sheet.set_up.ticket == self.booking.ticket else None
 
     def _put_on_table(self, match: MatchLog | None) -> None:
         """Make this the table's match. The one that it replaces becomes the previous one, unless it has no play yet."""
         previous = None if self._previous is match else self._previous
         previous = self.match if self.match and (self.match.sheet.rows or not previous) else previous
-        ids = [each and each.id for each in (self.store.latest_match(), match, previous)]
-        self.store.keep("table", json.dumps(ids))
+        self._keep_matches(match, previous)
+
+    def _latest_match(self) -> MatchLog | None:
+        return self.store.latest_match() if self.number == 1 else None
+
+    def _keep_matches(self, match: MatchLog | None, previous: MatchLog | None) -> None:
+        ids = [each and each.id for each in (self._latest_match(), match, previous)]
+        self.store.keep(self._own("table"), json.dumps(ids))
         self.match, self._previous = match, previous
 
     def _recall_matches(self) -> tuple[MatchLog | None, MatchLog | None]:
         """The table's match and the one before, as they were saved. A match started in the store since then wins."""
-        latest, previous = self.store.latest_match(), None
-        latest_id, match_id, previous_id = json.loads(self.store.recall("table") or "[null, null, null]")
+        latest, previous = self._latest_match(), None
+        latest_id, match_id, previous_id = json.loads(self.store.recall(self._own("table")) or "[null, null, null]")
         if latest_id != (latest and latest.id):
             return latest, None
         with suppress(StoreError):  # A damaged match of the past must not stop play.
@@ -240,7 +324,8 @@ class Desk:
         match = self.match
         set_up, previous = self.next_set_up, self._previous
         view = DeskView(match.sheet if match else Sheet(set_up), dismissed=frozenset(self._dismissed))
-        view = view._replace(next_rules=set_up.rules)
+        view = view._replace(next_rules=set_up.rules, table=self.shown_name, is_free=self.is_free)
+        view = view._replace(booking=self.booking)
         if previous and not previous.removed:
             view = view._replace(previous=(previous.id, previous.sheet))
         if match:
@@ -251,10 +336,14 @@ class Desk:
                 view = view._replace(game_ends_s=time.time() + left_s)
                 if earlier and earlier.game_ends_s and abs(earlier.game_ends_s - time.time() - left_s) < 0.5:
                     view = view._replace(game_ends_s=earlier.game_ends_s)
+        if self.booking and self.booking.ends_s and self._booked_match() and not view.sheet.state.winner:
+            view = view._replace(game_ends_s=min(self.booking.ends_s, view.game_ends_s or self.booking.ends_s))
         if self.practice:
+            name = self.practice.player and self.club.roster.player(self.practice.player_id, self.practice.player).name
             version = f"{self.practice.id}.{self._round_changes}"
             changed_s = earlier.changed_s if earlier and earlier.version == version else time.time()
-            view = view._replace(practice=self.practice, version=version, changed_s=changed_s, paused=False)
+            view = view._replace(practice=self.practice._replace(player=name), version=version)
+            view = view._replace(changed_s=changed_s, paused=False)
         # Only screens between matches show the club, so a stroke in play need not wait for it.
         state = view.sheet.state
         in_play = earlier and earlier.match_id == view.match_id and state.board.begun and not state.winner

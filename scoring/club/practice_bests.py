@@ -6,15 +6,16 @@ that it was undone. So a finish that a table loses by being restored from a back
 
 import json
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from carromcam.scoring.club.players.roster import Roster
 from carromcam.scoring.log.practice import PracticeStep, Round
 from carromcam.scoring.storage.database import Database
 from carromcam.scoring.storage.schema import row_sum
-from carromcam.scoring.text.names import name_key
+from carromcam.scoring.text.names import id_from_name, name_key
 
-_COLUMNS = "id, player, started_s, steps, cleared_in, finish, checksum"
+_COLUMNS = "id, player, started_s, steps, cleared_in, finish, player_id, checksum"
 
 
 class PracticeBest(NamedTuple):
@@ -30,15 +31,21 @@ class PracticeBests:
 
     def __init__(self, store: Database) -> None:
         self._store = store
-        self._finishes: dict[str, dict[str, PracticeBest]] = {}  # By player, then by id.
+        self._finishes: dict[
+            str, dict[str, PracticeBest]
+        ] = {}  # By the player's id as it was logged, then by their own.
         self._best: dict[str, str] = {}  # By player, the id of a finish.
         for played, finish in _sound(store.run(f"SELECT {_COLUMNS} FROM rounds WHERE cleared_in IS NOT NULL")):
             self._count(played, finish)
 
-    def bests(self) -> dict[str, PracticeBest]:
+    def bests(self, roster: Roster) -> dict[str, PracticeBest]:
         """Each player's best by the id of its finish, the best first."""
-        found = [(finish, self._finishes[key][finish]) for key, finish in self._best.items()]
-        return dict(sorted(found, key=lambda pair: pair[1][1:]))
+        logged = [(self._finishes[player_id][finish], player_id, finish) for player_id, finish in self._best.items()]
+        found: dict[str, tuple[str, PracticeBest]] = {}
+        for best, player_id, finish in sorted(logged, key=lambda each: each[0][1:]):
+            if not (player := roster.player(player_id, best.name)).removed:
+                found.setdefault(name_key(player.name), (finish, best._replace(name=player.name)))
+        return dict(found.values())
 
     def get(self, round_id: str) -> Round | None:
         return next((played for played, _ in self._kept(round_id)), None)
@@ -78,32 +85,44 @@ class PracticeBests:
     def _write(self, played: Round, finish: str) -> None:
         steps, cleared_in = json.dumps(played.steps), played.strokes if played.cleared else None
         row = (played.id, played.player, played.started_s, steps, cleared_in, finish)
-        self._store.run(f"INSERT OR REPLACE INTO rounds ({_COLUMNS}) VALUES (?,?,?,?,?,?,?)", (*row, row_sum(*row)))
+        kept_sum = _checksum(row, played.player_id)
+        self._store.run(
+            f"INSERT OR REPLACE INTO rounds ({_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)", (*row, played.player_id, kept_sum)
+        )
         self._count(played, finish)
 
     def _take_back(self, played: Round | None, finish: str) -> None:
         self._store.run("INSERT OR IGNORE INTO taken_back VALUES (?)", (finish,))
-        if played and self._finishes.get(key := name_key(played.player), {}).pop(finish, None):
+        if played and self._finishes.get(key := _player_id(played), {}).pop(finish, None):
             del self._best[key]
             if finishes := self._finishes[key]:
                 self._best[key] = min(finishes, key=lambda other: finishes[other][1:])
 
     def _count(self, played: Round, finish: str) -> None:
         if played.cleared and played.player:
-            finishes = self._finishes.setdefault(key := name_key(played.player), {})
+            finishes = self._finishes.setdefault(key := _player_id(played), {})
             finishes[finish] = PracticeBest(played.player, played.strokes, played.started_s)
             self._best[key] = min(self._best.get(key, finish), finish, key=lambda other: finishes[other][1:])
+
+
+def _player_id(played: Round) -> str:
+    return played.player_id or id_from_name(played.player)
+
+
+def _checksum(row: Sequence[object], player_id: str | None) -> int:
+    return row_sum(*row, player_id) if player_id else row_sum(*row)
 
 
 def _sound(rows: list[Any]) -> list[tuple[Round, str]]:
     """The rounds in these rows that are not damaged, each with the id that its finish has if it is cleared."""
     found = []
-    for *row, kept_sum in rows:
+    for *row, player_id, kept_sum in rows:
         round_id, player, started_s, steps, cleared_in, finish = row
         try:
-            played = Round(round_id, player, started_s, tuple(PracticeStep(*step) for step in json.loads(steps)))
+            steps = tuple(PracticeStep(*step) for step in json.loads(steps))
+            played = Round(round_id, player, started_s, steps, player_id or "")
             # The rest finds what was damaged before rounds had checksums.
-            if kept_sum == row_sum(*row) and cleared_in == (played.strokes if played.cleared else None):
+            if kept_sum == _checksum(row, player_id) and cleared_in == (played.strokes if played.cleared else None):
                 found.append((played, finish))
         except (ValueError, TypeError):
             continue

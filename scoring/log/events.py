@@ -14,12 +14,19 @@ class SetUp:
 
     `players` are names in the order of the turn, or none at all. An empty name is a player who gave none. `mirrored`
     says that the seats are named from a mirrored picture, in which the turn passes clockwise.
+
+    `player_ids` are given only where they do not follow from the names. A `friendly` is not rated. `table` is named
+    where there are several. A `ticket` ties the match to a tournament or the queue.
     """
 
     rules: Rules
     doubles: bool
     players: tuple[str, ...] = ()
     mirrored: bool = False
+    player_ids: tuple[str, ...] = ()
+    friendly: bool = False
+    table: str = ""
+    ticket: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from carromcam.scoring.errors import ImpossiblePlayError, LogError
 from carromcam.scoring.log.events import Action, Amend, ClockJump, Event, Insert, Redo, SetUp, Undo
@@ -30,6 +30,16 @@ CLOCK_JUMP_S = 2.0  # The wall clock is only ever slewed by less.
 Save = Callable[[list[Event]], None]
 
 
+class Naming(Protocol):
+    """A club's roster, as a log needs it."""
+
+    def shown(self, set_up: SetUp) -> SetUp:
+        """The set-up with each player under the name that they have now."""
+
+    def to_log(self, set_up: SetUp, earlier: SetUp | None) -> SetUp:
+        """The set-up with the ids of the players that its names stand for."""
+
+
 class _Draft(NamedTuple):
     """What the match becomes if these events are saved."""
 
@@ -44,8 +54,11 @@ class MatchLog:
     With no `save` it lives in memory; `Store` makes ones that last.
     """
 
-    def __init__(self, events: Iterable[Event], save: Save | None = None) -> None:
+    def __init__(
+        self, events: Iterable[Event], save: Save | None = None, naming: Callable[[], Naming | None] = lambda: None
+    ) -> None:
         """Open a log that exists. `MatchLog.start` begins a new one."""
+        self.naming = naming
         self._events = list(events)
         self._save = save
         self._lock = threading.RLock()
@@ -55,6 +68,7 @@ class MatchLog:
             self._history.add(event)
         set_up, entries = self._history.corrected()
         self._sheet = Sheet(set_up).extended(entries)
+        self._named: tuple[Sheet, Naming | None, Sheet] = self._sheet, None, self._sheet
         self.id = self._events[0].match_id
         self._ran_s = 0.0  # The clock, since the last event and until it was last stopped.
         self._running_since_s: float | None = None
@@ -67,19 +81,30 @@ class MatchLog:
         *,
         players: tuple[str, ...] = (),
         source: Source = Source.PERSON,
-        save: Save | None = None,
     ) -> Self:
+        return cls.set_up_as(SetUp(rules, doubles, players), source)
+
+    @classmethod
+    def set_up_as(cls, set_up: SetUp, source: Source = Source.PERSON) -> Self:
         event_id = uuid.uuid4().hex
-        first = Event(event_id, uuid.uuid4().hex, 0, event_id, SetUp(rules, doubles, players), source, time.time())
-        if save:
-            save([first])
-        match = cls([first], save)
+        first = Event(event_id, uuid.uuid4().hex, 0, event_id, set_up, source, time.time())
+        match = cls([first])
         match.run_clock(True)
         return match
 
     @property
     def sheet(self) -> Sheet:
-        """The rows and the state, of one and the same moment."""
+        """The rows and the state, of one and the same moment. The players have the names that the roster gives them."""
+        logged, naming, (was_logged, was_naming, named) = self._sheet, self.naming(), self._named
+        if logged is not was_logged or naming is not was_naming:
+            set_up = naming.shown(logged.set_up) if naming else logged.set_up
+            named = logged if set_up is logged.set_up else logged._replace(set_up=set_up)
+            self._named = logged, naming, named
+        return named
+
+    @property
+    def logged_sheet(self) -> Sheet:
+        """The sheet with the names as they were typed."""
         return self._sheet
 
     @property
@@ -163,6 +188,8 @@ class MatchLog:
                 return self._by_key[key]
             if isinstance(action, Stroke):
                 self.call_time(video_s)
+            elif isinstance(action, SetUp):
+                action = self._following_on(action)
             draft = self._draft([action], source, video_s, key, evidence)
             if problem := _problem(draft):
                 if source is Source.PERSON:
@@ -202,6 +229,12 @@ class MatchLog:
             for event in news:
                 history.add(event)
             self._commit(_Draft(news, history, self._sheet.rescored(*history.corrected())))
+
+    def _following_on(self, set_up: SetUp) -> SetUp:
+        """A later set-up as it is logged. No correction moves a match to another table or out of its tournament."""
+        earlier, naming = self._sheet.set_up, self.naming()
+        set_up = replace(set_up, table=earlier.table, ticket=earlier.ticket)
+        return naming.to_log(set_up, earlier) if naming else set_up
 
     def _commit(self, draft: _Draft) -> None:
         if self._save:

@@ -22,6 +22,7 @@ class Round(NamedTuple):
     player: str
     started_s: float
     steps: tuple[PracticeStep, ...] = ()
+    player_id: str = ""  # Empty if it follows from the name.
 
     @property
     def strokes(self) -> int:

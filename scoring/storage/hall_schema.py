@@ -1,6 +1,6 @@
 """The format of a hall's store, as the steps that bring any older one up to date."""
 
-from carromcam.scoring.storage.schema import CHECKED_RESULTS_AND_ROUNDS, Format
+from carromcam.scoring.storage.schema import CHECKED_RESULTS_AND_ROUNDS, CLUB_LOG, Format
 
 APPLICATION_ID = 0x43524D48  # "CRMH"
 
@@ -75,5 +75,6 @@ MIGRATIONS: list[tuple[str, ...]] = [
                 )
             )""",
     ),
+    CLUB_LOG,
 ]
 FORMAT = Format(APPLICATION_ID, MIGRATIONS)

@@ -99,6 +99,14 @@ class HallStore(MatchRecords):
             raise
         return TakenEvents(finished, notices)
 
+    def adopt(self, events: Sequence[Event]) -> None:
+        earlier = [None, *(event.id for event in events)]
+        stretch = [StoredEvent(LogMark(0, it.id), follows, it) for follows, it in zip(earlier, events, strict=False)]
+        with self._transaction():
+            if not self.has_match(events[0].match_id):
+                order_s = max(time.time(), self._latest_order_s())
+                self._write(stretch, MatchLog(events), order_s, other_version=False)
+
     def has_match(self, match_id: str) -> bool:
         return bool(self.run("SELECT 1 FROM matches WHERE id = ?", (match_id,)))
 
@@ -285,7 +293,7 @@ class HallStore(MatchRecords):
         return events
 
     def _remember(self, match: MatchLog) -> MatchLog:
-        self._recent[match.id] = match
+        self._recent[match.id], match.naming = match, lambda: self.naming
         self._recent.move_to_end(match.id)
         if len(self._recent) > MATCHES_IN_MEMORY:
             self._recent.popitem(last=False)

@@ -23,6 +23,14 @@ CHECKED_RESULTS_AND_ROUNDS = (
     "CREATE TABLE taken_back (finish TEXT PRIMARY KEY)",
 )
 
+# Likewise. With it the log has paper entries, and a set-up has players' ids, a table and a ticket.
+CLUB_LOG = (
+    """CREATE TABLE club_log (
+        id TEXT PRIMARY KEY, follows TEXT, topic TEXT, changes TEXT, wall_s REAL, checksum INTEGER
+    )""",
+    "ALTER TABLE rounds ADD player_id TEXT",
+)
+
 # Step n takes a store from version n to n + 1. Never edit a step: add one, and a fixture of the new version.
 MIGRATIONS: list[tuple[str, ...]] = [
     (
@@ -63,6 +71,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "ALTER TABLE kept ADD checksum INTEGER",
         "UPDATE kept SET checksum = row_sum(name, value)",
     ),
+    CLUB_LOG,
 ]
 FORMAT = Format(APPLICATION_ID, MIGRATIONS)
 

@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from carromcam.scoring.errors import LogError, StoreError, quoted
 from carromcam.scoring.log.codec import action_from_json, action_to_json, checksum
-from carromcam.scoring.log.events import Event
+from carromcam.scoring.log.events import Event, SetUp
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.results import ListedMatch
 from carromcam.scoring.rules.settings import CLUB, Rules
@@ -66,13 +66,21 @@ class Store(MatchRecords):
         players: tuple[str, ...] = (),
         source: Source = Source.PERSON,
     ) -> MatchLog:
+        return self.start_as(SetUp(rules, doubles, players), source)
+
+    def start_as(self, set_up: SetUp, source: Source, *, at_first_table: bool = True) -> MatchLog:
         with self._lock:
-            match = MatchLog.start(rules, doubles, players=players, source=source, save=self._save)
-            self._in_use[match.id] = match
+            set_up = self.naming.to_log(set_up, None) if self.naming else set_up
+            opening = MatchLog.set_up_as(set_up, source).events
+            if at_first_table:
+                self._save(list(opening))
+            else:
+                self.adopt(opening)
+            match = self._in_use[opening[0].match_id] = MatchLog(opening, self._save, lambda: self.naming)
+            match.run_clock(True)
             return match
 
     def adopt(self, events: Sequence[Event]) -> None:
-        """Keep a whole log that was made elsewhere. From then on this is the match's log, whatever is given again."""
         match_id = events[0].match_id
         with self._lock:
             if not self.has_match(match_id):
@@ -89,7 +97,7 @@ class Store(MatchRecords):
             return match
 
     def latest_match(self) -> MatchLog | None:
-        """The match that was started last at this table, finished or not."""
+        """The match that was started last at the first table, finished or not."""
         query = "SELECT match_id FROM events WHERE sequence = 0 AND match_id NOT IN adopted ORDER BY position DESC"
         return next((self.match(match_id) for (match_id,) in self.run(f"{query} LIMIT 1")), None)
 
@@ -160,7 +168,9 @@ class Store(MatchRecords):
         if database.execute(query, (match_id,)).fetchone() != (len(rows),):
             raise StoreError(f"{self.path} {DAMAGED}")
         try:
-            return MatchLog([_from_row(row, sequence) for sequence, row in enumerate(rows)], self._save)
+            return MatchLog(
+                [_from_row(row, sequence) for sequence, row in enumerate(rows)], self._save, lambda: self.naming
+            )
         except (ValueError, LogError):
             raise StoreError(f"{self.path} {DAMAGED}") from None
 

@@ -37,9 +37,10 @@ def _differences(one: MatchLog, other: MatchLog) -> set[tuple[str, object]]:
 
 def _aspects(match: MatchLog) -> dict[tuple[str, object], object]:
     """Everything in a match that a person can change on its own."""
-    set_up = match.sheet.set_up
+    set_up = match.logged_sheet.set_up
     return {
         ("rules", None): set_up.rules,
+        ("friendly", None): set_up.friendly,
         ("removed", None): match.removed,
         **{("player", number): name for number, name in enumerate(set_up.players) if name},
         **{(_PLAY, row.id): row.entry.play for row in match.sheet.rows},

@@ -1,8 +1,10 @@
 """Players' names: as they are typed, kept, compared and said."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from carromcam.scoring.errors import LogError, quoted
@@ -42,6 +44,12 @@ def clean_players(typed: Sequence[str], doubles: bool) -> tuple[str, ...]:
 def name_key(name: str) -> str:
     """The form in which names are compared. Two names with one key are one player."""
     return re.sub(f"[{_JOINERS}]", "", unicodedata.normalize("NFKC", name[:_MAX_TYPED_CHARACTERS]).casefold())
+
+
+@lru_cache(maxsize=50_000)
+def id_from_name(name: str, namesakes: int = 0) -> str:
+    """The id of a player who first played under this name, after so many others had. Stored logs rely on it."""
+    return hashlib.sha256(f"{namesakes} {name_key(name)}".encode(errors="replace")).hexdigest()[:32]
 
 
 class Names(NamedTuple):

@@ -1,11 +1,11 @@
 """A real table, store and application, with strokes typed in place of a camera's."""
 
 from contextlib import contextmanager
+from copy import copy
 
 import numpy as np
 
 from carromcam.cli.commands.live import DEMO_VIDEO
-from carromcam.dashboard.api.updates import Updates
 from carromcam.dashboard.app import create_app
 from carromcam.dashboard.server.access import Access
 from carromcam.dashboard.server.pairing import Pairing, Role
@@ -15,10 +15,9 @@ from carromcam.hardware.cameras import camera
 from carromcam.hardware.frame import Frame
 from carromcam.hardware.sensors.listener import BeamState
 from carromcam.hardware.video.reader import Video
-from carromcam.live.equipment import RigEquipment
 from carromcam.live.rig.rig import BeamStatus, Rig
-from carromcam.live.table import LiveTable
-from carromcam.scoring.club.desk import Desk
+from carromcam.live.tables import LiveTables
+from carromcam.scoring.club.venue import Venue
 from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.reminder import Concern, Reminder
 from carromcam.scoring.rules.settings import RULE_SETS
@@ -75,13 +74,21 @@ class FilmRig(Rig):
 class Pub:
     """It guards itself as if it were on the network, and listens only on loopback."""
 
-    def __init__(self, folder, rig=None, lan=True, opening_view=None):
+    def __init__(self, folder, rig=None, lan=True, opening_view=None, tables=None):
         self.rig, self.store = rig or Rig(folder, camera="none"), Store(folder)
-        self.desk = Desk(self.store)
-        self.table = LiveTable(self.desk, self.rig)
-        self.access, self.updates = Access(Pairing(folder), 8740, lan), Updates(self.table)
-        self.equipment = RigEquipment(self.rig, self.table)
-        self.app = create_app(self.table, self.equipment, self.updates, self.access, opening_view=opening_view)
+        self.venue = Venue(self.store)
+        self.venue.set_number_of_tables(tables or len(self.venue.desks))
+        self.tables = LiveTables(self.venue, lambda number: Rig(folder, table=number) if number > 1 else self.rig)
+        self.table, self.equipment, self.updates, _ = self.tables.open[1]
+        self.desk, self.access = self.table.desk, Access(Pairing(folder), 8740, lan)
+        self.app = create_app(self.tables, self.access, opening_view=opening_view)
+
+    def at(self, number):
+        """The same pub, whose `start`, `play` and so on are about another of its tables."""
+        other = copy(self)
+        other.table, other.equipment, other.updates, _ = self.tables.open[number]
+        other.desk = other.table.desk
+        return other
 
     def __enter__(self):
         return self
@@ -92,7 +99,7 @@ class Pub:
     @contextmanager
     def served(self, port=0):
         listener = listen(port, lan=False)
-        with serving(self.app, self.updates, listener):
+        with serving(self.app, self.tables.wall, listener):
             yield f"http://127.0.0.1:{listener.getsockname()[1]}"
 
     def client(self, address="127.0.0.1", paired=False):

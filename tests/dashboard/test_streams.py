@@ -32,15 +32,16 @@ def test_a_stream_sends_only_what_changed_and_the_latest_of_it(pub, address):
     assert events(stream)["scoreboard"]["sides"][0]["coins"] == 7
     pub.client().post("/api/screens/replay", json={})
     assert events(stream)["cue"]["do"] == "replay"
-    pub.updates.close()
+    pub.tables.wall.close()
     assert events(stream) is None
 
 
 def test_a_ruling_is_written_once_before_any_stream_wakes_and_wakes_only_those_who_want_it(pub, monkeypatch):
     written, write = [], updates.PARTS["scoreboard"]
     monkeypatch.setitem(updates.PARTS, "scoreboard", lambda view: written.append(view) or write(view))
-    viewers = [pub.start().updates.admit([part], None) for part in ("scoreboard", "scoreboard", "bed")]
-    opened = list(map(pub.updates.stream, viewers))
+    viewers = [pub.start().tables.wall.admit([f"{part}/1"], None) for part in ("scoreboard", "scoreboard", "bed")]
+    pub.updates.write()
+    opened = list(map(pub.tables.wall.stream, viewers))
     assert all(map(events, opened))
     written.clear()
     for viewer in viewers:

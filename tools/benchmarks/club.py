@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from paho.mqtt.client import topic_matches_sub
 
 from carromcam.dashboard.hall.app import create_hall_app
-from carromcam.dashboard.hall.wall import Wall
+from carromcam.dashboard.wall.wall import Wall
 from carromcam.hall.collector import Collector
 from carromcam.hall.publisher import Publisher
 from carromcam.live.rig.rig import Rig

@@ -93,8 +93,11 @@ def main() -> None:
         folder = Path(name)
         camera = LoopedCamera(shrunk(folder / "loop.mp4"))
         rig = LoopedRig(folder, camera, 50_000_000 if args.record else None)
-        with hosting(TableOptions(folder, 0, open_browser=False), rig) as table, rig:
-            scoring, readings = ScoringLoop(rig, table), Table("Hours of play", "Memory", "Threads", "Open files")
+        with hosting(TableOptions(folder, 0, open_browser=False), lambda _: rig) as tables, rig:
+            scoring, readings = (
+                ScoringLoop(rig, tables.live[1]),
+                Table("Hours of play", "Memory", "Threads", "Open files"),
+            )
             for reading in range(1, READINGS + 1):
                 while camera.time_s < args.hours * 3600 * reading / READINGS:
                     scoring.step()

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat, PositiveInt, ValidationError
 
+from carromcam.scoring.club.venue import MAX_TABLES
 from carromcam.scoring.errors import StoreError
 from carromcam.system.disk import new_file
 
@@ -34,14 +35,23 @@ def camera_key(name: str) -> str:
     return sha256(os.fsencode(name)).hexdigest()[:16]
 
 
-def recall(folder: Path) -> Remembered:
+def file_name(table: int) -> str:
+    return FILE_NAME if table == 1 else f"rig-{table}.json"
+
+
+def tables_set_up_in(folder: Path) -> list[int]:
+    """The numbers of the tables that have a set-up in this folder."""
+    return [table for table in range(1, MAX_TABLES + 1) if os.path.lexists(folder / file_name(table))]
+
+
+def recall(folder: Path, table: int = 1) -> Remembered:
     """Load the set-up. Raises `StoreError`, and leaves the file alone, if it cannot be understood."""
-    path = folder / FILE_NAME
+    path = folder / file_name(table)
     try:
         with path.open("rb") as file:
             return Remembered.model_validate_json(file.read(LARGEST_BYTES).removeprefix(b"\xef\xbb\xbf"))
     except (FileNotFoundError, NotADirectoryError):
-        return Remembered()
+        return Remembered() if table == 1 else Remembered(camera="none")
     except OSError as error:
         raise StoreError(f"{path} cannot be read ({error.strerror}): check its permissions.") from None
     except ValidationError as error:  # Its own text would quote the password.
@@ -50,9 +60,9 @@ def recall(folder: Path) -> Remembered:
         raise StoreError(f"{path} is damaged: delete it, and choose the camera again. No match is lost.") from None
 
 
-def keep(folder: Path, remembered: Remembered) -> None:
+def keep(folder: Path, remembered: Remembered, table: int = 1) -> None:
     """Save the set-up, all or nothing even in a power cut. Only its owner may read it. Raises `StoreError`."""
-    path, draft = folder / FILE_NAME, folder / f"{FILE_NAME}.new"
+    path, draft = folder / file_name(table), folder / f"{file_name(table)}.new"
     try:
         with new_file(draft) as file:
             file.write(remembered.model_dump_json(indent=1).encode())

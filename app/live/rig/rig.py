@@ -56,9 +56,15 @@ class Rig:
     """
 
     def __init__(
-        self, folder: Path, camera: str | None = None, sensors: str | None = None, record_bytes: int | None = None
+        self,
+        folder: Path,
+        camera: str | None = None,
+        sensors: str | None = None,
+        record_bytes: int | None = None,
+        table: int = 1,
     ) -> None:
-        self.folder, self._clock, self._remembered = folder, Clock(), recall(folder)
+        self.folder, self._clock, self._remembered = folder, Clock(), recall(folder, table)
+        self._table = table
         self._switching = threading.RLock()
         self._running = False
         self._set_aside: dict[int, str] = {}
@@ -105,6 +111,14 @@ class Rig:
 
     def cameras(self) -> list[CameraChoice]:
         return camera_choices()
+
+    @property
+    def camera_name(self) -> str | None:
+        """The camera as `--camera` takes it, so it may hold a password."""
+        return self._camera_name if self._camera else None
+
+    def has_camera(self, name: str) -> bool:
+        return self.camera_name == name.strip()
 
     def use_camera(self, name: str | None) -> None:
         """Switch camera. Raises `MediaError` for a bad address, or a file, which every start would score again."""
@@ -160,7 +174,7 @@ class Rig:
             with self._switching:
                 self._remembered = Remembered.model_validate(dict(self._remembered) | {"beam_pockets": beam_pockets})
                 with suppress(StoreError):  # It can be learnt again.
-                    keep(self.folder, self._remembered)
+                    keep(self.folder, self._remembered, self._table)
 
     def next_frame(self, timeout_s: float) -> Frame | None:
         """A new frame, or None if none comes in time. Only the thread that scores may call this or `next_beams`."""
@@ -194,7 +208,7 @@ class Rig:
 
     def _remember(self, **changes: object) -> None:
         changed = Remembered.model_validate(dict(self._remembered) | changes)
-        keep(self.folder, changed)
+        keep(self.folder, changed, self._table)
         self._remembered = changed
 
 

@@ -8,7 +8,6 @@ from carromcam.dashboard.report.routes import report_routes
 from carromcam.dashboard.report.segments import Segment, base_lines_of
 from carromcam.dashboard.report.uploads import Analysed, Uploads
 from carromcam.hardware.recording import notes
-from carromcam.live.equipment import RigEquipment
 from carromcam.offline.analysis import Analysis, AnalysisRequest
 from carromcam.offline.progress import watch
 from carromcam.report.worker_process import WorkerProcess
@@ -26,8 +25,8 @@ LIVE_CLOCK_S = 500.0  # A live match's clock is not its recording's.
 @contextmanager
 def club_with_reports(folder):
     worker = WorkerProcess(folder, lowest_priority=False)  # At the lowest, a busy machine all but stops it.
-    with Pub(folder) as pub, report_routes(pub.desk, worker) as routes:
-        pub.app = create_app(pub.table, RigEquipment(pub.rig, pub.table), pub.updates, pub.access, [routes])
+    with Pub(folder) as pub, report_routes(pub.tables, worker) as routes:
+        pub.app = create_app(pub.tables, pub.access, [routes])
         yield pub
 
 

@@ -1,4 +1,4 @@
-"""What a hall knows of its tables, as JSON for its pages and as their streams."""
+"""What the wall knows of the tables, as JSON for its pages and as their streams."""
 
 import re
 from typing import Any, NamedTuple
@@ -27,10 +27,11 @@ class HeardTable(NamedTuple):
     duplicate: bool = False
     bed: Bed | None = None
     behind_s: float = 0.0
+    number: int | None = None  # Of a table that this computer scores. Its own pages stream its full view.
 
 
 class Wall(Streams):
-    """What a hall's screens show of its tables, and their event streams.
+    """What the wall shows of the tables, and the server's event streams.
 
     Safe to use from several threads. Each table has streamed parts of its own, so a stroke costs one tile.
     """
@@ -39,52 +40,70 @@ class Wall(Streams):
         super().__init__()
         self.tables: dict[str, HeardTable] = {}  # By key, in the wall's order. Replaced whole, never changed.
         self.club = lobby_json(ClubView())
+        self.news: dict[str, Any] = {}
         self._trouble: str | None = None
         self._notices: list[str] = []
 
     def show_table(self, key: str, table: HeardTable | None) -> None:
         """Put a table on the wall, or bring it up to date. With None, it is taken off."""
-        with self._lock:
+        with self.lock:
             if table == (was := self.tables.get(key)):
                 return
             tables = {other: heard for other, heard in (self.tables | {key: table}).items() if heard}
-            if table is None:
+            is_in_place = table and was and table.name == was.name
+            if table is None and not (was and was.number):
                 self._events = {name: text for name, text in self._events.items() if name.partition("/")[2] != key}
-            self.tables = tables if was else dict(sorted(tables.items(), key=lambda pair: _in_order(pair[1].name)))
-            events = {} if table and was else {"hall": event_text("hall", self.hall_json())}
-            if table:
+            self.tables = (
+                tables if is_in_place else dict(sorted(tables.items(), key=lambda pair: _in_order(pair[1].name)))
+            )
+            events = {} if is_in_place else {"hall": event_text("hall", self.hall_json())}
+            if table and not table.number:
                 events[f"bed/{key}"] = event_text("bed", bed_json(table.bed))
             if table and not (was and was._replace(bed=table.bed) == table):
                 events[f"tiles/{key}"] = event_text("tiles", [tile_json(key, table)])
-                events[f"scoreboard/{key}"] = event_text("scoreboard", full_view_json(table))
-            self._publish(events)
+                if not table.number:
+                    events[f"scoreboard/{key}"] = event_text("scoreboard", full_view_json(table))
+            self.publish(events)
 
     def show_hall(self, trouble: str | None, notices: list[str]) -> None:
         """Show the hall's notices, and its `trouble`, which is why there is no connection to the broker."""
-        with self._lock:
+        with self.lock:
             if "hall" not in self._events or (trouble, notices) != (self._trouble, self._notices):
                 self._trouble, self._notices = trouble, notices
-                self._publish({"hall": event_text("hall", self.hall_json())})
+                self.publish({"hall": event_text("hall", self.hall_json())})
 
     def show_club(self, club: ClubView) -> None:
-        with self._lock:
+        with self.lock:
             self.club = lobby_json(club)
-            self._publish({"club": event_text("club", self.club)})
+            self.publish({"club": event_text("club", self.club)})
+
+    def show_news(self, news: dict[str, Any]) -> None:
+        with self.lock:
+            self.news = news
+            self.publish({"news": event_text("news", news)})
 
     def hall_json(self) -> dict[str, Any]:
         broker = {"connected": self._trouble is None, "trouble": self._trouble}
         return {"keys": list(self.tables), "broker": broker, "notices": self._notices}
 
 
-def table_json(table: HeardTable) -> dict[str, Any]:
-    """A table as other programs read it."""
-    return {"name": table.name, "online": table.online, "needs": _needs(table), "state": table.state}
+def tables_json(wall: Wall) -> dict[str, Any]:
+    """The tables as other programs read them."""
+    hall = wall.hall_json()
+    tables = [{"name": t.name, "online": t.online, "needs": _needs(t), "state": t.state} for t in wall.tables.values()]
+    return {"tables": tables, "broker": hall["broker"], "notices": hall["notices"]}
+
+
+def wall_parts_json(wall: Wall) -> dict[str, object]:
+    """The wall's own parts, for a page that polls."""
+    return {"hall": wall.hall_json(), "tiles": [tile_json(*pair) for pair in wall.tables.items()], "news": wall.news}
 
 
 def tile_json(key: str, table: HeardTable) -> dict[str, Any]:
     """What the wall shows of one table among the others."""
     shown = {name: value for name, value in table.scoreboard.items() if name in _ON_A_TILE}
     last = {name: value for name, value in table.scoreboard["last"].items() if name in {"title", "call", "ruling"}}
+    shown |= {"heading": [part for part in table.scoreboard["heading"] if part != table.name], "number": table.number}
     return shown | {"key": key, "name": table.name, "online": table.online, "needs": _needs(table), "last": last}
 
 
@@ -96,7 +115,7 @@ def full_view_json(table: HeardTable) -> ScoreboardJson:
 
     shown = table.scoreboard.copy()
     clocks, moment = shown["clocks"], shown["moment"]
-    shown["heading"] = [table.name, *shown["heading"]]
+    shown["heading"] = [table.name, *(part for part in shown["heading"] if part != table.name)]
     shown["clocks"] = clocks | {
         "shot_ends": by_halls_clock(clocks["shot_ends"]),
         "game_ends": by_halls_clock(clocks["game_ends"]),

@@ -1,0 +1,1 @@
+"""The wall of all tables, which both `live` and `hall` serve."""

@@ -1,0 +1,1 @@
+"""The roster: who the players are, and how a manager renames, merges and removes them."""
