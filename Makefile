@@ -10,7 +10,7 @@ NODE_BIN := node_modules/.bin
 
 .PHONY: always demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
 .PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
-.PHONY: web lint-web test-browsers
+.PHONY: web lint-web test-browsers bench-pairing
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -22,7 +22,7 @@ hall-demo: .venv/.runtime
 test: .venv/.dev
 	$(BIN)/pytest -m "not system" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-test-system: .venv/.dev node_modules/.ready
+test-system: .venv/.dev .venv-sol/.ready node_modules/.ready
 	$(BIN)/pytest -m system --ignore tests/browsers $(ARGS)
 
 # Every page in Firefox and WebKitGTK. Needs those, their drivers and Xvfb. PICTURES may name a folder for screenshots.
@@ -108,6 +108,9 @@ bench-live: .venv/.runtime
 bench-hall: .venv/.dev
 	$(BIN)/python -m tools.benchmarks.hall $(ARGS)
 
+bench-pairing: .venv/.runtime
+	$(BIN)/python -m tools.benchmarks.pairing
+
 bench-sensors: .venv/.runtime
 	$(BIN)/python -m tools.accuracy.sensors
 
@@ -154,6 +157,12 @@ build/sources: always
 
 .venv-train/.ready: pyproject.toml build/sources .venv-train/.packages
 	.venv-train/bin/python $(LINK)
+	touch $@
+
+# SoL, the tournament manager, which the tests exchange files with. It is GPL, so it stays out of .venv.
+.venv-sol/.ready:
+	$(PYTHON) -m venv .venv-sol
+	.venv-sol/bin/python -m pip install --quiet sol==5.26
 	touch $@
 
 .venv/.dev-packages: requirements-dev.txt .venv/.packages

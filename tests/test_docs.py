@@ -44,7 +44,7 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 
 def test_the_typed_game_example():
-    assert read_game(blocks(ROOT / "docs/reference/typed-games.md", "text")[0]).state.board.turn == "A"
+    assert read_game(blocks(ROOT / "docs/reference/typed-games.md", "text")[0]).state.winner == "A"
 
 
 def test_the_house_rules_example(tmp_path):

@@ -21,13 +21,13 @@ from carromcam.scoring.terms import Kind
 from carromcam.system.lock import is_live_in
 from carromcam.system.terminal import say
 from carromcam.vision.board.finder import NoBoardError
+from carromcam.vision.evidence.beams import LONGEST_DROP_S
 from carromcam.vision.observing.monochrome import MonochromeDetector
 from carromcam.vision.observing.repeated_frames import RepeatedFrames
 from carromcam.vision.photo import PhotoReader
 
 WATCH_S = 3.0
 WARM_UP_S = 1.0  # A camera's first frames come unevenly, while it finds its exposure.
-LONGEST_DROP_S = 0.25
 CHATTER = 20  # Interruptions of one beam. Nobody drops so many coins in a test.
 
 

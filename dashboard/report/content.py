@@ -1,5 +1,6 @@
 """Everything that the report says of a match, already in words, so that its script only has to place them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 from typing import Any
@@ -8,6 +9,7 @@ from carromcam.dashboard.report.paths.highlights import highlights_of
 from carromcam.dashboard.report.paths.maps import maps_of
 from carromcam.dashboard.report.paths.trails import Trail, trails_by_id
 from carromcam.dashboard.report.segments import SegmentedMatch, lasts_s
+from carromcam.dashboard.views.plays import board_name, kind_of, part_name
 from carromcam.dashboard.views.titles import player_name, side_name
 from carromcam.scoring.analysis.exports import score_after
 from carromcam.scoring.analysis.statistics import STATISTICS, PlayerStrokes, Statistic, statistics_of
@@ -15,8 +17,7 @@ from carromcam.scoring.analysis.stroke_facts import covers_queen, is_foul, score
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.results import winner_of
 from carromcam.scoring.log.sheet import Row, Sheet
-from carromcam.scoring.rules.plays import Stroke
-from carromcam.scoring.rules.sets.by_name import FIXED_RULES
+from carromcam.scoring.rules.plays import Demand, PaperBoard, PaperEntry, PaperResult, Stroke
 from carromcam.scoring.terms import Kind, Queen, Side
 from carromcam.scoring.text.names import Names, shooter
 from carromcam.scoring.text.notation import write_play
@@ -44,7 +45,7 @@ def summary_json(sheet: Sheet, names: Names) -> dict[str, Any]:
         "about": [
             state.rules.title,
             "Doubles" if state.doubles else "Singles",
-            counted(len(sheet.stroke_rows), "stroke"),
+            *_entered(sheet),
         ],
         "result": _result(sheet, names),
         "sides": [
@@ -64,7 +65,8 @@ def summary_json(sheet: Sheet, names: Names) -> dict[str, Any]:
             {"name": player_name(names, number, state.doubles), "side": players[number].side} | vars(maps)
             for number, maps in enumerate(maps_of(sheet, trails_by_id(sheet.rows)))
         ],
-        "figures": _figures(players),
+        "figures": _figures(players) if sheet.stroke_rows or not sheet.paper_rows else [],
+        "unseen": _unseen(sheet),
     }
 
 
@@ -76,9 +78,9 @@ def play_json(row: Row, names: Names, trails: Sequence[Trail] = ()) -> dict[str,
     side = row.ruling.side if row.ruling else None
     return {
         "id": row.id,
-        "board": _board_name(row),
+        "board": part_name(row),
         "side": side,
-        "by": player_name(names, shooter(row), row.before.doubles) if stroke else "Call",
+        "by": player_name(names, shooter(row), row.before.doubles) if stroke else kind_of(row.play),
         "seat": stroke and stroke.seat,
         "pocketed": stroke.pocketed if stroke else (),
         "marks": describe_marks(stroke) if stroke else [],
@@ -117,26 +119,48 @@ def _result(sheet: Sheet, names: Names) -> str:
     return "Drawn" if winner == "draw" else f"Won by {side_name(names, winner, whole=False)}"
 
 
-def _board_name(row: Row) -> str:
-    if FIXED_RULES[row.before.rules.name].board_is_a_game:
-        return f"Game {len(row.before.boards) + 1}"
-    board = f"Board {row.before.boards_in_game + 1}"
-    return f"Game {row.before.games_played + 1}, {board.lower()}" if row.before.rules.games_per_match > 1 else board
+def _entered(sheet: Sheet) -> list[str]:
+    """How much was entered stroke by stroke, and how much from a paper card."""
+    strokes, kinds = len(sheet.stroke_rows), Counter(kind_of(row.play).lower() for row in sheet.paper_rows)
+    on_paper = [counted(number, kind) for kind, number in kinds.items()]
+    return on_paper if on_paper and not strokes else [counted(strokes, "stroke"), *on_paper]
+
+
+def _unseen(sheet: Sheet) -> str | None:
+    """What the statistics leave out, if anything."""
+    if not sheet.paper_rows:
+        return None
+    if not sheet.stroke_rows:
+        return "No strokes were entered, so there are no statistics."
+    parts = (
+        f"the rest of {board_name(row.before).lower()}"
+        if row.before.board.begun and isinstance(row.play, PaperBoard)
+        else part_name(row).lower()
+        for row in sheet.paper_rows
+    )
+    return f"Only the strokes that were entered are counted. Not seen: {'; '.join(parts)}."
 
 
 def _boards(sheet: Sheet) -> list[dict[str, Any]]:
-    """Each finished board. A demand ends the same board again, with more points, so it replaces that line."""
+    """Each finished board, and each final score from a card, which has no `points` of one board.
+
+    A demand ends the same board again, with more points, so it replaces that line.
+    """
     boards: list[dict[str, Any]] = []
     for row in sheet.rows:
         if row.ruling and (result := row.ruling.board_result):
-            again = len(row.after.boards) == len(boards)
-            name = boards.pop()["name"] if again else _board_name(row)
+            name = boards.pop()["name"] if isinstance(row.play, Demand) else part_name(row)
             boards.append({"name": name, **result._asdict(), "score": score_after(row)})
+        elif row.ruling and isinstance(row.play, PaperResult):
+            winner = row.ruling.game_winner
+            boards.append({"name": part_name(row), "winner": winner, "points": None, "score": score_after(row)})
     return boards
 
 
-def _coins_down(row: Row) -> list[int]:
-    """How many coins each side has down on this play's own board."""
+def _coins_down(row: Row) -> list[int] | None:
+    """How many coins each side has down on this play's own board. Nobody saw that at a paper entry."""
+    if isinstance(row.play, PaperEntry):
+        return None
     board = row.after.board
     if not (row.ruling and row.ruling.board_result):
         return [board.down_of(side) for side in Side]

@@ -11,8 +11,10 @@ from jinja2 import Environment, FileSystemLoader
 
 from carromcam.dashboard.report.content import match_content_json, play_json, summary_json
 from carromcam.dashboard.report.segments import SegmentedMatch
+from carromcam.dashboard.views.plays import numbered
 from carromcam.scoring.analysis.exports import match_json, players_csv, strokes_csv
 from carromcam.scoring.log.sheet import Sheet
+from carromcam.scoring.rules.plays import PaperEntry, Stroke
 from carromcam.scoring.text.names import Names
 from carromcam.scoring.text.typed_games import write_game
 
@@ -61,7 +63,11 @@ class Report:
 
     def _card(self, sheet: Sheet) -> str:
         names = Names.of(sheet.set_up, whole=True)
-        plays = [play_json(row, names) for row in sheet.stroke_rows]
+        plays = [
+            play_json(row, names) | {"number": number if isinstance(row.play, Stroke) else None}
+            for number, row in numbered(sheet)
+            if isinstance(row.play, Stroke | PaperEntry) and sheet.stroke_rows
+        ]
         card = _TEMPLATES.get_template("card.html")
         return card.render(summary_json(sheet, names), title=self.title, warning=self.warning, plays=plays)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from carromcam.dashboard.table import TableView
 from carromcam.dashboard.views.changes import change_words
+from carromcam.dashboard.views.plays import board_name
 from carromcam.dashboard.views.questions import answer, doubts_json, is_possible, warnings_json
 from carromcam.dashboard.views.titles import player_name, side_name
 from carromcam.scoring.club.desk import DeskView
@@ -12,9 +13,11 @@ from carromcam.scoring.log.events import Event
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Sheet
 from carromcam.scoring.rules import plays
+from carromcam.scoring.rules.paper.board_points import Stakes, possible_points
 from carromcam.scoring.rules.progress import is_under_way
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.state import MatchState
-from carromcam.scoring.terms import Queen, Seat, Side
+from carromcam.scoring.terms import Coins, Queen, Seat, Side
 from carromcam.scoring.text.names import Names
 from carromcam.scoring.text.notation import write_play
 from carromcam.scoring.text.wording import counted
@@ -70,13 +73,33 @@ def _sheet_json(sheet: Sheet, undoable: Event | None, redoable: Event | None) ->
         "on_bed": {"white": board.white, "black": board.black, "queen": int(board.queen is Queen.ON_BOARD)},
         "coin_set": board.coin_set._asdict(),
         "calls": _calls(state, names),
+        "paper": _paper_json(state, names),
+    }
+
+
+def _paper_json(state: MatchState, names: Names) -> dict[str, Any]:
+    """What the forms for a whole board and a final score ask. They serve any board, as one may be corrected."""
+    rules, most_coins = state.rules, max(state.board.coin_set)
+    points = {
+        worth
+        for past_cutoff in (False, True)
+        for worth in possible_points(Stakes(rules, Coins(most_coins, most_coins), past_cutoff))
+    }
+    in_games = FIXED_RULES[rules.name].board_is_a_game
+    return {
+        "sides": [side_name(names, side, whole=False) for side in Side],
+        "board": board_name(state),
+        "game": f"Game {state.games_played + 1}" if rules.games_per_match > 1 else None,
+        "coins": [] if in_games else list(range(most_coins + 1)),
+        "points": [] if in_games else sorted(points),
+        "queen": rules.queen_points > 0,
     }
 
 
 def _standing(sheet: Sheet) -> str:
     state, names = sheet.state, Names.of(sheet.set_up)
     sides = " v ".join(side_name(names, side, whole=False) for side in Side)
-    return f"{sides}, {state.score.A}\u2013{state.score.B} in board {len(state.boards) + 1}"
+    return f"{sides}, {state.score.A}\u2013{state.score.B} in {board_name(state).lower()}"
 
 
 def _left(desk: DeskView) -> dict[str, str] | None:
@@ -91,7 +114,8 @@ def _board_began(sheet: Sheet) -> str | None:
     if not sheet.state.board.begun or sheet.state.winner:
         return None
     first = next(n for n in reversed(range(len(sheet.rows))) if not sheet.rows[n].before.board.begun)
-    return sheet.rows[first].id if any(row.after.board.begun for row in sheet.rows[:first]) else None
+    played = (row.after.board.begun or isinstance(row.play, plays.PaperEntry) for row in sheet.rows[:first])
+    return sheet.rows[first].id if any(played) else None
 
 
 def _calls(state: MatchState, names: Names) -> list[dict[str, Any]]:

@@ -4,10 +4,36 @@ from collections.abc import Iterator
 
 from carromcam.dashboard.views.scoreboard_types import CorrectablePlayJson, StrokeJson
 from carromcam.scoring.log.sheet import Row, Sheet
-from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.rules.plays import PaperBoard, PaperResult, Play, Stroke
+from carromcam.scoring.rules.sets.by_name import FIXED_RULES
+from carromcam.scoring.rules.state import MatchState
 from carromcam.scoring.text.names import Names, shooter
 from carromcam.scoring.text.notation import write_play
 from carromcam.scoring.text.wording import describe, describe_marks, describe_reading, ruling_text
+
+_KINDS: dict[type[Play], str] = {Stroke: "Stroke", PaperBoard: "Whole board", PaperResult: "Final score"}
+
+
+def kind_of(play: Play) -> str:
+    return _KINDS.get(type(play), "Call")
+
+
+def board_name(state: MatchState) -> str:
+    """What the board in play is called, such as "Game 2, board 3"."""
+    if FIXED_RULES[state.rules.name].board_is_a_game:
+        return f"Game {len(state.boards) + 1}"
+    board = f"Board {state.boards_in_game + 1}"
+    return f"Game {state.games_played + 1}, {board.lower()}" if state.rules.games_per_match > 1 else board
+
+
+def part_name(row: Row) -> str:
+    """The heading that a play is listed under: its board, or for a final score the boards that it stands for."""
+    state = row.before
+    if not isinstance(row.play, PaperResult):
+        return board_name(state)
+    if state.boards_in_game or state.board.begun:
+        return f"From {board_name(state).lower()}"
+    return f"Game {state.games_played + 1}" if state.rules.games_per_match > 1 else "Whole match"
 
 
 def numbered(sheet: Sheet) -> Iterator[tuple[int, Row]]:
@@ -24,8 +50,9 @@ def play_json(number: int, row: Row, names: Names) -> CorrectablePlayJson:
     return CorrectablePlayJson(
         id=row.id,
         board=len(row.before.boards) + 1,
+        part=part_name(row),
         at=row.entry.reading.wall_s,
-        title=f"Stroke {number}" if stroke else "Call",
+        title=f"Stroke {number}" if stroke else kind_of(row.play),
         by=names.player(shooter(row)) if stroke else None,
         ruling=describe(row, names),
         call=ruling_text(row, names).call,

@@ -112,6 +112,7 @@ class CorrectablePlayJson(PlayJson):
     """A play with what a phone needs to correct it. `play` is in the notation. A hall keeps only the `PlayJson`."""
 
     board: int
+    part: str
     at: float
     play: str
     doubtful: bool

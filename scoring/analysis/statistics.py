@@ -1,6 +1,7 @@
 """Each player's statistics in a match. They follow from the score sheet, so corrections count.
 
-To add a statistic, add a line to `STATISTICS`. The report, the score card, the CSV and the JSON all follow from it.
+To add a statistic, add a line to the end of `STATISTICS`, so that the CSV's columns stay in place. The report, the
+score card, the CSV and the JSON all follow from it.
 """
 
 from collections.abc import Callable

@@ -127,6 +127,9 @@ class Venue:
                 listener()
             self._version = version
 
+    def _all_desks(self) -> list[Desk]:
+        return list(self.desks.values())
+
     def _refresh(self, *, only_stale: bool = False) -> None:
         for desk in self.desks.values():
             if not only_stale or desk.is_stale:
@@ -157,7 +160,7 @@ class Venue:
         numbers = [number for number, entry in self._entries.items() if entry.is_open]
         self.desks = {number: desk for number, desk in self.desks.items() if number in numbers}
         for number in sorted(set(numbers) - self.desks.keys()):
-            desk = Desk(self.store, self.club, number, lambda: self.desks.values())
+            desk = Desk(self.store, self.club, number, self._all_desks)
             if self._asked:
                 desk.ask_for(*self._asked)
             self.desks = dict(sorted((self.desks | {number: desk}).items()))

@@ -1,7 +1,7 @@
 """The three rule sets, and the settings that a club may change.
 
-To add a house rule, add a field to `Rules` and read it where the ruling is made. The set-up form, the house-rules file,
-a typed game's headers and the stored set-up all follow from the field.
+To add a house rule, add a field to `Rules` and read it where the ruling is made: in `strokes`, `calls` or `sets`. The
+set-up form, the house-rules file, a typed game's headers and the stored set-up all follow from the field.
 """
 
 from collections.abc import Mapping

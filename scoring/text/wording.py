@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from carromcam.scoring.log.sheet import Row
-from carromcam.scoring.rules.plays import PaperBoard, PaperResult, Stroke
+from carromcam.scoring.rules.plays import PaperEntry, PaperResult, Stroke
 from carromcam.scoring.rules.progress import extra_board_is_tossed_for
 from carromcam.scoring.rules.ruling import Place, PutBack, Reason, Ruling
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
@@ -54,8 +54,6 @@ REASONS = {
     Reason.TIME_UP: "Time is up.",
     Reason.ON_TURN: "The turn is put right.",
     Reason.ENDED: "The match ends as it stands.",
-    Reason.PAPER_BOARD: "Entered as a whole board.",
-    Reason.PAPER_RESULT: "Final score entered.",
 }
 PLACES = {
     Place.CENTRE_SPOT: "on the centre spot",
@@ -83,6 +81,9 @@ def describe(row: Row, names: Names = UNNAMED) -> str:
 def ruling_text(row: Row, names: Names = UNNAMED) -> RulingText:
     if (ruling := row.ruling) is None:
         return RulingText(f"Not scored. {row.problem}")
+    sequel = " ".join(_sequel(ruling, row.before, row.after, names))
+    if isinstance(row.play, PaperEntry):
+        return RulingText(" ".join(_card_words(row.play, row.after, names)), (), sequel)
     # A stroke is one player's, but a call, like coins and dues, is a side's.
     by_one = isinstance(row.play, Stroke) and side_of(shooter(row)) is ruling.side
     who = names.player(shooter(row)) if by_one else names.side(ruling.side)
@@ -90,11 +91,10 @@ def ruling_text(row: Row, names: Names = UNNAMED) -> RulingText:
     if not by_one and len(names.partners(ruling.side)) > 1:
         reason = re.sub(r"^(\{side\} \w+)s\b", r"\1", reason)
     call = ["Played out of turn."] * ruling.out_of_turn + [reason.format(side=who, coins=row.after.board.coin_set)]
-    call += _card_details(row, names)
     if ruling.took_colour:
         call.append(f"{names.side_does(ruling.side, 'play')} {ruling.took_colour} from now on.")
     put_back = tuple(describe_put_back(each, names) for each in ruling.put_back)
-    return RulingText(" ".join(call), put_back, " ".join(_sequel(ruling, row.before, row.after, names)))
+    return RulingText(" ".join(call), put_back, sequel)
 
 
 def describe_marks(stroke: Stroke) -> list[str]:
@@ -139,15 +139,22 @@ def _each_side(numbers: PerSide, names: Names) -> str:
     return ", ".join(f"{names.side(side)} {numbers.of(side)}" for side in Side)
 
 
-def _card_details(row: Row, names: Names) -> Iterator[str]:
-    """What a paper entry says, beyond the winner and the points of a board."""
-    if isinstance(card := row.play, PaperResult):
-        yield f"{_each_side(PerSide(card.points_a, card.points_b), names)}."
-    elif isinstance(card, PaperBoard):
-        if card.coins is not None:
-            yield f"{_some(card.coins, 'coin').capitalize()} left."
-        if card.queen:
-            yield f"Queen covered by {names.side(card.queen)}."
+def _card_words(card: PaperEntry, after: MatchState, names: Names) -> Iterator[str]:
+    if isinstance(card, PaperResult):
+        yield f"Final score: {_each_side(PerSide(card.points_a, card.points_b), names)}."
+        return
+    yield _last_board_won(after, names)
+    if card.coins is not None:
+        yield f"{_some(card.coins, 'coin').capitalize()} left."
+    if card.queen:
+        yield f"Queen covered by {names.side(card.queen)}."
+
+
+def _last_board_won(state: MatchState, names: Names) -> str:
+    winner, points = state.boards[-1]
+    if FIXED_RULES[state.rules.name].board_is_a_game:
+        return f"{names.side_does(winner, 'win')} the game."
+    return f"{names.side_does(winner, 'win')} the board with {_some(points, 'point')}."
 
 
 def _sequel(ruling: Ruling, before: MatchState, after: MatchState, names: Names) -> Iterator[str]:
@@ -155,10 +162,8 @@ def _sequel(ruling: Ruling, before: MatchState, after: MatchState, names: Names)
         yield from _debts(after, names)
     if ruling.reason is Reason.TIME_UP and not ruling.game_winner:
         yield "This is the game's last board."
-    if (result := ruling.board_result) and FIXED_RULES[after.rules.name].board_is_a_game:
-        yield f"{names.side_does(result.winner, 'win')} the game."
-    elif result:
-        yield f"{names.side_does(result.winner, 'win')} the board with {_some(result.points, 'point')}."
+    if ruling.board_result and ruling.reason is not Reason.PAPER_BOARD:  # There it is the call itself.
+        yield _last_board_won(after, names)
     if after.demand:
         yield f"{names.side(after.boards[-1].winner)} may demand {_some(after.demand.points, 'more point')}."
     if (winner := ruling.game_winner) and not after.winner:

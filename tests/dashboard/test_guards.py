@@ -15,12 +15,14 @@ STRANGER = "192.0.2.7"  # Only ever the address that a request claims to be from
 LOG = "/api/matches/current/log"
 MISS = {"do": "play", "play": "-"}
 OPEN_TO_ALL = {
-    *(f"GET {page}" for page in ("/", "/overlay", "/control", "/club", "/set-up", "/static/x")),
+    *(f"GET {page}" for page in ("/", "/overlay", "/control", "/club", "/set-up", "/wall", "/static/x")),
+    *(f"GET /api/{name}" for name in ("tables", "queue", "players", "players/like")),
     *(f"GET /api/{name}" for name in ("state", "view", "events", "club", "club/player", "matches", "matches/x")),
     "GET /api/pairing",
     "POST /api/pairing",
 }
 FOR_PLAYERS = {
+    *("GET /api/tables/mine", "POST /api/queue", "POST /api/queue/step_down", "DELETE /api/queue/x"),
     *("GET /api/matches/x/control", "POST /api/matches/x/resume", "POST /api/matches/x/bring_back"),
     *(f"POST /api/{name}" for name in ("matches", "matches/x/log", "practice", "screens/replay")),
     *(f"GET /api/{name}" for name in ("rules", "equipment/live.jpg", "pictures/x/after.jpg")),

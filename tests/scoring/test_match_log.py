@@ -102,4 +102,4 @@ def test_details_that_could_not_be_stored_are_refused(details):
 
 
 def test_every_reason_has_words():
-    assert set(REASONS) == set(Reason)
+    assert set(REASONS) == set(Reason) - {Reason.PAPER_BOARD, Reason.PAPER_RESULT}  # Those are worded by their scores.

@@ -126,7 +126,7 @@ def test_three_games_go_on_with_the_right_breakers_and_seats():
     match = play("white from_bottom | result A=25 B=13", "icf")
     state = match.state
     assert (state.score, state.board.turn, state.seat_on_turn, state.board.white) == ((0, 0), "B", "bottom", 9)
-    assert said(match) == "Final score entered. A 25, B 13. A wins the game. Change sides. B to break."
+    assert said(match) == "Final score: A 25, B 13. A wins the game. Change sides. B to break."
     assert is_under_way(state)
     state = go_on(match, "board B coins=4 queen=B | result A=9 B=25 | board A 12 | board B 3 | board A 1").state
     assert (state.games, state.board.turn, match.sheet.rows[-1].ruling.change_sides) == ((1, 1), "B", True)

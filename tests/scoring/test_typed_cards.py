@@ -123,7 +123,7 @@ def test_any_names_are_written_so_that_they_come_back():
 def test_the_python_api_takes_a_card():
     match = carromcam.Match()
     assert match.play("board B coins=4 queen=B") == (
-        "Entered as a whole board. Four coins left. Queen covered by B. B wins the board with seven points. B to break."
+        "B wins the board with seven points. Four coins left. Queen covered by B. B to break."
     )
     match.play("result A=25 B=13")
     assert (match.state["winner"], match.state["score"]) == ("A", {"A": 25, "B": 13})

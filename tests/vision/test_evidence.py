@@ -74,6 +74,14 @@ def test_a_coin_that_runs_into_a_pocket():
     assert SeenCounts(episode.after).likeliest == (2, 1, 1)
 
 
+def test_a_coin_that_slides_under_a_lamp_shade_may_have_stopped_short_of_the_pocket():
+    shade = [lying("white", *at) for at in ((290, -320), (320, -290), (330, -325), (325, -330))]
+    coin = [*WAITS, *slide(1.66, (128, -12), (325, -315), 1.0), (99, 325, -315)]
+    episode = stroke(coin=coin, hands=(HAND, *shade))
+    assert 0.1 < episode.drops[:, BLACK].max() < 0.9
+    assert episode.after.unseen[BLACK] > 0.1 > episode.after.unseen[WHITE]
+
+
 def test_a_coin_that_flies_on_over_the_frame():
     flashes = [Flash(1.8 + n / 30, 128 + 1900 * (0.14 + n / 30), -12, 0.4) for n in range(3)]
     episode = stroke(coin=[*WAITS, (1.78, 356, -12)], flashes=flashes)

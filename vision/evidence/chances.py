@@ -57,6 +57,8 @@ def estimate_episode(
 ) -> Episode:
     """The episode that the models make of a movement's measurements."""
     row = start.rows[[flick.seat for flick in start.flicks].index(flicks[0].seat)]
+    drops = models.chances("drop", outcome.drops).reshape(4, 4)
+    out_of_sight = np.array([it["hidden"] == 1 or it["outside"] for it in outcome.drops]).reshape(4, 4)
     return Episode(
         number,
         outcome.before.time_s,
@@ -64,11 +66,16 @@ def estimate_episode(
         flicks,
         float(np.clip(models.chances("contact", [row])[0], 1 - MOST_CHANCE, MOST_CHANCE)),
         estimate_rest_state(outcome.before, models),
-        estimate_rest_state(outcome.after, models),
-        _allowing_for_misnaming(models.chances("drop", outcome.drops).reshape(4, 4), DROP_MISNAMED),
+        _allowing_for_stopping_short(estimate_rest_state(outcome.after, models), drops * out_of_sight),
+        _allowing_for_misnaming(drops, DROP_MISNAMED),
         outcome.drop_times_s.reshape(4, 4),
         _allowing_for_misnaming(models.chances("jump", outcome.jumps), JUMP_MISNAMED),
     )
+
+
+def _allowing_for_stopping_short(after: RestState, unseen_drops: Numbers) -> RestState:
+    """A piece that slid towards a pocket that is out of sight may lie beside it, so its absence proves no drop."""
+    return replace(after, unseen=np.maximum(after.unseen, np.minimum(unseen_drops, 1 - unseen_drops).max(axis=0)))
 
 
 def _allowing_for_misnaming(chances: Numbers, misnamed: float) -> Numbers:

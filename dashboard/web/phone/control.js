@@ -2,20 +2,22 @@
 
 import { ask, send } from "../shared/api.js";
 import { button, enabled } from "../shared/controls.js";
-import { element, fill, find, write } from "../shared/dom.js";
-import { countOf, lastOf } from "../shared/lists.js";
+import { element, fill, find, keepChildren, write } from "../shared/dom.js";
+import { lastOf } from "../shared/lists.js";
 import { stayAwake } from "../shared/screen.js";
 import { lineOf, NOTHING } from "../shared/stroke-editor.js";
 import { follow } from "../shared/updates.js";
 import { askForCount, showCalls } from "./calls.js";
 import { showNavigation } from "./navigation.js";
 import { askWhoPractises, editMatch, newMatchForm, startMatch } from "./new-match.js";
+import { scoringPad } from "./pad.js";
 import { paired } from "./pairing.js";
+import { paperForms } from "./paper.js";
 import { practiceCards } from "./practice.js";
 import { doubtCard, leftCard, notCountedCard, warningCard } from "./questions.js";
 import { scoreCard } from "./score-card.js";
 import { sheet } from "./sheet.js";
-import { correct, discs, editor, pick, playList, record, revise, undoButtons } from "./strokes.js";
+import { correct, discs, editor, playList, record, revise, undoButtons } from "./strokes.js";
 import { showError } from "./toast.js";
 
 const view = { scoreboard: null, control: null };
@@ -31,25 +33,15 @@ function otherStroke() {
   );
 }
 
-function pad({ on_turn: player, colour, on_bed: bed, broken }) {
-  const [own, other] = colour === "black" ? ["black", "white"] : ["white", "black"];
-  const enter = (play) => () => act({ do: "play", play });
-  const drop = (...kinds) =>
-    enabled(
-      pick(kinds, enter(kinds.join(" ") || "-")),
-      kinds.every((kind) => !(countOf(kinds, kind) > bed[kind])),
-    );
-  return [
-    element("h2.clipped", `${player}: what went down?`),
-    element("div.grid.picks", drop(), drop(own)),
-    element(
-      "div.grid.three.picks",
-      [drop(own, own), drop(other), drop("striker"), drop("queen")],
-      broken ? button("Foul", enter("foul")) : button("No contact", enter("no_contact")),
-      button("Something else", otherStroke),
-    ),
-  ];
+function paperEntry() {
+  const { paper, version: after } = view.control;
+  sheet(
+    paper.board,
+    paperForms(paper, (play) => record("current", { do: "play", play, after })),
+  );
 }
+
+const pad = scoringPad((play) => act({ do: "play", play }), otherStroke);
 
 // The same players and rules. The next player breaks.
 function rematch({ players }, kind = "") {
@@ -97,6 +89,7 @@ function moreButtons({ phase, paused, last, sides }, control, byHand) {
   return [
     underWay && !paused && button("Pause", () => act({ do: "pause" })),
     underWay && !byHand && button("Add a missed stroke", otherStroke),
+    underWay && !byHand && button("Enter a board or the final score", paperEntry),
     last.paths.length > 0 && button("Replay on the TV", () => send("/api/screens/replay").catch(showError)),
     last.id && button("Every stroke", allStrokes),
     control.match && control.calls.length > 0 && button("Umpire's calls", () => showCalls(view.control, sides)),
@@ -179,7 +172,9 @@ function draw() {
   for (const [id, content] of Object.entries(
     (phase === "practice" ? practiceCards : matchCards)(scoreboard, control),
   )) {
-    fill(find(`#${id}`), content).hidden = !content;
+    if (content instanceof Element) keepChildren(find(`#${id}`), [content]);
+    else fill(find(`#${id}`), content);
+    find(`#${id}`).hidden = !content;
   }
   const unwell = ["lost", "looking"].includes(camera.status) ? [`${camera.words}.`, camera.detail] : [];
   write(find("#health"), [...unwell, ...troubles].join(" ").trim());
@@ -188,7 +183,7 @@ function draw() {
   followRules(control.next_rules);
   showNext(phase === "waiting" || phase === "over");
   find("main").hidden = false;
-  if (focused)
+  if (focused && !document.activeElement.matches("main button"))
     [...find("main").querySelectorAll("button")]
       .find((each) => each.textContent === focused)
       ?.focus({ preventScroll: true });

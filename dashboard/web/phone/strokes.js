@@ -1,10 +1,11 @@
 // Enters and corrects strokes on a phone: with one tap for the usual ones, and piece by piece for any other.
 
-import { send } from "../shared/api.js";
+import { ask, send } from "../shared/api.js";
 import { button, enabled } from "../shared/controls.js";
 import { disc, element, fill } from "../shared/dom.js";
 import { consistent, lineOf, NOTHING, questionAbout, strokeEditor } from "../shared/stroke-editor.js";
 import { capital, piecesInWords } from "../shared/words.js";
+import { paperForms } from "./paper.js";
 import { changeAndClose, sheet } from "./sheet.js";
 import { showError } from "./toast.js";
 
@@ -67,16 +68,18 @@ export function undoButtons({ undo, redo }, act) {
 /** Corrects, removes or goes before one play of any match. */
 export function correct(match, play) {
   const amend = (line) => revise(match, { do: "amend", target: play.id, play: line });
-  const insert = () =>
-    sheet(
-      `Before ${play.title.toLowerCase()}`,
-      editor(NOTHING, (line) => revise(match, { do: "insert", target: play.id, play: line }), "Add"),
-    );
+  const insert = (line) => revise(match, { do: "insert", target: play.id, play: line });
+  const before = `Before ${play.stroke ? "" : "this "}${play.title.toLowerCase()}`;
+  const withPaper = (show) => ask(`/api/matches/${match}/control`).then(({ paper }) => show(paper), showError);
   const rest = element(
-    "div.grid",
-    button("Add a missed stroke before it", insert, "quiet"),
+    "div.grid.three.otherwise",
+    button("Add a missed stroke before it", () => sheet(before, editor(NOTHING, insert, "Add")), "quiet"),
+    button("Add a board before it", () => withPaper((paper) => sheet(before, paperForms(paper, insert))), "quiet"),
     button("It never happened", () => revise(match, { do: "delete", target: play.id }), "quiet"),
   );
+  const [kind] = play.play.split(" ");
+  if (kind === "board" || kind === "result")
+    return withPaper((paper) => sheet(play.part, element("p", play.call), paperForms(paper, amend, kind), rest));
   if (!play.stroke) return sheet("Change this call", element("p", play.ruling), rest);
   const { pocketed, jumped, flags, foul } = play.stroke;
   const was = { pocketed, jumped, flags, foul };
@@ -97,7 +100,7 @@ export function correct(match, play) {
 /** Every play of a match, board by board, the latest first. With `onPick`, each can be corrected. */
 export function playList(plays, onPick) {
   const boards = new Map();
-  for (const play of [...plays].reverse()) boards.set(play.board, [...(boards.get(play.board) ?? []), play]);
+  for (const play of [...plays].reverse()) boards.set(play.part, [...(boards.get(play.part) ?? []), play]);
   const item = (play) =>
     element(
       "li",
@@ -119,5 +122,5 @@ export function playList(plays, onPick) {
           "Change",
         ),
     );
-  return [...boards].map(([board, list]) => [element("h3", `Board ${board}`), element("ol.plays", list.map(item))]);
+  return [...boards].map(([part, list]) => [element("h3", part), element("ol.plays", list.map(item))]);
 }

@@ -26,8 +26,13 @@ export function showChart({ plays, sides, most_coins: coins }, choose) {
     );
   });
   // Points only come as a board ends, so a single board has no course but its race.
-  const bands =
-    openings.length > 1 ? [POINTS, { ...RACE, most: coins }] : [{ ...RACE, most: coins, top: 30, height: 282 }];
+  // Boards from a paper card have no race.
+  const onPaper = plays.filter((play) => !play.coins_down).length;
+  const wanted = [
+    (openings.length > 1 || onPaper > 0) && POINTS,
+    (onPaper === 0 || onPaper < plays.length) && { ...RACE, most: coins },
+  ].filter(Boolean);
+  const bands = wanted.length > 1 ? wanted : [{ ...wanted[0], top: 30, height: 282 }];
   svg.setAttribute("viewBox", `0 0 ${width} ${CHART_HEIGHT}`);
   fill(
     svg,
@@ -53,32 +58,32 @@ function chartBand(band, plays, sides, openings, x) {
         shape("text.end", { x: x(0) - 9, y: y(value) + 4 }, value),
       ),
     );
-  const ends = lastOf(plays)?.[key] ?? [0, 0];
+  const ends = lastOf(plays) ? lastOf(plays)[key] : [0, 0];
+  const starts = (index) => openings.includes(index) || !plays[index][key] || !plays[index - 1][key];
   const lines = sides.map(({ side }, number) => {
-    const steps = plays.map(
-      (play, index) =>
-        `${index === 0 || (afresh && openings.includes(index)) ? `M${x(index)} ${y(0)}` : ""}H${x(index + 1)}V${y(play[key][number])}`,
-    );
+    const steps = plays.map((play, index) => {
+      const move = index === 0 || (afresh && starts(index)) ? `M${x(index)} ${y(0)}` : "";
+      return play[key] ? `${move}H${x(index + 1)}V${y(play[key][number])}` : move;
+    });
     const area =
       afresh &&
-      steps.map(
-        (step, index) => `${step}${index === plays.length - 1 || openings.includes(index + 1) ? `V${y(0)}Z` : ""}`,
-      );
-    const apart = Math.abs(y(ends[0]) - y(ends[1])) < 14 ? (ends[0] >= ends[1] === (number === 0) ? -7 : 7) : 0;
+      steps.map((step, index) => `${step}${index === plays.length - 1 || starts(index + 1) ? `V${y(0)}Z` : ""}`);
+    const apart = ends && Math.abs(y(ends[0]) - y(ends[1])) < 14 ? (ends[0] >= ends[1] === (number === 0) ? -7 : 7) : 0;
     return shape(
       `g.${side}`,
       area && shape("path.area", { d: area.join("") }),
       shape("path.line", { d: steps.join("") }),
-      shape("text.value", { x: x(plays.length) + 10, y: y(ends[number]) + 5 + apart }, `${side} ${ends[number]}`),
+      ends &&
+        shape("text.value", { x: x(plays.length) + 10, y: y(ends[number]) + 5 + apart }, `${side} ${ends[number]}`),
     );
   });
   const covers = plays.map(
-    ({ covers: covered, side, coins_down: [a, b] }, index) =>
+    ({ covers: covered, side, coins_down: down }, index) =>
       afresh &&
       covered &&
       shape(
         "g.cover",
-        { transform: `translate(${x(index + 1)} ${y(side === "A" ? a : b)})` },
+        { transform: `translate(${x(index + 1)} ${y(down["AB".indexOf(side)])})` },
         shape("circle", { r: 8 }),
         shape("text", { y: 4 }, "Q"),
       ),

@@ -1,7 +1,7 @@
 // The result, the statistics and the maps.
 
 import { drawBoard } from "../shared/board.js";
-import { element, fill, find, shape } from "../shared/dom.js";
+import { element, fill, find, shape, write } from "../shared/dom.js";
 
 const LINE_PARTS = 7;
 
@@ -17,11 +17,11 @@ export function showScoreline({ sides, about, result, boards }) {
       element("b", score),
     ),
   );
-  const chips = boards.map(({ name, winner, points }) =>
+  const chips = boards.map(({ name, winner, points, score }) =>
     element(
       `li.${winner}`,
-      { title: `${name}: ${sides.find(({ side }) => side === winner).name}` },
-      `${winner} +${points}`,
+      { title: `${name}: ${sides.find(({ side }) => side === winner)?.name ?? "drawn"}` },
+      points === null ? score.join("–") : `${winner} +${points}`,
     ),
   );
   const undecided = !sides.some(({ won }) => won);
@@ -37,8 +37,9 @@ export function showScoreline({ sides, about, result, boards }) {
   );
 }
 
-export function showFigures({ players, figures, reels: segments }) {
-  const [ofA, ofB] = ["A", "B"].map((side) => [...players.keys()].filter((index) => players[index].side === side));
+export function showFigures({ players, figures, unseen, reels: segments }) {
+  const shown = figures.length > 0 ? [...players.keys()] : [];
+  const [ofA, ofB] = ["A", "B"].map((side) => shown.filter((index) => players[index].side === side));
   const across = (middle, cell) => element("tr", ofA.map(cell), middle, ofB.map(cell));
   const names = across(element("td"), (index) =>
     element(`th.${players[index].side}`, { scope: "col" }, players[index].name),
@@ -55,7 +56,9 @@ export function showFigures({ players, figures, reels: segments }) {
       );
     });
   });
-  fill(find("#head-to-head"), element("thead", names), element("tbody", rows));
+  fill(find("#head-to-head"), element("thead", names), element("tbody", rows)).hidden = rows.length === 0;
+  write(find("#unseen"), unseen);
+  find("#figures").classList.toggle("none", rows.length === 0);
   find("#figures").classList.remove("undrawn");
   find("#figures").classList.toggle("doubles", players.length > 2);
   fill(

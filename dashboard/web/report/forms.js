@@ -85,8 +85,8 @@ export function strokeForm(title, { line, alternatives }, save, remove = null) {
   showForm(title, editor.fields, () => save(editor.line()), remove);
 }
 
-/** A call is rare, so it is edited as its line in the notation. */
-export function callForm({ line }, save, remove) {
+/** A call or a paper entry is rare in a video, so it is edited as its line in the notation. */
+export function callForm({ by, line }, save, remove) {
   const box = element("input", { value: line });
-  showForm("This call", field("As in a typed game", box), () => save(box.value), remove);
+  showForm(`This ${by.toLowerCase()}`, field("As in a typed game", box), () => save(box.value), remove);
 }

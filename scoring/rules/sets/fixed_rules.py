@@ -9,7 +9,7 @@ from carromcam.scoring.rules.shot import Ending, Shot, Verdict
 
 @dataclass(frozen=True, slots=True)
 class FixedRules:
-    """The parts of a rule set that no house rule can change."""
+    """What differs between the rule sets, besides their settings. Its functions may read any house rule."""
 
     ending: Callable[[Shot], Ending | None]  # Asked when a colour has no coin left.
     penalty: Callable[[Shot], Verdict]  # Asked for a pocketed striker or a foul.

@@ -8,8 +8,8 @@ from contextlib import ExitStack, closing, contextmanager
 from paho.mqtt.client import topic_matches_sub
 
 from carromcam.dashboard.hall.app import create_hall_app
-from carromcam.dashboard.wall.wall import Wall
 from carromcam.dashboard.server.serving import listen, serving
+from carromcam.dashboard.wall.wall import Wall
 from carromcam.hall.collector import Collector
 from carromcam.hall.publisher import Publisher
 from carromcam.scoring.club.club import Club
