@@ -1,7 +1,7 @@
 """The Flask application: its pages, its API and how it refuses."""
 
 import mimetypes
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,14 +15,17 @@ from carromcam.dashboard.api.queue import queue_routes
 from carromcam.dashboard.api.roster import roster_routes
 from carromcam.dashboard.api.setting_up import setting_up_routes
 from carromcam.dashboard.api.tables import Tables, table_routes
+from carromcam.dashboard.api.tournaments import tournament_routes
 from carromcam.dashboard.api.watching import watching_routes
 from carromcam.dashboard.errors import TooManyTriesError, WrongCodeError
 from carromcam.dashboard.server.access import Access, guard, open_to_all
-from carromcam.scoring.club.club import Club
+from carromcam.scoring.club.director import Director
 from carromcam.scoring.errors import MovedOnError, ScoringError, StoreError
+from carromcam.scoring.rules.settings import Rules
 
 # A page holds nothing of its own: whatever it shows, it asks the API for.
-PAGES = {"/": "scoreboard"} | {f"/{name}": name for name in ("overlay", "control", "club", "set-up", "wall")}
+CLUB_PAGES = {f"/{name}": name for name in ("club", "tournaments", "print")}
+PAGES = {"/": "scoreboard"} | {f"/{name}": name for name in ("overlay", "control", "set-up", "wall")} | CLUB_PAGES
 _STATUSES = {WrongCodeError: 403, MovedOnError: 409, TooManyTriesError: 429, StoreError: 503}
 
 
@@ -34,7 +37,7 @@ def create_app(
     `extras` are guarded like everything else. `opening_view` wins over the view that a screen remembers.
     """
     app, venue = guarded_app(access, lan=access.lan), tables.venue
-    add_club(app, venue.club, venue.follow)
+    add_club(app, venue.director, lambda: venue.first.next_match.rule_choices, venue.follow)
     for routes in (
         watching_routes(tables),
         playing_routes(tables),
@@ -59,9 +62,11 @@ def create_app(
     return app
 
 
-def add_club(app: Flask, club: Club, follow: Callable[[], None]) -> None:
+def add_club(
+    app: Flask, director: Director, rule_choices: Callable[[], Mapping[str, Rules]], follow: Callable[[], None]
+) -> None:
     """Give an application the club's routes, which a `live` and a hall share. `follow` is called after each change."""
-    for routes in (club_routes(club), roster_routes(club)):
+    for routes in (club_routes(director.club), roster_routes(director), tournament_routes(director, rule_choices)):
         app.register_blueprint(routes, url_prefix="/api")
 
     @app.after_request

@@ -25,12 +25,12 @@ def read_text(path: Path, error_type: type[ScoringError]) -> str:
         raise error_type(f"{path} is over {MAX_TEXT_BYTES // 10**6} MB: check that it is the right file.")
     if not content.strip():  # What a failed export leaves must not pass for a game of no strokes, or the usual rules.
         raise error_type(f"{path} is empty: check that it was saved.")
-    if (text := _decoded(content)) is None:
+    if (text := decoded(content)) is None:
         raise error_type(f"{path} is not a text file: save it as plain text.")
-    return text.lstrip("\ufeff").rstrip("\x1a")  # Old Windows tools end a file with Ctrl-Z.
+    return text
 
 
-def _decoded(content: bytes) -> str | None:
+def decoded(content: bytes) -> str | None:
     """The text in the first encoding that makes sense of it, if any does."""
     from charset_normalizer import from_bytes  # Here, as it would slow `import carromcam`.
 
@@ -40,5 +40,5 @@ def _decoded(content: bytes) -> str | None:
         # Nearly any bytes are valid UTF-16, but games and settings are mostly ASCII.
         is_garbled = encoding in _UNMARKED_UTF_16 and 2 * sum(map(str.isascii, text)) <= len(text)
         if "\0" not in text and not is_garbled:
-            return text
+            return text.lstrip("\ufeff").rstrip("\x1a")  # Old Windows tools end a file with Ctrl-Z.
     return None

@@ -10,8 +10,10 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
+from carromcam.dashboard.views.news import club_news_json
 from carromcam.dashboard.wall.names import table_key
 from carromcam.dashboard.wall.wall import Wall
+from carromcam.hall.bookings import BookingSender
 from carromcam.hall.known_tables import Listing
 from carromcam.hall.link import Line
 from carromcam.hall.log_sync import LogSync
@@ -29,7 +31,7 @@ from carromcam.hall.messages import (
 )
 from carromcam.hall.notices import HallNotices
 from carromcam.hall.topics import EVERYTHING, RETAINED, ROLL_CALL, ROOT, split_topic, topic_of
-from carromcam.scoring.club.club import Club
+from carromcam.scoring.club.director import Director
 from carromcam.scoring.errors import ScoringError, StoreError, quoted
 from carromcam.scoring.storage.hall_store import HallStore
 
@@ -44,7 +46,10 @@ class Collector:
     listens_to = (EVERYTHING,)
     will = None
 
-    def __init__(self, store: HallStore, club: Club, wall: Wall, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, store: HallStore, director: Director, wall: Wall, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        club, self._director, self._bookings = director.club, director, BookingSender(director)
         self.run, self.wake = uuid.uuid4().hex, threading.Event()
         self._store, self._club, self._wall, self._clock = store, club, wall, clock
         self._log_sync, self._notices = LogSync(store, club), HallNotices()
@@ -101,6 +106,9 @@ class Collector:
             self._show_hall()
         if self._clock() - self._swept_s >= SWEEP_S:
             self._swept_s = self._clock()
+            with self._lock:
+                online = {key: it.view for key, it in self._listings.items() if it.view and it.view.run in it.runs}
+            self._write(lambda: self._bookings.send(line, online, self._clock()))
             self._sweep()
 
     def forget(self, name: str) -> None:
@@ -141,6 +149,8 @@ class Collector:
         elif self._club_changed:
             self._club_changed = False
             self._wall.show_club(self._club.memory())
+        with self._club.lock:
+            self._wall.show_news(club_news_json(self._director))
 
     def _recall(self) -> None:
         for key, payload in self._store.views().items():

@@ -85,6 +85,12 @@ class EquipmentCondition(Message):
     warnings: list[Text]
 
 
+def checked_set_up(set_up: SetUp) -> SetUp:
+    """The set-up, if its rules and names are possible. Raises `ScoringError`."""
+    rules = in_edition(with_settings(rule_set(set_up.rules.name), house_settings(set_up.rules)), set_up.rules.edition)
+    return replace(set_up, rules=rules, players=clean_players(set_up.players, set_up.doubles))
+
+
 class MatchEvent(Payload):
     """An event of the match log, without the camera's evidence."""
 
@@ -106,9 +112,7 @@ class MatchEvent(Payload):
         """The event as the log holds it. Raises `MessageError`."""
         try:
             if isinstance(action := action_from_json(self.action), SetUp):
-                rules = with_settings(rule_set(action.rules.name), house_settings(action.rules))
-                rules = in_edition(rules, action.rules.edition)
-                action = replace(action, rules=rules, players=clean_players(action.players, action.doubles))
+                action = checked_set_up(action)
         except (ValueError, ScoringError):
             raise MessageError("holds an event that is unknown or impossible") from None
         return Event(self.id, self.match, self.sequence, self.id, action, self.source, self.time, self.video_time)
@@ -119,7 +123,10 @@ class EventMessage(Message, MatchEvent):
 
 
 class ViewMessage(Message):
-    """What the table's own screen shows. `serial` rises with each; `time` and `up_s` are of its sending."""
+    """What the table's own screen shows. `serial` rises with each; `time` and `up_s` are of its sending.
+
+    `is_free` is whether it can take a tournament's match, and `playing` are the names in a match that is not over.
+    """
 
     serial: Count
     time: Time
@@ -127,6 +134,9 @@ class ViewMessage(Message):
     needs: Annotated[list[Text], Field(max_length=10)]
     state: CheckedState
     scoreboard: ScoreboardJson
+    is_free: bool = False
+    is_booked_by_hall: bool = False
+    playing: Annotated[list[Name], Field(max_length=4)] = []
 
 
 class PiecesMessage(Message):
@@ -193,6 +203,15 @@ class LogRequest(Payload):
     after: Count | None
 
 
+class BookingMessage(Payload):
+    """A hall's match for one run of a table, or with no `set_up` the end of it. `left_s` is of the room's countdown."""
+
+    run: Id
+    set_up: dict[str, Any] | None
+    heading: Annotated[list[Name], Field(max_length=2)] = []
+    left_s: Annotated[float, Field(gt=-1e9, lt=1e9)] | None = None
+
+
 MODELS: dict[str, type[Payload]] = {
     "status": StatusMessage,
     "state": TableStanding,
@@ -203,6 +222,7 @@ MODELS: dict[str, type[Payload]] = {
     "log": LogMessage,
     "rounds": RoundsMessage,
     "ask": LogRequest,
+    "booking": BookingMessage,
 }
 Model = TypeVar("Model", bound=Payload)
 

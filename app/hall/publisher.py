@@ -15,11 +15,13 @@ from carromcam.dashboard.table import Table, TableView
 from carromcam.dashboard.views.scoreboard import scoreboard_json
 from carromcam.dashboard.wall.names import table_key
 from carromcam.dashboard.wall.needs import needs_of
+from carromcam.hall.bookings import BookingTaker
 from carromcam.hall.link import Line
 from carromcam.hall.messages import (
     MAX_EVENTS,
     MAX_MESSAGE_BYTES,
     MAX_ROUNDS,
+    BookingMessage,
     LogRequest,
     MatchEvent,
     MessageError,
@@ -28,7 +30,8 @@ from carromcam.hall.messages import (
     encode,
 )
 from carromcam.hall.topics import RETAINED, ROLL_CALL, topic_of
-from carromcam.scoring.errors import quoted
+from carromcam.scoring.club.venue import table_use
+from carromcam.scoring.errors import StoreError, quoted
 from carromcam.scoring.storage.schema import MIGRATIONS
 from carromcam.scoring.storage.store import StoredEvent
 from carromcam.system.terminal import warn
@@ -46,7 +49,11 @@ class Publisher:
     def __init__(self, name: str, table: Table, clock: Callable[[], float] = time.monotonic) -> None:
         self.run, self.wake, self._clock = uuid.uuid4().hex, threading.Event(), clock
         self._name, self._key, self._table, self._store = name, table_key(name), table, table.desk.store
-        self.listens_to = [ROLL_CALL, topic_of(self._key, "ask"), topic_of(self._key, "status")]
+        self.listens_to = [ROLL_CALL, *(topic_of(self._key, leaf) for leaf in ("ask", "status", "booking"))]
+        self._bookings = BookingTaker(table.desk)
+        self._booking: BookingMessage | None = None  # The latest that has yet to be taken.
+        self._number = table.desk.number
+        self._announced_as = _ANNOUNCED if self._number == 1 else f"{_ANNOUNCED} {self._number}"
         self.will = topic_of(self._key, "status"), self._encode({"online": False})
         self._started_s = self._clock()
         self._repeat = threading.Event()
@@ -57,8 +64,8 @@ class Publisher:
         self._beat_s = self._bed_s = self._kept_s = -HEARTBEAT_S
         self._logged = self._store.last_position
         # Matches from before a table first had a broker are history, not news.
-        if (kept := self._store.recall(_ANNOUNCED)) is None:
-            self._store.keep(_ANNOUNCED, kept := str(self._logged))
+        if (kept := self._store.recall(self._announced_as)) is None:
+            self._store.keep(self._announced_as, kept := str(self._logged))
         self._announced = self._acknowledged = self._kept = min(int(kept), self._logged)
         table.on_change(self.wake.set)
 
@@ -75,6 +82,8 @@ class Publisher:
                 self._repeat.set()
             elif topic.endswith("/status") and not retained:
                 self._hear_status(decode(StatusMessage, payload) if payload else None)
+            elif topic.endswith("/booking") and not retained:
+                self._booking = booking if (booking := decode(BookingMessage, payload)).run == self.run else None
             elif topic.endswith("/ask") and (ask := decode(LogRequest, payload)).run == self.run:
                 if ask.after is None:
                     self._repeat.set()
@@ -90,6 +99,7 @@ class Publisher:
         if self._repeat.is_set():
             self._repeat.clear()
             self._sent, self._beat_s = {}, now_s - HEARTBEAT_S
+        self._take_booking(now_s)
         self._show(line, self._table.view, now_s)
         last = self._store.last_position
         if last > self._logged or now_s - self._beat_s >= HEARTBEAT_S:
@@ -101,6 +111,13 @@ class Publisher:
         if now_s - self._kept_s >= HEARTBEAT_S:
             self._kept_s = now_s
             self._keep_place()
+
+    def _take_booking(self, now_s: float) -> None:
+        booking, self._booking = self._booking, None
+        with suppress(MessageError, StoreError):  # The hall will say it again.
+            if booking:
+                self._bookings.take(booking, now_s)
+            self._bookings.lapse(now_s)
 
     def _hear_status(self, status: StatusMessage | None) -> None:
         """React to a status under this table's name: another table's, or this one's own will.
@@ -135,6 +152,9 @@ class Publisher:
         fields = shared | {"serial": self._serial, "time": time.time(), "up_s": self._clock() - self._started_s}
         if len(encode(scoreboard)) > MAX_MESSAGE_BYTES // 2:
             scoreboard["last"]["paths"] = []
+        use, by_hall = table_use(self._name, desk), self._bookings.has_booking
+        is_free = use.is_free and (by_hall or not desk.booking)
+        fields |= {"is_free": is_free, "is_booked_by_hall": by_hall, "playing": use.players}
         self._send(line, "view", fields | {"scoreboard": scoreboard})
         playing = {"players": view.sheet.set_up.players, "phase": scoreboard["phase"], "paused": desk.paused}
         self._send_news(line, "state", {"match": desk.match_id, **playing, **shared})
@@ -153,14 +173,14 @@ class Publisher:
 
     def _announce(self, line: Line) -> None:
         for mark, _, event in self._store.events_after(self._announced, MAX_EVENTS):
-            if event:
+            if event and self._table.desk.answers_for(event.match_id):
                 self._send(line, "events", vars(MatchEvent.of(event)))
             self._announced = mark.position
 
     def _keep_place(self) -> None:
         """Save how far events have been announced. A crash before this only has a few announced twice."""
         if (place := self._acknowledged) != self._kept:
-            self._store.keep(_ANNOUNCED, str(place))
+            self._store.keep(self._announced_as, str(place))
             self._kept = place
 
     def _is_news(self, leaf: str, source: object) -> bool:

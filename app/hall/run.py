@@ -10,6 +10,7 @@ from carromcam.hall.broker import Broker
 from carromcam.hall.collector import Collector
 from carromcam.hall.link import Link
 from carromcam.scoring.club.club import Club
+from carromcam.scoring.club.director import Director
 from carromcam.scoring.storage.hall_store import HallStore
 from carromcam.scoring.storage.store import data_folder
 from carromcam.system.announcing import announce
@@ -26,9 +27,9 @@ def run(broker: Broker, data: Path | None, port: int, *, lan: bool, open_browser
         listen(port, lan=lan) as listener,
         HallStore(data) as store,
     ):
-        club, wall = Club(store), Wall()
-        collector = Collector(store, club, wall)
-        app = create_hall_app(wall, club, store, collector.forget, lan=lan)
+        director, wall = Director(Club(store)), Wall()
+        collector = Collector(store, director, wall)
+        app = create_hall_app(wall, director, store, collector.forget, lan=lan)
         with serving(app, wall, listener), Link(broker, collector):
             announce("Wall", listener.getsockname()[1], lan=lan, open_browser=open_browser)
             while not interruption.asked:

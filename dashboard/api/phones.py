@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from typing import Annotated
+from urllib.parse import urlencode
 
 import segno
 from flask import Blueprint, Response, abort, jsonify, request
@@ -21,6 +22,7 @@ from carromcam.dashboard.server.access import (
 from carromcam.dashboard.server.addresses import pairing_link
 from carromcam.dashboard.server.pairing import spaced
 from carromcam.scoring.errors import quoted
+from carromcam.scoring.text.names import MAX_NAME_CHARACTERS
 
 COOKIE_LIFE_S = 400 * 24 * 3600  # The longest that a browser allows.
 _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Macintosh", "Linux")
@@ -44,7 +46,8 @@ def phone_routes(access: Access) -> Blueprint:
         if not access.lan:
             return jsonify(**you, code=None, address=None, qr=None)
         code = pairing.code() if is_manager() else None
-        qr = qr_code(pairing_link(access.port, code))
+        table = request.args.get("table", "")[:MAX_NAME_CHARACTERS]
+        qr = qr_code(pairing_link(access.port, code, f"control?{urlencode({'table': table})}" if table else "control"))
         return jsonify(**you, code=code and spaced(code), address=pairing_link(access.port, None), qr=qr)
 
     @routes.post("/pairing")

@@ -84,6 +84,7 @@ def playing_routes(tables: Tables) -> Blueprint:
         body, desk = read(NewMatch), players_table(tables).desk
         with desk.changing(after=body.after, key=body.key) as new:
             if new:
+                desk.require_unbooked()
                 desk.start_match(replace(_new_set_up(desk, body), friendly=_is_friendly(desk, body)))
         return done(desk)
 

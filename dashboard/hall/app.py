@@ -9,31 +9,40 @@ from flask.typing import ResponseReturnValue
 from carromcam.dashboard.api.bodies import ChangeBody, read
 from carromcam.dashboard.api.club import stored_match
 from carromcam.dashboard.api.watching import asked_parts, stream_of
-from carromcam.dashboard.app import add_club, guarded_app, marked_page
+from carromcam.dashboard.app import CLUB_PAGES, add_club, guarded_app, marked_page
 from carromcam.dashboard.server.access import is_paired, open_to_all, role
+from carromcam.dashboard.views.news import club_news_json
 from carromcam.dashboard.views.scoreboard import bed_json
 from carromcam.dashboard.wall.names import table_key
 from carromcam.dashboard.wall.wall import HeardTable, Wall, full_view_json, tables_json, wall_parts_json
-from carromcam.scoring.club.club import Club
+from carromcam.scoring.club.director import Director
 from carromcam.scoring.errors import quoted
+from carromcam.scoring.rules.settings import RULE_SETS
 from carromcam.scoring.storage.hall_store import HallStore
 from carromcam.scoring.text.names import clean_name
 
-PAGES = {"/": "wall", "/scoreboard": "scoreboard", "/club": "club"}
+PAGES = {"/": "wall", "/scoreboard": "scoreboard"} | CLUB_PAGES
 WALL_PARTS = ("hall", "tiles", "club", "news")
 TABLE_PARTS = ("scoreboard", "bed", "club", "news")
 
 
-def create_hall_app(wall: Wall, club: Club, store: HallStore, forget: Callable[[str], None], *, lan: bool) -> Flask:
+def create_hall_app(
+    wall: Wall, director: Director, store: HallStore, forget: Callable[[str], None], *, lan: bool
+) -> Flask:
     """The hall's pages and API. `forget` takes a table off by name, and raises `ScoringError` if it is online."""
-    app = guarded_app(None, lan=lan)
-    add_club(app, club, lambda: None)
+    app, club = guarded_app(None, lan=lan), director.club
+
+    def show_changes() -> None:
+        with club.lock:
+            wall.show_club(club.memory())
+            wall.show_news(club_news_json(director))
+
+    add_club(app, director, lambda: RULE_SETS, show_changes)
     app.register_blueprint(_table_routes(wall, forget), url_prefix="/api")
 
     @app.post("/api/matches/<match_id>/count")
     def count_version(match_id: str) -> Response:
         counted = store.count_version(stored_match(store, match_id).id, read(ChangeBody).after)
-        wall.show_club(club.memory())
         return jsonify(match=counted)
 
     @open_to_all

@@ -82,7 +82,8 @@ class Correction(Choices, LogEdit):
                 return inserted_at(sheet, read_play(self.line), self.time_s)
             case "delete":
                 return Delete(self.play)
-        return replace(self.set_up(offered, sheet.state.rules), mirrored=sheet.state.mirrored)
+        asked = self.set_up(offered, sheet.state.rules)
+        return replace(sheet.set_up, rules=asked.rules, doubles=asked.doubles, players=asked.players)
 
 
 def name_undoable(match: MatchLog) -> str | None:

@@ -47,9 +47,9 @@ def clocks_json(desk: DeskView) -> ClocksJson:
     state, rows = desk.sheet.state, desk.sheet.rows
     shot_s = state.rules.shot_clock_seconds
     clocks = ClocksJson(shot_seconds=shot_s, shot_ends=None, game_ends=None)
-    if desk.paused or desk.practice or state.winner or not rows:
+    if desk.paused or desk.practice or state.winner or not (rows or desk.booking):
         return clocks
-    if shot_s and state.board.begun:
+    if shot_s and rows and state.board.begun:
         clocks["shot_ends"] = desk.changed_s + shot_s
     return clocks | {"game_ends": desk.game_ends_s}
 

@@ -1,14 +1,20 @@
-"""What every page may follow besides its table: that the club has changed, which tables there are, and the queue."""
+"""What every page may follow besides its table: that the club has changed, its tables, tournament and queue."""
 
 from typing import Any
 
+from carromcam.scoring.club.director import Director
 from carromcam.scoring.club.pub_queue import is_waiting_to_begin, winner_at
 from carromcam.scoring.club.venue import Venue
 
 
+def club_news_json(director: Director) -> dict[str, Any]:
+    """`tournament` is the id of the one for the wall: the newest that is being played, or else was finished today."""
+    return {"version": director.club.version, "tournament": director.on_show(), "tables": [], "queue": None}
+
+
 def venue_news_json(venue: Venue) -> dict[str, Any]:
     tables = [{"number": number, "name": venue.name_of(number)} for number in venue.desks]
-    return {"version": venue.club.version, "tables": tables, "queue": queue_json(venue)}
+    return club_news_json(venue.director) | {"tables": tables, "queue": queue_json(venue)}
 
 
 def queue_json(venue: Venue) -> dict[str, Any]:

@@ -79,8 +79,9 @@ class Wall(Streams):
 
     def show_news(self, news: dict[str, Any]) -> None:
         with self.lock:
-            self.news = news
-            self.publish({"news": event_text("news", news)})
+            if news != self.news:
+                self.news = news
+                self.publish({"news": event_text("news", news)})
 
     def hall_json(self) -> dict[str, Any]:
         broker = {"connected": self._trouble is None, "trouble": self._trouble}

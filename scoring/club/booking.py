@@ -25,13 +25,19 @@ class Booking(NamedTuple):
     def ticket(self) -> str:
         return self.set_up.ticket
 
+    def ends_for(self, match: MatchLog) -> float | None:
+        """When the countdown ends this match. One of a later sitting, begun after it ran out, is not timed by it."""
+        rows = match.sheet.rows
+        began_s = rows[0].entry.event.wall_s if rows else time.time()
+        return self.ends_s if self.ends_s and began_s < self.ends_s else None
+
     def call_time(self, match: MatchLog) -> None:
         """Once the countdown has run out, make the board in play the game's last.
 
         Nothing is called on a match that is scored on paper, as nobody knows which board it has reached.
         """
-        rows, state, ends_s = match.sheet.rows, match.state, self.ends_s
+        rows, state, ends_s = match.sheet.rows, match.state, self.ends_for(match)
         if not (ends_s and ends_s <= time.time() and rows) or state.winner or state.time_up:
             return
-        if isinstance(rows[-1].play, Stroke) and rows[0].entry.event.wall_s < ends_s:
+        if isinstance(rows[-1].play, Stroke):
             match.record(TimeUp(), source=Source.CLOCK, key="countdown")

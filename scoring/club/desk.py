@@ -129,7 +129,7 @@ class Desk:
         """Whether nobody has played for a long time in the round, or in a match that is not over."""
         if self.practice:
             return self._idle_round.is_long
-        return bool(self.match and not self.match.state.winner and self._idle_match.is_long)
+        return bool(self.match and not self.match.state.winner and self._idle_match.is_long and not self.is_booked)
 
     @property
     def is_free(self) -> bool:
@@ -140,6 +140,15 @@ class Desk:
         if self.practice or match is None:
             return False
         return bool(match.state.winner or match.removed or not (match.sheet.rows or match.sheet.set_up.players))
+
+    @property
+    def is_booked(self) -> bool:
+        """Whether the table has a tournament's match that is not over."""
+        return bool((match := self._booked_match()) and not match.state.winner)
+
+    def require_unbooked(self) -> None:
+        if self.is_booked:
+            raise LogError("This table has a tournament's match: finish it, or ask the manager to enter its result.")
 
     def book(self, booking: Booking) -> None:
         """Take a tournament's match, or news of it. It goes on the table if that is free, unless it has been played."""
@@ -153,7 +162,9 @@ class Desk:
             if not self.is_free:
                 return
             self.start_match(booking.set_up)
-        elif self.is_free and not (match.state.winner or match.removed or Idleness(*last_activity(match)).is_long):
+        elif match is not self.match and not (match.state.winner or match.removed):
+            if not self.is_free:
+                return
             with suppress(LogError):  # Its players have moved to another table.
                 self.resume(match)
         self.booking = booking
@@ -161,13 +172,18 @@ class Desk:
     def cancel_booking(self, ticket: str) -> None:
         """Give up this booking. If its match is not over, that leaves the table, and is kept."""
         if self.booking and self.booking.ticket == ticket:
-            if (match := self._booked_match()) and not match.state.winner:
+            if self.is_booked:
                 self._put_on_table(None)
             self.booking = None
 
     def is_recent(self, match: MatchLog) -> bool:
         """Whether the match is on the table, or was the one before."""
         return match is self.match or match is self._previous
+
+    def answers_for(self, match_id: str) -> bool:
+        """Whether news of this match is this table's. The first table's is also that of matches on no table."""
+        at = (it for it in self._desks() if match_id in {it.match and it.match.id, it._previous and it._previous.id})
+        return next((desk.number for desk in at), 1) == self.number
 
     @property
     def next_set_up(self) -> SetUp:
@@ -204,6 +220,8 @@ class Desk:
         if match.state.winner or match.removed:
             why = "was removed: bring it back first" if match.removed else "is over: start a rematch, or correct it"
             raise LogError(f"That match {why}.")
+        if match is not self.match:
+            self.require_unbooked()
         for other in self._others_with(match):
             if other.match is match:
                 raise LogError(f"That match is on {other.shown_name}: start another one there first.")
@@ -229,6 +247,7 @@ class Desk:
             raise LogError("New players take over from a rack: give the first play of a board after the match's first.")
         if match is not self.match:
             raise MovedOnError("Another match is on the table by now, so nothing was changed.")
+        self.require_unbooked()
         theirs = SetUp(latest_edition(set_up.rules), set_up.doubles, mirrored=set_up.mirrored)
         hand_over(rows[first:], match, self.start_match(theirs))
 
@@ -254,6 +273,7 @@ class Desk:
         self._dismissed = dismissed
 
     def start_round(self, player: str) -> None:
+        self.require_unbooked()
         player_id = self.club.roster.id_for(player) if player else id_from_name(player)
         self.set_round(
             Round(uuid.uuid4().hex, player, time.time(), (), "" if player_id == id_from_name(player) else player_id)
@@ -336,8 +356,8 @@ class Desk:
                 view = view._replace(game_ends_s=time.time() + left_s)
                 if earlier and earlier.game_ends_s and abs(earlier.game_ends_s - time.time() - left_s) < 0.5:
                     view = view._replace(game_ends_s=earlier.game_ends_s)
-        if self.booking and self.booking.ends_s and self._booked_match() and not view.sheet.state.winner:
-            view = view._replace(game_ends_s=min(self.booking.ends_s, view.game_ends_s or self.booking.ends_s))
+        if self.booking and match and self.is_booked and (ends_s := self.booking.ends_for(match)):
+            view = view._replace(game_ends_s=min(ends_s, view.game_ends_s or ends_s))
         if self.practice:
             name = self.practice.player and self.club.roster.player(self.practice.player_id, self.practice.player).name
             version = f"{self.practice.id}.{self._round_changes}"

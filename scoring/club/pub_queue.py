@@ -67,7 +67,7 @@ class PubQueue:
     def join(self, typed: Sequence[str], joined_by: str) -> None:
         state, roster = self.state, self._club.roster
         if not state.is_on:
-            raise LogError("There is no queue now: a manager can start one under Club.")
+            raise LogError("There is no queue now: a manager can start one under Set-up.")
         names = tuple(filter(None, map(clean_name, typed)))
         if len(set(map(name_key, roster.names(names, list(map(roster.id_for, names)))))) != 1 + state.doubles:
             raise LogError(

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 
 from carromcam.scoring.club.club import Club
-from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.club.desk import Desk, DeskView
+from carromcam.scoring.club.director import Director, TableUse
 from carromcam.scoring.club.pub_queue import PubQueue
 from carromcam.scoring.errors import LogError, quoted
 from carromcam.scoring.log.match import MatchLog
@@ -27,6 +28,11 @@ class TableEntry:
     is_open: bool = True
 
 
+def table_use(name: str, view: DeskView) -> TableUse:
+    """A table whose match has just ended is free, though its booking has yet to be taken back."""
+    return TableUse(name, view.is_free, () if view.is_free or view.practice else view.sheet.set_up.players)
+
+
 class Venue:
     """The tables of one `live`, each with a desk. Safe to use from several threads.
 
@@ -35,7 +41,8 @@ class Venue:
 
     def __init__(self, store: Store) -> None:
         self.store, self.club = store, Club(store)
-        self.queue = PubQueue(store, self.club)
+        self.queue, self.director = PubQueue(store, self.club), Director(self.club)
+        self._booked: dict[int, str] = {}  # By table: the ticket that it has from this computer, and not from a hall.
         self.desks: dict[int, Desk] = {}
         self._entries = {it["number"]: TableEntry(**it) for it in json.loads(store.recall("tables") or "[]")}
         self._entries.setdefault(1, TableEntry(1))
@@ -116,6 +123,7 @@ class Venue:
         """Call this often. It sends matches to free tables, and has every table show what was changed elsewhere."""
         with self.club.lock:
             self.club.catch_up()
+            self._follow_director()
             self.queue.follow(list(self.desks.values()))
             self.club.catch_up()
             if self._version == self.club.version:
@@ -126,6 +134,20 @@ class Venue:
             for listener in self._listeners:
                 listener()
             self._version = version
+
+    def _follow_director(self) -> None:
+        uses = {number: table_use(self.name_of(number), desk.view) for number, desk in self.desks.items()}
+        bookings = self.director.follow(list(uses.values()))
+        for number, desk in self.desks.items():
+            booking, had = bookings.get(uses[number].name), self._booked.pop(number, None)
+            if booking != desk.booking and (booking or had):
+                with desk.changing():
+                    if had and had != (booking and booking.ticket):
+                        desk.cancel_booking(had)
+                    if booking:
+                        desk.book(booking)
+            if booking:
+                self._booked[number] = booking.ticket
 
     def _all_desks(self) -> list[Desk]:
         return list(self.desks.values())

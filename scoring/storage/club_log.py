@@ -22,12 +22,13 @@ class ClubLog:
         self._changes: dict[str, list[str]] = {}
         self._last: dict[str, str] = {}
         self._ids: set[str] = set()
+        self._changed_s: dict[str, float] = {}
         self.damaged: list[int] = []
         for row_id, *row, kept_sum in store.run(f"SELECT rowid, {_COLUMNS}, checksum FROM club_log ORDER BY rowid"):
             if kept_sum != row_sum(*row):
                 self.damaged.append(row_id)
             elif row[1] == self._last.get(row[2], ""):
-                self._take(row[0], row[2], row[3])
+                self._take(row[0], *row[2:])
 
     def topics(self, prefix: str) -> list[str]:
         """The topics that start so, the oldest first."""
@@ -35,6 +36,10 @@ class ClubLog:
 
     def changes(self, topic: str) -> list[str]:
         return list(self._changes.get(topic, ()))
+
+    def changed_s(self, topic: str) -> float:
+        """The Unix time of the topic's last change."""
+        return self._changed_s.get(topic, 0.0)
 
     def has_key(self, key: str | None) -> bool:
         return key in self._ids
@@ -44,9 +49,10 @@ class ClubLog:
         if changes:
             row = (key or uuid.uuid4().hex, self._last.get(topic, ""), topic, "\n".join(changes), time.time())
             self._store.run(f"INSERT INTO club_log ({_COLUMNS}, checksum) VALUES (?,?,?,?,?,?)", (*row, row_sum(*row)))
-            self._take(row[0], topic, row[3])
+            self._take(row[0], *row[2:])
 
-    def _take(self, row_id: str, topic: str, lines: str) -> None:
+    def _take(self, row_id: str, topic: str, lines: str, wall_s: float) -> None:
+        self._changed_s[topic] = wall_s
         self._changes.setdefault(topic, []).extend(lines.split("\n"))
         self._last[topic] = row_id
         self._ids.add(row_id)

@@ -15,8 +15,9 @@ STRANGER = "192.0.2.7"  # Only ever the address that a request claims to be from
 LOG = "/api/matches/current/log"
 MISS = {"do": "play", "play": "-"}
 OPEN_TO_ALL = {
-    *(f"GET {page}" for page in ("/", "/overlay", "/control", "/club", "/set-up", "/wall", "/static/x")),
-    *(f"GET /api/{name}" for name in ("tables", "queue", "players", "players/like")),
+    *(f"GET {page}" for page in ("/", "/overlay", "/control", "/club", "/set-up", "/static/x")),
+    *(f"GET {page}" for page in ("/wall", "/tournaments", "/print")),
+    *(f"GET /api/{name}" for name in ("tables", "queue", "players", "players/like", "tournaments", "tournaments/x")),
     *(f"GET /api/{name}" for name in ("state", "view", "events", "club", "club/player", "matches", "matches/x")),
     "GET /api/pairing",
     "POST /api/pairing",

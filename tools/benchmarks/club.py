@@ -25,6 +25,7 @@ from carromcam.live.rig.rig import Rig
 from carromcam.live.table import LiveTable
 from carromcam.scoring.club.club import Club
 from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.club.director import Director
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.storage.hall_store import HallStore
 from carromcam.scoring.storage.store import Store
@@ -68,9 +69,9 @@ class SmallClub:
         hall, wall = opened.enter_context(HallStore(folder / "hall")), Wall()
         self.at_hall = Club(hall)
         self._members: list[Collector | Publisher] = [
-            collector := Collector(hall, self.at_hall, wall, lambda: self._now_s)
+            collector := Collector(hall, director := Director(self.at_hall), wall, lambda: self._now_s)
         ]
-        self.pages = create_hall_app(wall, self.at_hall, hall, collector.forget, lan=False).test_client()
+        self.pages = create_hall_app(wall, director, hall, collector.forget, lan=False).test_client()
 
     def send(self, topic: str, payload: bytes, *, retain: bool = False) -> None:
         self._flying.append((topic, payload))

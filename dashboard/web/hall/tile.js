@@ -54,7 +54,7 @@ export function drawTile(place, table, forget) {
   const mark = !online ? "Offline" : needs.length > 0 && needs[0] + (needs.length > 1 ? ` +${needs.length - 1}` : "");
   // The link is kept, so that a stroke neither takes the keyboard's focus nor swallows a click.
   const link = place.firstChild ?? place.appendChild(element("a"));
-  link.href = `scoreboard?table=${encodeURIComponent(title)}`;
+  link.href = table.number ? `./?table=${table.number}` : `scoreboard?table=${encodeURIComponent(title)}`;
   link.title = `${last.title}: ${last.ruling}`;
   link.className = `tile ${phase} ${online ? (mark ? "needy" : "") : "offline"}`;
   const fresh = element(

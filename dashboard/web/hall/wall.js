@@ -1,10 +1,12 @@
-// The wall: every table of the hall on one screen, which never scrolls unless it is a phone's.
+// The wall: every table on one screen, which never scrolls unless it is a phone's.
 
 import { ask, send } from "../shared/api.js";
 import { element, fill, find, keepChildren, name, write } from "../shared/dom.js";
-import { offerFullScreen, stayAwake } from "../shared/screen.js";
+import { inHall, offerFullScreen, stayAwake } from "../shared/screen.js";
 import { follow } from "../shared/updates.js";
+import { queueInWords } from "../shared/words.js";
 import { drawTile } from "./tile.js";
+import { showTournament } from "./tournament-panel.js";
 
 const TILE_SHAPE = 1.6; // Width over height, as tile.css lays one out.
 const SMALL_TILE_REM = { width: 21, height: 13 };
@@ -67,7 +69,7 @@ function drawCounts() {
 
 function drawLost() {
   const lost = stale
-    ? "Not live: this screen has lost the hall's computer."
+    ? `Not live: this screen has lost the ${inHall ? "hall" : "scoreboard"}'s computer.`
     : hall?.broker.trouble && `Not live. ${hall.broker.trouble}`;
   write(find("#lost"), lost);
   document.body.classList.toggle("lost", Boolean(lost));
@@ -105,6 +107,10 @@ const show = {
     }
     drawCounts();
   },
+  news({ tournament, queue }) {
+    write(find("#queue"), queueInWords(queue));
+    showTournament(tournament);
+  },
   club({ ladder }) {
     find("#ladder").hidden = ladder.length === 0;
     fill(
@@ -115,7 +121,7 @@ const show = {
 };
 
 function allowForgetting({ paired }) {
-  mayForget = paired;
+  mayForget = paired && inHall;
   hall?.keys.forEach(drawTable);
 }
 

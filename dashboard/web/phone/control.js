@@ -4,7 +4,7 @@ import { ask, send } from "../shared/api.js";
 import { button, enabled } from "../shared/controls.js";
 import { element, fill, find, keepChildren, write } from "../shared/dom.js";
 import { lastOf } from "../shared/lists.js";
-import { stayAwake } from "../shared/screen.js";
+import { atTable, stayAwake } from "../shared/screen.js";
 import { lineOf, NOTHING } from "../shared/stroke-editor.js";
 import { follow } from "../shared/updates.js";
 import { askForCount, showCalls } from "./calls.js";
@@ -15,12 +15,14 @@ import { paired } from "./pairing.js";
 import { paperForms } from "./paper.js";
 import { practiceCards } from "./practice.js";
 import { doubtCard, leftCard, notCountedCard, warningCard } from "./questions.js";
+import { showQueue } from "./queue.js";
 import { scoreCard } from "./score-card.js";
 import { sheet } from "./sheet.js";
 import { correct, discs, editor, playList, record, revise, undoButtons } from "./strokes.js";
+import { offerTables } from "./tables.js";
 import { showError } from "./toast.js";
 
-const view = { scoreboard: null, control: null };
+const view = { scoreboard: null, control: null, news: null };
 const version = () => view.control.version;
 const act = (body) => record("current", { ...body, after: version() });
 
@@ -94,11 +96,12 @@ function moreButtons({ phase, paused, last, sides }, control, byHand) {
     last.id && button("Every stroke", allStrokes),
     control.match && control.calls.length > 0 && button("Umpire's calls", () => showCalls(view.control, sides)),
     control.match && button("Names and rules", () => editMatch(control.match, control)),
-    underWay &&
+    (underWay || view.news.queue.on) &&
+      !control.booked &&
       button("New match", () =>
         newMatchForm(() => view.control).then((form) => sheet("New match", above, form), showError),
       ),
-    button("Solo practice", askWhoPractises),
+    !control.booked && button("Solo practice", askWhoPractises),
   ];
 }
 
@@ -164,9 +167,20 @@ function followRules(rules) {
   nextRules = JSON.stringify(rules);
 }
 
+// The queue's card has this table's names too.
+let queued = "";
+
+function showNews({ tables, tournament, queue }, { sides }) {
+  offerTables(tables);
+  Object.assign(find("#tournament"), { hidden: !tournament, href: `${atTable("/tournaments")}#id=${tournament}` });
+  const now = JSON.stringify([queue, sides.map((side) => side.name)]);
+  if (queued !== now) showQueue(queue, view).catch(showError);
+  queued = now;
+}
+
 function draw() {
-  const { scoreboard, control } = view;
-  if (!scoreboard || !control) return;
+  const { scoreboard, control, news } = view;
+  if (!scoreboard || !control || !news) return;
   const { phase, camera, troubles } = scoreboard;
   const focused = document.activeElement.matches("main button") && document.activeElement.textContent;
   for (const [id, content] of Object.entries(
@@ -181,7 +195,8 @@ function draw() {
   write(find("#revisions"), scoreboard.revisions.join(" "));
   showQuestions(control);
   followRules(control.next_rules);
-  showNext(phase === "waiting" || phase === "over");
+  showNews(news, scoreboard);
+  showNext((phase === "waiting" || phase === "over") && !news.queue.on);
   find("main").hidden = false;
   if (focused && !document.activeElement.matches("main button"))
     [...find("main").querySelectorAll("button")]
@@ -200,6 +215,7 @@ paired().then(() => {
     view[part] = value;
     draw();
   };
-  addEventListener("changed", follow({ scoreboard: take("scoreboard"), control: take("control") }, showStale));
+  const parts = { scoreboard: take("scoreboard"), control: take("control"), news: take("news") };
+  addEventListener("changed", follow(parts, showStale));
   stayAwake();
 });

@@ -1,7 +1,7 @@
 // The bar at the top of every page that is used by hand.
 
 import { element } from "../shared/dom.js";
-import { inHall } from "../shared/screen.js";
+import { atTable, inHall } from "../shared/screen.js";
 import { role } from "./pairing.js";
 
 const PAGES = inHall
@@ -9,9 +9,10 @@ const PAGES = inHall
   : { "/control": "Score", "/club": "Club", "/replay/": "Video", "/set-up": "Set-up", "/": "TV" };
 
 export function showNavigation() {
-  const here = (path) => (path === "/" ? location.pathname === path : location.pathname.startsWith(path));
+  const page = location.pathname === "/tournaments" ? "/club" : location.pathname;
+  const here = (path) => (path === "/" ? page === path : page.startsWith(path));
   const links = Object.entries(PAGES).map(([href, words]) =>
-    element("a", { href, "aria-current": here(href) && "page" }, words),
+    element("a", { href: atTable(href), "aria-current": here(href) && "page" }, words),
   );
   const brand = element(
     "span.brand",

@@ -1,13 +1,15 @@
 // The forms that name players: a new match, a practice round, and the names and rules of a match that exists.
 
 import { ask } from "../shared/api.js";
-import { button, choices, field, nameBox, submitting } from "../shared/controls.js";
+import { button, choices, field, tick } from "../shared/controls.js";
 import { element, fill, name } from "../shared/dom.js";
+import { nameBoxes } from "./names.js";
+import { form } from "./parts.js";
 import { changeAndClose, closeSheet, sheet } from "./sheet.js";
 import { revise } from "./strokes.js";
 import { showError } from "./toast.js";
 
-const RULE_WORDS = { club: "Club", home: "Home", icf: "ICF", house: "House", last: "As last" };
+export const RULE_WORDS = { club: "Club", home: "Home", icf: "ICF", house: "House", last: "As last" };
 const RULE_HINTS = {
   club: "One game, to 25 points or four boards.",
   home: "The rules in the box: first to clear their coins wins the board.",
@@ -15,36 +17,6 @@ const RULE_HINTS = {
   house: "This club's own rules, from Set-up.",
   last: "The same rules as the last match.",
 };
-const REGULARS_SHOWN = 12;
-
-/** Boxes for names, in the order of the turn, and the regulars' names, each of which a tap puts in the next empty box. */
-function nameBoxes(players, regulars, labels, onchange = (_names) => {}) {
-  const inputs = labels.map((_, n) => nameBox(players[n]));
-  const chips = element("div.chips");
-  const offer = () => {
-    const typed = inputs.map((input) => input.value.trim().toLowerCase());
-    const typing = inputs.find((input) => input === document.activeElement);
-    const begun = typing?.value.trim().toLowerCase() ?? "";
-    const target = typing && !regulars.includes(typing.value) ? typing : inputs.find((input) => !input.value.trim());
-    const free = regulars.filter(
-      (each) => !typed.includes(each.toLowerCase()) && (target !== typing || each.toLowerCase().includes(begun)),
-    );
-    const take = (each) => () => {
-      target.value = each;
-      target.blur();
-      offer();
-    };
-    fill(chips, target && free.slice(0, REGULARS_SHOWN).map((each) => button(name(each), take(each))));
-    onchange(inputs.map((input, n) => input.value.trim() || labels[n]));
-  };
-  for (const input of inputs) input.oninput = input.onfocus = offer;
-  offer();
-  const boxes = element(
-    labels.length > 1 ? "div.grid" : "div",
-    inputs.map((input, n) => field(labels[n], input)),
-  );
-  return Object.assign(element("div.stack", boxes, chips), { players: () => inputs.map((input) => input.value) });
-}
 
 const seats = (doubles) => (doubles ? ["Side A", "Side B", "A's partner", "B's partner"] : ["Side A", "Side B"]);
 /** @returns {[key: string, words: string][]} */
@@ -54,8 +26,13 @@ const ruleOptions = (rules) =>
     .map((key) => [key, RULE_WORDS[key]]);
 const known = () => Promise.all([ask("/api/rules"), ask("/api/club")]);
 
-const form = (content, words, submit) =>
-  element("form.stack", { onsubmit: submitting(submit) }, content, element("button.primary", words));
+function friendlyBox(value) {
+  const row = Object.assign(element("div.choices"), { value });
+  return fill(
+    row,
+    tick("A friendly: not rated", value, (on) => Object.assign(row, { value: on })),
+  );
+}
 
 /** `control` is the table as this phone shows it now. A match that is under way is left only after asking. */
 export function startMatch(body, { version, under_way: underWay }) {
@@ -121,13 +98,28 @@ export async function newMatchForm(control) {
     });
   };
   let book = books();
+  const friendly = friendlyBox(false);
   const start = () =>
     startMatch(
-      { players: names.players(), doubles: format.value, rules: book.value, breaker: breaker.value },
+      {
+        players: names.players(),
+        doubles: format.value,
+        rules: book.value,
+        breaker: breaker.value,
+        friendly: friendly.value,
+      },
       control(),
     );
   const made = form(
-    [names, plan, format, field("Rules", book), hint, element("div.breaker", field("Who breaks first", breaker))],
+    [
+      names,
+      plan,
+      format,
+      field("Rules", book),
+      hint,
+      element("div.breaker", field("Who breaks first", breaker)),
+      friendly,
+    ],
     "Start match",
     start,
   );
@@ -141,10 +133,12 @@ export async function newMatchForm(control) {
 }
 
 export function editMatch(match, { players, doubles }) {
-  known().then(([rules, club]) => {
+  Promise.all([known(), ask(`/api/matches/${match}`)]).then(([[rules, club], now]) => {
+    const friendly = friendlyBox(now.friendly);
     const names = nameBoxes(players, club.players, seats(doubles));
     const book = choices("Rules", [[null, "As now"], ...ruleOptions(rules).filter(([key]) => key !== "last")], null);
-    const save = () => revise(match, { do: "set_up", players: names.players(), rules: book.value });
+    const save = () =>
+      revise(match, { do: "set_up", players: names.players(), rules: book.value, friendly: friendly.value });
     sheet(
       "Names and rules",
       form(
@@ -152,6 +146,7 @@ export function editMatch(match, { players, doubles }) {
           names,
           field("Rules", book),
           element("p.quiet", "Other rules score the whole match again. This match's Undo takes that back."),
+          friendly,
         ],
         "Save",
         save,

@@ -41,19 +41,24 @@ export function role() {
 async function askRole() {
   const answer = await ask("/api/pairing").catch(() => null);
   if (!answer) return pause(RETRY_MS).then(askRole);
-  const { role: given = null } = answer;
+  const { role: given = null, table } = answer;
+  if (table) document.documentElement.dataset.ownTable = table;
   document.documentElement.dataset.role = given ?? "";
   return given;
 }
 
 /** Resolves to this browser's role, once that is the `needed` one or more. Until then, a form for the code stands in for the page. */
 export async function paired(needed = "player") {
-  const scanned = new URLSearchParams(location.hash.slice(1)).get("code");
-  addEventListener("hashchange", () => location.hash.startsWith("#code=") && location.reload());
-  if (scanned) history.replaceState(null, "", location.pathname);
+  const secrets = new URLSearchParams(location.hash.slice(1));
+  const [scanned, label] = [secrets.get("code"), secrets.get("label")];
+  addEventListener("hashchange", () => /^#(code|label)=/.test(location.hash) && location.reload());
+  if (scanned || label) history.replaceState(null, "", location.pathname + location.search);
+  const byLabel = label && (await send("/api/pairing", { label }).catch(showError));
+  if (byLabel) return new Promise(() => location.replace(`/control?table=${byLabel.table}`));
   const enough = (now) => now === "manager" || now === needed;
   let now = await role();
-  if (scanned && !enough(now)) now = (await tryCode(scanned)) ?? now;
+  if (scanned && (!enough(now) || "ownTable" in document.documentElement.dataset))
+    now = (await tryCode(scanned)) ?? now;
   if (!enough(now)) now = await askForCode(FORMS[needed], enough);
   addEventListener("unpaired", () => location.reload(), { once: true });
   return now;

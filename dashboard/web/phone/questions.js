@@ -2,6 +2,7 @@
 
 import { button } from "../shared/controls.js";
 import { element } from "../shared/dom.js";
+import { atTable } from "../shared/screen.js";
 import { change } from "./changes.js";
 import { correct, record, revise } from "./strokes.js";
 
@@ -9,7 +10,7 @@ function pictures(id) {
   const pair = element("div.grid.pictures");
   for (const when of ["before", "after"]) {
     const image = element("img", {
-      src: `/api/pictures/${id}/${when}.jpg`,
+      src: atTable(`/api/pictures/${id}/${when}.jpg`),
       alt: `The board ${when} the stroke. Tap to enlarge.`,
       width: 480,
       height: 480,

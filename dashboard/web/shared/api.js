@@ -1,5 +1,7 @@
 // Calls to the HTTP API. Each throws an Error whose message is a sentence for the user.
 
+import { atTable } from "./screen.js";
+
 const PATIENCE_MS = 8000;
 
 /** @param {number} ms */
@@ -16,7 +18,7 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
 export async function request(url, { patienceMs = PATIENCE_MS, ...options } = {}) {
   const patience = new AbortController();
   if (patienceMs !== null) setTimeout(() => patience.abort(), patienceMs);
-  const answer = await fetch(url, { ...options, signal: patience.signal }).catch(() => {
+  const answer = await fetch(atTable(url), { ...options, signal: patience.signal }).catch(() => {
     throw Object.assign(new Error("The scoreboard does not answer. Check the Wi-Fi, and try again."), { lost: true });
   });
   if (answer.status === 401) dispatchEvent(new Event("unpaired"));

@@ -93,7 +93,7 @@ export const nameBox = (value = "") =>
  * @param {HTMLElement} control
  */
 export const field = (words, control) =>
-  element(control.matches("input, select") ? "label.field" : "div.field", element("small", words), control);
+  element(control.matches("input, select, textarea") ? "label.field" : "div.field", element("small", words), control);
 
 /**
  * Returns a form's `onsubmit`, which calls `act` in place of leaving the page.

@@ -3,6 +3,18 @@
 /** A hall serves some of a table's pages, where nothing can be changed or replayed. */
 export const inHall = "hall" in document.documentElement.dataset;
 
+/** The name or number of the table that this page is about, if its address gives one. */
+export const tableAsked = new URLSearchParams(location.search).get("table");
+
+/**
+ * Returns an address of this server, made to be about this page's table unless it names one.
+ * @param {string} url
+ */
+export function atTable(url) {
+  if (tableAsked === null || /[?&]table=/.test(url)) return url;
+  return `${url}${url.includes("?") ? "&" : "?"}table=${encodeURIComponent(tableAsked)}`;
+}
+
 /**
  * Has the button switch full screen on and off, or hides it if the browser cannot.
  * @param {HTMLElement} button

@@ -1,6 +1,7 @@
 // Follows the server's view: by an event stream where there can be one, and by polling where there cannot.
 
 import { request } from "./api.js";
+import { atTable } from "./screen.js";
 
 const POLL_MS = 1000;
 const QUIET_MS = 3000; // Longer than the gap between heartbeats.
@@ -20,8 +21,7 @@ export const serverTime = () => Date.now() / 1000 + aheadS;
  * @param {(name: string) => unknown} onCue
  */
 export function follow(show, showStale, onCue = () => {}) {
-  const table = new URLSearchParams(location.search).get("table"); // Which of a hall's tables this page shows.
-  const query = `?parts=${Object.keys(show)}${table === null ? "" : `&table=${encodeURIComponent(table)}`}`;
+  const query = `?parts=${Object.keys(show)}`;
   /** @type {Record<string, string>} */
   const shown = {};
   /** @type {EventSource | null} */
@@ -45,7 +45,7 @@ export function follow(show, showStale, onCue = () => {}) {
   }
 
   function openStream() {
-    const opened = new EventSource(`/api/events${query}`);
+    const opened = new EventSource(atTable(`/api/events${query}`));
     stream = opened;
     streamedMs = performance.now();
     opened.onerror = () => {

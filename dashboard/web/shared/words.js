@@ -52,6 +52,17 @@ export const piecesInWords = (kinds) =>
     .join(" + ") || "nothing";
 
 /**
+ * Returns the head of a pub's queue in words, or "" if there is no queue.
+ * @param {{ on: boolean, waiting: { name: string }[] } | null} queue
+ */
+export function queueInWords(queue) {
+  if (!queue?.on) return "";
+  const names = queue.waiting.slice(0, 4).map(({ name }) => `\u2068${name}\u2069`);
+  const more = queue.waiting.length > names.length ? `, and ${queue.waiting.length - names.length} more` : "";
+  return names.length ? `Next on: ${names.join(", ")}${more}` : "Winner stays on: join the queue from your phone";
+}
+
+/**
  * Returns a practice round as two sides, for whatever shows a match's score.
  * @param {{ player: string, strokes: number, left: number }} round
  */

@@ -3,7 +3,7 @@
 import { disc, element, fill, find, write } from "../shared/dom.js";
 import { stayAwake } from "../shared/screen.js";
 import { follow } from "../shared/updates.js";
-import { counted } from "../shared/words.js";
+import { counted, queueInWords } from "../shared/words.js";
 import { call } from "./caller.js";
 import { holdShotClock, showClocks } from "./clocks.js";
 import { fitWords } from "./fit.js";
@@ -14,7 +14,7 @@ import { showBed, showSeats, showStroke } from "./stage/bed.js";
 import { showFeed, showLobby } from "./stage/panels.js";
 import { showPicture } from "./stage/picture.js";
 import { offerViews, onViewChange } from "./stage/view.js";
-import { offerReplay, replay } from "./tools.js";
+import { offerReplay, offerWall, replay } from "./tools.js";
 
 const VIEW_PARTS = { drawing: ["table"], camera: ["picture"], both: ["table", "picture"] };
 const PICTURED = ["looking", "watching", "ended"];
@@ -115,6 +115,12 @@ const show = {
   },
   club(club) {
     shown.club = club;
+    restage();
+  },
+  news({ queue, tables }) {
+    offerWall(tables.length > 1);
+    fill(find("#queue"), items([queueInWords(queue)].filter(Boolean)));
+    find("#stage").classList.toggle("with-notices", find("#notices li") !== null);
     restage();
   },
 };

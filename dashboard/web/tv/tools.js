@@ -1,7 +1,7 @@
 // The row of buttons, which keeps out of sight until a pointer moves or a key is pressed.
 
 import { find } from "../shared/dom.js";
-import { inHall, keyOf, offerFullScreen } from "../shared/screen.js";
+import { atTable, inHall, keyOf, offerFullScreen } from "../shared/screen.js";
 import { replayLastStroke } from "./stage/replay.js";
 
 const LINGER_MS = 4000;
@@ -19,7 +19,12 @@ stir();
 
 offerFullScreen(find("#full-screen"));
 
-find("#to-wall").hidden = !inHall;
+export function offerWall(severalTables) {
+  Object.assign(find("#to-wall"), { hidden: !inHall && !severalTables, href: inHall ? "./" : "wall" });
+}
+
+for (const link of document.querySelectorAll("a.at-table, #invitation"))
+  link.setAttribute("href", atTable(link.getAttribute("href")));
 for (const tool of document.querySelectorAll("#tools .at-table")) tool.toggleAttribute("hidden", inHall);
 
 let replaying = false;

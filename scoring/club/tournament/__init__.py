@@ -12,7 +12,7 @@ A command checks a wish, and returns a list of changes or raises `TournamentErro
     log += pair_next_round(fold(log), outcomes, Random())
     log += start_round(fold(log))
     for fixture, table in next_sittings(fold(log), outcomes, free_tables):
-        log += send(fold(log), outcomes, fixture.id, table, ticket=uuid4().hex)
+        log += [Sent(fixture.id, table, ticket=uuid4().hex)]
 
 `tournament.after(changes)` saves folding it all again. A "league" is the Swiss or the groups, before any knock-out.
 
@@ -34,6 +34,7 @@ from carromcam.scoring.club.tournament.changes import (
     Change,
     Countdown,
     Fixture,
+    RoundStarted,
     Score,
     Sent,
     WalkoverGiven,
@@ -41,7 +42,7 @@ from carromcam.scoring.club.tournament.changes import (
     change_to_json,
 )
 from carromcam.scoring.club.tournament.entries import check_in, check_out, come_back, enter, remove_entry, withdraw
-from carromcam.scoring.club.tournament.fixtures import enter_card, give_walkover, next_sittings, reopen, send
+from carromcam.scoring.club.tournament.fixtures import enter_card, give_walkover, next_sittings, on_tables, reopen
 from carromcam.scoring.club.tournament.knock_out import BracketPlace, BracketRound, bracket, champion
 from carromcam.scoring.club.tournament.plan import EnteredPlayer, Entrant, Plan, TournamentError, group_title
 from carromcam.scoring.club.tournament.ranking import EntrantStanding, standings
@@ -91,6 +92,7 @@ __all__ = [
     "MatchOutcomes",
     "OutdatedPairing",
     "Plan",
+    "RoundStarted",
     "Score",
     "Sent",
     "Tournament",
@@ -119,13 +121,13 @@ __all__ = [
     "has_begun",
     "next_round_title",
     "next_sittings",
+    "on_tables",
     "outdated_pairings",
     "pair_next_round",
     "pause_countdown",
     "remove_entry",
     "reopen",
     "resume_countdown",
-    "send",
     "set_countdown",
     "standings",
     "start_countdown",

@@ -38,19 +38,6 @@ def next_sittings(
     return sittings
 
 
-def send(tournament: Tournament, outcomes: MatchOutcomes, fixture_id: str, table: str, ticket: str) -> list[Change]:
-    """Send a waiting fixture to a table. The ticket is a new random text, which its match is to carry."""
-    fixture = _playable(tournament, fixture_id, ticket)
-    if fixture_id in tournament.attempts:
-        raise TournamentError(f"{tournament.describe(fixture)} is not waiting for a table: reopen it first.")
-    taken, busy = _in_play(tournament, outcomes)
-    if table in taken:
-        raise TournamentError(f"Another fixture is being played at {quoted(table)}: choose a free table.")
-    if busy & tournament.player_ids(fixture):
-        raise TournamentError(f"One of {tournament.describe(fixture)} is still playing: wait for that match to end.")
-    return [Sent(fixture_id, table, ticket)]
-
-
 def enter_card(tournament: Tournament, fixture_id: str, ticket: str) -> list[Change]:
     """Settle a fixture by the match that carries this new ticket, in place of any earlier attempt."""
     _playable(tournament, fixture_id, ticket)
@@ -101,11 +88,16 @@ def by_withdrawal(tournament: Tournament, fixture: Fixture) -> bool:
     return isinstance(attempt, WalkoverGiven) and attempt.by_withdrawal
 
 
+def on_tables(tournament: Tournament, outcomes: MatchOutcomes) -> list[Sent]:
+    """The attempts that hold a table now."""
+    # Only a table's last fixture can be on it. An earlier one has no outcome when its match was removed or undone.
+    last = {it.table: it for it in tournament.attempts.values() if isinstance(it, Sent)}
+    return [it for it in last.values() if it.ticket not in outcomes]
+
+
 def _in_play(tournament: Tournament, outcomes: MatchOutcomes) -> tuple[set[str], set[str]]:
     """The names of the tables, and the ids of the players, that this tournament is using now."""
-    # Only a table's last fixture can be on it. An earlier one has no outcome when its match was removed or reopened.
-    last = {it.table: it for it in tournament.attempts.values() if isinstance(it, Sent)}
-    playing = {table: tournament.fixtures[it.fixture_id] for table, it in last.items() if it.ticket not in outcomes}
+    playing = {it.table: tournament.fixtures[it.fixture_id] for it in on_tables(tournament, outcomes)}
     return set(playing), {player for fixture in playing.values() for player in tournament.player_ids(fixture)}
 
 

@@ -41,8 +41,8 @@ def finish(tournament: Tournament, outcomes: MatchOutcomes) -> list[Change]:
 
 
 def carry_on(tournament: Tournament) -> list[Change]:
-    """Take back the tournament's end."""
-    return [Finished(False)] if tournament.finished else []
+    """Take back the tournament's end, or go on with it on another day."""
+    return [] if tournament.deleted else [Finished(False)]
 
 
 def delete(tournament: Tournament) -> list[Change]:

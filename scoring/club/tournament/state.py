@@ -9,7 +9,7 @@ from carromcam.scoring.club.tournament import changes as log
 from carromcam.scoring.club.tournament.changes import Attempt, Change, Countdown, Fixture, Score
 from carromcam.scoring.club.tournament.plan import Entrant, Plan, TournamentError
 from carromcam.scoring.errors import quoted
-from carromcam.scoring.rules.settings import CLUB, Rules
+from carromcam.scoring.rules.settings import CLUB, ICF, Rules
 
 _QUARTER_FINAL_PLACES = 4
 
@@ -111,8 +111,10 @@ class Tournament:
 
     def rules_of(self, fixture: Fixture) -> Rules:
         """The rules for a fixture's match. In a knock-out a level game goes on to another board."""
-        rules = self.plan.rules
-        return replace(rules, draw_when_level=False) if self.round_of(fixture).is_knock_out else rules
+        rules, its_round = self.plan.rules, self.round_of(fixture)
+        if rules.name == ICF.name and its_round.is_quarter_finals_or_later:
+            rules = replace(rules, sides_change_only_at_half_target=True)
+        return replace(rules, draw_when_level=False) if its_round.is_knock_out else rules
 
     def player_ids(self, fixture: Fixture) -> set[str]:
         return {player.id for entrant_id in fixture.entrants for player in self.entrants[entrant_id].players}

@@ -13,6 +13,7 @@ from carromcam.dashboard.wall.wall import Wall
 from carromcam.hall.collector import Collector
 from carromcam.hall.publisher import Publisher
 from carromcam.scoring.club.club import Club
+from carromcam.scoring.club.director import Director
 from carromcam.scoring.storage.hall_store import HallStore
 from carromcam.scoring.storage.store import FILE_NAME
 from tests.dashboard.tables import Pub
@@ -36,8 +37,9 @@ class Hall:
     def __init__(self, folder, clock):
         self.store, self.wall = HallStore(folder), Wall()
         self.club = Club(self.store)
-        self.member = Collector(self.store, self.club, self.wall, clock)
-        self.app = create_hall_app(self.wall, self.club, self.store, self.member.forget, lan=True)
+        self.director = Director(self.club)
+        self.member = Collector(self.store, self.director, self.wall, clock)
+        self.app = create_hall_app(self.wall, self.director, self.store, self.member.forget, lan=True)
 
     def get(self, route, **query):
         return self.app.test_client().get(route, query_string=query).json

@@ -1,21 +1,23 @@
-// The club's page: the ladder and results, one player (#player=NAME), or one match (#match=ID), or the removed ones (#removed).
+// The club's page: the ladder and results (#season=NAME), the roster (#players), one player (#player=NAME), one match
+// (#match=ID), or the removed ones (#removed).
 
 import { ask } from "../../shared/api.js";
-import { button } from "../../shared/controls.js";
-import { element, fill, find, name } from "../../shared/dom.js";
-import { inHall } from "../../shared/screen.js";
+import { button, dropDown, field } from "../../shared/controls.js";
+import { element, name } from "../../shared/dom.js";
+import { atTable, inHall } from "../../shared/screen.js";
 import { day, signed } from "../../shared/words.js";
 import { showCalls } from "../calls.js";
 import { change } from "../changes.js";
-import { showNavigation } from "../navigation.js";
+import { clubPage } from "../club-page.js";
 import { editMatch } from "../new-match.js";
+import { card } from "../parts.js";
 import { scoreCard } from "../score-card.js";
 import { changeAndClose, sheet } from "../sheet.js";
 import { correct, playList, revise, undoButtons } from "../strokes.js";
 import { showError } from "../toast.js";
 import { otherVersion } from "./other-version.js";
+import { rosterPage } from "./roster.js";
 
-const card = (title, ...content) => element("section.card", { "aria-label": title }, element("h2", title), content);
 const playerLink = (player, kind = "a") => element(kind, { href: `#${new URLSearchParams({ player })}` }, name(player));
 const who = (player) => element("td.who", playerLink(player));
 const cells = (...values) => values.map((value) => element("td", value));
@@ -40,11 +42,17 @@ function aboutMatch({
   winner,
   removed,
   other_version: other,
+  superseded,
+  friendly,
+  table: where,
 }) {
   return [
     removed && "Removed",
     other && "Other version",
+    superseded && "Replaced",
     day(started),
+    where,
+    friendly && "Friendly",
     rules,
     inGames && "in games",
     winner === "draw" ? "drawn" : !winner && "unfinished",
@@ -52,6 +60,9 @@ function aboutMatch({
     .filter(Boolean)
     .join(" · ");
 }
+
+// How many matches each list has been opened to, so that news does not shorten it again.
+const opened = new Map();
 
 async function results(filter = {}, title = "Matches", none = "None has been played yet.") {
   const list = element("ol.results");
@@ -74,16 +85,27 @@ async function results(filter = {}, title = "Matches", none = "None has been pla
     );
     older.hidden = !more;
   }
-  await load();
+  const key = JSON.stringify(filter);
+  older.addEventListener("click", () => opened.set(key, list.children.length + 1));
+  do await load();
+  while (!older.hidden && list.children.length < opened.get(key));
   return card(title, list.children.length ? [list, older] : element("p.quiet", none));
 }
 
-async function wholeClub() {
-  const [{ ladder, bests }, matches] = await Promise.all([ask("/api/club"), results()]);
+function seasonChoice({ season, seasons }) {
+  const list = dropDown([...seasons.map((it) => [it.name, it.name]), ["", "All time"]], season ?? "");
+  list.onchange = () => location.assign(`#${new URLSearchParams({ season: list.value })}`);
+  return seasons.length > 0 && field("Season", list);
+}
+
+async function wholeClub(season) {
+  const query = season === null ? "" : `?${new URLSearchParams({ season })}`;
+  const [club, matches] = await Promise.all([ask(`/api/club${query}`), results()]);
+  const { ladder, bests, damaged } = club;
   const rung = (line) => [
     cells(line.place),
     who(line.name),
-    cells(line.won, line.lost),
+    cells(line.won, line.drawn, line.lost),
     element("td.aside", signed(line.change)),
     element("td.figure", line.rating),
   ];
@@ -97,8 +119,10 @@ async function wholeClub() {
     "div.stack",
     card(
       "Ladder",
+      damaged && element("p.notice", "Part of the roster or of a tournament is damaged: restore a backup."),
+      seasonChoice(club),
       table(
-        ["#", "Player", "Won", "Lost", "Last", "Rating"],
+        ["#", "Player", "Won", "Drawn", "Lost", "Last", "Rating"],
         ladder.map(rung),
         "Give your names when you start a match, and the winner tops the ladder.",
       ),
@@ -160,7 +184,9 @@ function askToRemove({ match }) {
 async function resume({ match }) {
   const { version, under_way: underWay } = (await ask("/api/view?parts=control")).control;
   const go = () =>
-    change(`/api/matches/${match}/resume`, { after: version }).then((made) => made && location.assign("/control"));
+    change(`/api/matches/${match}/resume`, { after: version }).then(
+      (made) => made && location.assign(atTable("/control")),
+    );
   if (!underWay) return go();
   sheet(
     "Leave the match in play?",
@@ -221,21 +247,9 @@ async function oneMatch(id) {
   return [element("h1.unseen-words", "Match"), element("div.columns", left, strokes)];
 }
 
-async function draw() {
-  const { hash } = location;
-  const asked = new URLSearchParams(hash.slice(1));
-  const page = asked.has("match")
-    ? oneMatch(asked.get("match"))
-    : asked.has("player")
-      ? onePlayer(asked.get("player"))
-      : asked.has("removed")
-        ? removedMatches()
-        : wholeClub();
-  const content = await page.catch((error) => [element("h1.unseen-words", "Club"), element("p.notice", error.message)]);
-  if (hash === location.hash) fill(find("main"), content);
-}
-
-showNavigation();
-addEventListener("hashchange", () => draw().then(() => scrollTo(0, 0)));
-addEventListener("changed", draw);
-draw();
+clubPage("Club", (asked) => {
+  if (asked.has("match")) return oneMatch(asked.get("match"));
+  if (asked.has("player")) return onePlayer(asked.get("player"));
+  if (asked.has("players")) return rosterPage();
+  return asked.has("removed") ? removedMatches() : wholeClub(asked.get("season"));
+});

@@ -3,12 +3,16 @@
 import { ask, send } from "../../shared/api.js";
 import { button, submitting } from "../../shared/controls.js";
 import { element, fill, find, write } from "../../shared/dom.js";
+import { atTable } from "../../shared/screen.js";
+import { follow } from "../../shared/updates.js";
 import { day } from "../../shared/words.js";
 import { showNavigation } from "../navigation.js";
 import { paired } from "../pairing.js";
+import { offerTables } from "../tables.js";
 import { showError } from "../toast.js";
 import { showHouseRules } from "./house-rules.js";
 import { showBoard } from "./pockets.js";
+import { showTables } from "./tables.js";
 
 const PICTURE_MS = 500;
 const LISTS_MS = 4000;
@@ -102,7 +106,10 @@ showNavigation();
 paired("manager").then(async () => {
   /** @type {[HTMLAnchorElement, HTMLFormElement, HTMLInputElement]} */
   const [overlay, form, url] = [find("#overlay"), find("#address"), find("#url")];
+  for (const link of [overlay, find("#tv")]) link.setAttribute("href", atTable(link.getAttribute("href")));
   overlay.textContent = overlay.href;
+  const news = (now) => [offerTables(now.tables), showTables(now)];
+  follow({ news }, () => {}); // The camera's card says when the scoreboard is lost.
   form.onsubmit = submitting(() => put("camera", { camera: url.value.trim() }).then(() => form.reset(), showError));
   keepUp(() => ask("/api/equipment").then(showEquipment).then(showBoard), PICTURE_MS);
   keepUp(() => Promise.all([showCameras(), showPhones()]), LISTS_MS);

@@ -1,0 +1,22 @@
+// Chooses which of a computer's tables a page is about.
+
+import { dropDown, field } from "../shared/controls.js";
+import { fill, find } from "../shared/dom.js";
+import { tableAsked } from "../shared/screen.js";
+
+let drawn = "";
+
+/** Offers the tables, if there are several. A phone that a label paired has only its own. */
+export function offerTables(tables) {
+  const holder = find("#which-table");
+  holder.hidden = tables.length < 2 || "ownTable" in document.documentElement.dataset;
+  if (drawn === JSON.stringify(tables)) return;
+  drawn = JSON.stringify(tables);
+  const here = tables.find(({ number, name }) => [String(number), name].includes(tableAsked)) ?? tables[0];
+  const list = dropDown(
+    tables.map(({ number, name }) => [String(number), name]),
+    String(here.number),
+  );
+  list.onchange = () => location.assign(`?table=${list.value}`);
+  fill(holder, field("Table", list));
+}
