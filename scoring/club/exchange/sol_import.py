@@ -81,12 +81,15 @@ def _players(listed: list[_SolPlayer]) -> list[Player]:
     parts = [(clean_name(it.firstname), clean_name(it.lastname)) for it in listed]
     players = [Player("", f"{a} {b}".strip()[:80], a, b, it.guid) for it, (a, b) in zip(listed, parts, strict=True)]
     namesakes = Counter(name_key(player.name) for player in players)
-    return [
-        replace(player, name=f"{player.name} ({clean_name(it.nickname)[:15] or number})")
-        if namesakes[name_key(player.name)] > 1
-        else player
-        for number, (it, player) in enumerate(zip(listed, players, strict=True), 1)
-    ]
+    told_apart: dict[str, Player] = {}
+    for number, (it, player) in enumerate(zip(listed, players, strict=True), 1):
+        name = player.name
+        if namesakes[name_key(name)] > 1 and it.nickname:
+            name = f"{player.name} ({clean_name(it.nickname)[:15]})"
+        if name_key(name) in told_apart:
+            name = f"{player.name} (no. {number})"
+        told_apart[name_key(name)] = replace(player, name=name)
+    return list(told_apart.values())
 
 
 def _as_list(title: str, teams: list[list[Player]]) -> PlayerList:

@@ -69,7 +69,7 @@ def _table(text: str) -> tuple[list[_Row], _Columns]:
     text = re.sub(r'^"?sep=."?', "", text)  # Excel's own hint.
     readings = [_split(text, separator) for separator in "\t;,|"]
     headed = [
-        (len(row.cells), -at, rows[at + 1 :], row.cells)
+        (_likeness_to_headings(row.cells), -at, rows[at + 1 :], row.cells)
         for rows in readings
         for at, row in enumerate(rows[:HEADINGS_WITHIN])
         if _columns(row.cells)
@@ -77,12 +77,9 @@ def _table(text: str) -> tuple[list[_Row], _Columns]:
     if headed:
         *_, rows, headings = max(headed, key=lambda it: it[:2])
         rows = [row for row in rows if row.cells != headings and not _is_heading(row.cells)]
-        columns = _columns(headings)
-        if (wide := next((row for row in rows if any(row.cells[len(headings) :])), None)) and len(headings) > 1:
-            raise ListError(
-                f"Line {wide.line} has more cells than there are headings: put a name with a comma in quotes."
-            )
-        return rows, columns
+        if wide := next((row for row in rows if any(row.cells[len(headings) :])), None):
+            raise ListError(f"Line {wide.line} has more cells than headings: put a name with a comma in quotes.")
+        return rows, _columns(headings)
     rows = max(readings, key=lambda rows: sum(len(row.cells) > 1 for row in rows))
     if len(rows) == 1 and len(rows[0].cells) > 2:  # All on one line, as in a message.
         return [_Row(rows[0].line, [cell]) for cell in rows[0].cells if cell], {}
@@ -101,6 +98,11 @@ def _split(text: str, separator: str) -> list[_Row]:
     except csv.Error:
         raise ListError(f"Line {reader.line_num} is far too long: look for a quote that is never closed.") from None
     return rows
+
+
+def _likeness_to_headings(cells: Sequence[str]) -> tuple[bool, bool, int]:
+    """A title has one cell, and "Player" alone is less surely a heading than "Name" is."""
+    return sum(map(bool, cells)) > 1, any(what != "player" for _, what in _columns(cells)), len(cells)
 
 
 def _is_heading(cells: Sequence[str]) -> bool:
@@ -123,8 +125,6 @@ def _columns(cells: Sequence[str]) -> _Columns:
 
 
 def _headed_players(row: _Row, columns: _Columns) -> Iterator[Player]:
-    if max(columns.values()) == 0 and len(named := [cell for cell in row.cells if cell]) > 1:
-        raise LogError(f"{quoted(', '.join(named))} has several parts: write each name as it should be shown.")
     for partner in range(2):
         first, last, name, player = (
             clean_name(_cell(row, columns.get((partner, what)))) for what in ("first", "last", "name", "player")
