@@ -10,7 +10,7 @@ NODE_BIN := node_modules/.bin
 
 .PHONY: always demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
 .PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
-.PHONY: web lint-web test-browsers bench-pairing
+.PHONY: web lint-web test-browsers test-tournaments bench-tables
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -22,8 +22,12 @@ hall-demo: .venv/.runtime
 test: .venv/.dev
 	$(BIN)/pytest -m "not system" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
-test-system: .venv/.dev .venv-sol/.ready node_modules/.ready
-	$(BIN)/pytest -m system --ignore tests/browsers $(ARGS)
+test-system: .venv/.dev node_modules/.ready
+	$(BIN)/pytest -m system --ignore tests/browsers --ignore tests/tournaments $(ARGS)
+
+# A whole club night in Chromium, and files exchanged with the real SoL.
+test-tournaments: .venv/.dev .venv-sol/.ready node_modules/.ready
+	$(BIN)/pytest tests/tournaments $(ARGS)
 
 # Every page in Firefox and WebKitGTK. Needs those, their drivers and Xvfb. PICTURES may name a folder for screenshots.
 test-browsers: .venv/.dev
@@ -108,7 +112,8 @@ bench-live: .venv/.runtime
 bench-hall: .venv/.dev
 	$(BIN)/python -m tools.benchmarks.hall $(ARGS)
 
-bench-pairing: .venv/.runtime
+bench-tables: .venv/.runtime
+	$(BIN)/python -m tools.benchmarks.many_tables
 	$(BIN)/python -m tools.benchmarks.pairing
 
 bench-sensors: .venv/.runtime
@@ -122,6 +127,7 @@ screenshot: .venv/.dev
 	$(BIN)/python -m tools.screenshots.table $(ARGS)
 	$(BIN)/python -m tools.screenshots.report
 	$(BIN)/python -m tools.screenshots.stroke
+	$(BIN)/python -m tools.screenshots.tournament
 	$(BIN)/python -m tools.screenshots.wall $(ARGS)
 
 # Run after changing the dependencies in pyproject.toml.

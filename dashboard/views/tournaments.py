@@ -68,7 +68,10 @@ class _TournamentView:
                 for it in (bracket(tournament, outcomes) if tournament.knock_out_rounds else ())
             ],
             "champion": self._names.get(champion(tournament, outcomes) or ""),
-            "outdated": list(map(self._outdated, outdated_pairings(tournament, outcomes))),
+            "outdated": [
+                {"round": it.round.number, "words": self._outdated(it)}
+                for it in outdated_pairings(tournament, outcomes)
+            ],
             "countdown": self._countdown(),
         }
 

@@ -11,6 +11,7 @@ from tests.app.hall.scenes import open_table
 from tests.app.report import forms
 from tests.app.report.club import club_with_reports, uploaded
 from tests.browsers.drivers import NOTE_ERRORS, NOTE_ERRORS_NAME, Window, firefox, noting_errors, webkit
+from tests.dashboard.manager import Manager
 from tests.dashboard.tables import AWKWARD, BED, EVIDENCE, WATCHING
 from tests.scoring.filmed import filmed, game
 
@@ -118,6 +119,23 @@ def test_the_club_and_the_set_up(window, pub):
     window.open(f"{pub.address}/club#match={match.id}", PHONE)
     window.shows(".score", "Winner")
     window.check("match")
+
+
+def test_a_tournament_is_run_shown_and_printed(window, pub):
+    its_id = Manager(pub.client(), AWKWARD, knock_out_size=2, swiss_rounds=1).play_round().shown["id"]
+    window.open(f"{pub.address}/tournaments#id={its_id}", PHONE)
+    window.tap("Pair: Final")
+    window.tap("Start: Final")
+    window.shows(".bracket .playing")
+    window.check("tournament")
+    for page, part in (
+        ("wall", "#tournament .fixture"),
+        (f"print#cards={its_id}", ".paper-card"),
+        ("club#players", ".listed"),
+    ):
+        window.open(f"{pub.address}/{page}", TV)
+        window.shows(part)
+        window.check(f"tournament-{page.partition('#')[0]}")
 
 
 def test_an_upload_is_listed_and_corrected(window, pub):

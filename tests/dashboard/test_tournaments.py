@@ -99,7 +99,7 @@ def test_a_correction_reworks_the_standings_and_says_that_the_next_pairing_stand
     amend = {"do": "amend", "target": match["plays"][0]["id"], "play": "result A=7 B=25"}
     manager.post(f"/api/matches/{first['match']}/log", **amend)
     assert (manager.points[ONE], manager.points[FOUR], manager.fixtures) == (0, 2, second)
-    assert manager.shown["outdated"] == [
+    assert [it["words"] for it in manager.shown["outdated"]] == [
         f"The result of {ONE} v {FOUR} changed after the pairing of Round 2, which stands."
     ]
 

@@ -44,8 +44,9 @@ def test_a_name_with_a_comma_or_a_number_stays_whole():
 
 
 def test_ratings_in_any_country():
-    found = read("Name;Rating\nA;1.612\nB;1 580,5\nC;1,499.5\nD;none yet")
-    assert [entry.rating for entry in found.entries] == [1612, 1580.5, 1499.5, None]
+    found = read("Name;Rating\nA;1.612\nB;1 580,5\nC;1,499.5\nD;none yet\nE;1.612E+03")
+    assert [entry.rating for entry in found.entries] == [1612, 1580.5, 1499.5, None, 1612]
+    assert "Line 5" in found.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,14 @@ def test_pairs_come_back_from_a_dump_that_sol_wrote(tmp_path):
     assert pairs == {it.name.lower() for it in played.now.entrants.values()}
 
 
+def test_names_that_sol_scrambles_for_privacy_are_pointed_out(tmp_path):
+    dump = json.loads(sol_dump((played := Played(0, 2, swiss_rounds=1).play()).now, played.outcomes, Roster()))
+    dump[0]["players"][0]["agreedprivacy"] = "N"
+    (tmp_path / "private.sol").write_text(json.dumps(dump))
+    loaded_by_sol(tmp_path / "private.sol")
+    assert "scrambles" in read_lists((tmp_path / "private.sol.gz").read_bytes(), doubles=False)[0].notes[0]
+
+
 def test_awkward_names_go_through_soladmin_and_its_guids_go_back_to_it(tmp_path):
     with Pub(tmp_path / "first") as pub:
         manager = Manager(pub.client(), (*AWKWARD, "W" * 99, "No"), swiss_rounds=1).play_round().do("finish")

@@ -53,20 +53,21 @@ function showPage() {
   const { title, content, shrinks } = pages[at];
   write(find("#page-title"), pages.length > 1 ? `${title} · ${at + 1} of ${pages.length}` : title);
   fill(sheet, content);
-  for (let size = 100; size >= 40; size -= 5) {
+  for (let size = shrinks ? 140 : 100; size >= 40; size -= 5) {
     content.style.fontSize = `${size}%`;
-    if (!shrinks || !(overflows() || content.scrollWidth > content.clientWidth + 1)) break;
+    if (!(overflows() || content.scrollWidth > content.clientWidth + 1)) break;
   }
 }
 
 function draw() {
   panel.hidden = !tournament;
   if (!tournament) return;
-  const { id, name, champion, outdated, countdown } = tournament;
+  const { id, name, champion, outdated, countdown, rounds } = tournament;
   Object.assign(find("h2 a", panel), { href: `tournaments#id=${id}`, textContent: name });
   write(find("#champion"), champion && `Champion: ${champion}`);
-  write(find("#outdated"), outdated[outdated.length - 1]);
+  write(find("#outdated"), outdated.find(({ round }) => round === rounds.length)?.words);
   clock.show(countdown);
+  write(find("#page-title"), tournament.stage); // It takes room from the pages.
   pages = pagesOf(tournament);
   showPage();
 }
@@ -92,4 +93,5 @@ find(".heading", panel).append(clock);
 find("#page-title").onclick = turnPage;
 setInterval(turnPage, PAGE_MS);
 addEventListener("resize", draw);
+new ResizeObserver(draw).observe(find("footer"));
 document.fonts.addEventListener("loadingdone", draw);

@@ -55,13 +55,13 @@ function gameTable(names, boards, heading) {
 function paperCard({ name, plan }, where, names) {
   const boards = Math.min(plan.boards ?? BOARDS_WITH_NO_LIMIT, BOARDS_WITH_NO_LIMIT);
   return element(
-    "section.paper-card",
+    `section.paper-card.${plan.games > 1 ? "several" : ""}`,
     element("h2", element("bdi", name), ` · ${where}`),
     element(
       "p",
       `${plan.rules_title}. The left side breaks first. Under a board's winner, write the loser's coins left.`,
     ),
-    times(plan.games, (n) => gameTable(names, boards, plan.games > 1 ? `Game ${n + 1}` : "")),
+    times(plan.games, (n) => gameTable(n ? ["", ""] : names, boards, plan.games > 1 ? `Game ${n + 1}` : "")),
     element(
       "div.signed",
       times(2, () => element("span", "Signed")),

@@ -1,6 +1,7 @@
 """Reads the entry lists in a dump of SoL, the tournament manager."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import Annotated, Any
@@ -12,11 +13,13 @@ from carromcam.scoring.club.players.roster import Player
 from carromcam.scoring.text.names import clean_name, name_key
 
 TOURNAMENTS_OFFERED = 20
+# SoL writes a first letter and seven others for each name of a player who has not agreed to its privacy policy.
+_SCRAMBLED = re.compile(r".[a-z2-7]{6}[aiqy] .[a-z2-7]{6}[aiqy]")
 _NOT_SOL = "That looks like a file from SoL, but cannot be read: download it from SoL again."
 
 
 class _SolPlayer(BaseModel):
-    """A player in a dump. SoL writes stars for the name of one who has not agreed to its privacy policy."""
+    """A player in a dump."""
 
     firstname: str = ""
     lastname: str = ""
@@ -93,6 +96,6 @@ def _players(listed: list[_SolPlayer]) -> list[Player]:
 
 
 def _as_list(title: str, teams: list[list[Player]]) -> PlayerList:
-    is_masked = any("**" in player.name for team in teams for player in team)
-    note = "SoL hides the names of players who have not agreed to its privacy policy. Rename them on the roster."
+    is_masked = any(_SCRAMBLED.fullmatch(player.name) for team in teams for player in team)
+    note = "SoL scrambles the names of players who have not agreed to its privacy policy. Rename them on the roster."
     return PlayerList(title, [Entry(tuple(team)) for team in teams], [note] * is_masked)

@@ -54,7 +54,9 @@ def read_rows(text: str, *, doubles: bool) -> PlayerList:
             players = [Player("", name) for name in _BETWEEN_PARTNERS.split(players[0].name) if name]
         if doubles and len(players) != 2:
             raise ListError(f"Line {row.line} is not a pair: give two partners, with & between them.")
-        rating = _rating(_cell(row, columns.get((0, "rating"))))
+        rating = _rating(typed := _cell(row, columns.get((0, "rating"))))
+        if typed and rating is None:
+            notes.append(f"Line {row.line} has {quoted(typed)} for a rating, which is no number, so it has none.")
         for each in [players] if doubles else [[player] for player in players]:
             if (key := frozenset(name_key(player.name) for player in each)) in entries:
                 notes.append(f"{each[0].name} is on line {row.line} again. If they are two people, add an initial.")
@@ -158,5 +160,5 @@ def _cell(row: _Row, at: int | None) -> str:
 
 def _rating(cell: str) -> float | None:
     """Ratings are in the hundreds and thousands, so three digits after a mark are no decimals."""
-    digits = re.sub(r"[\s']|[.,](?=\d{3}(?!\d))", "", cell).replace(",", ".")
-    return float(digits) if re.fullmatch(r"\d{1,6}(\.\d+)?", digits) else None
+    digits = re.sub(r"[\s']|[.,](?=\d{3}(?![\dEe]))", "", cell).replace(",", ".")
+    return float(digits) if re.fullmatch(r"\d{1,6}(\.\d+)?([Ee]\+?0?\d)?", digits) else None

@@ -92,7 +92,7 @@ async function onePage(id, manages) {
       element("div.spread", element("h1", { dir: "auto" }, name), clock),
       element("p.quiet", `${about(tournament)} · ${system} · ${plan.rules_title}`),
       champion && element("p.champion", "Champion: ", element("bdi", champion)),
-      outdated.map((words) => element("p.caution", words)),
+      outdated.map(({ words }) => element("p.caution", words)),
     ),
     manages && managersCard(tournament, act),
     open.map((round) => card(round.title, fixtures(round))),
