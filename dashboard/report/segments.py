@@ -69,9 +69,9 @@ def on_recordings(sheet: Sheet, recorded: Mapping[str, tuple[str, float]]) -> Se
 
 
 def base_lines_of(rows: Iterable[Row]) -> dict[str, Any]:
-    """The base lines by seat. The log has only each shooter's, so all four are drawn like the first."""
+    """The base lines by seat. The log has only each shooter's, so all four are drawn like the first, if any."""
     seen = next(filter(None, (evidence_of(row.entry).base_line_mm for row in rows)), None)
-    return dict.fromkeys(map(str, Seat), seen)
+    return dict.fromkeys(map(str, Seat), seen) if seen else {}
 
 
 def lasts_s(row: Row) -> float:

@@ -63,9 +63,10 @@ class Venue:
         return self._entries[number].name or self._usual_name(number)
 
     def desk_called(self, name: str) -> Desk | None:
-        """The open table with this name, or this number."""
-        key = name_key(clean_name(name))
-        return next((it for n, it in self.desks.items() if key in {str(n), name_key(self.name_of(n))}), None)
+        """The open table with this number, or else this name."""
+        key, desks = name_key(clean_name(name)), self.desks.items()
+        numbered = next((desk for number, desk in desks if key == str(number)), None)
+        return numbered or next((desk for number, desk in desks if key == name_key(self.name_of(number))), None)
 
     def desk_with(self, match: MatchLog) -> Desk | None:
         """The table that this match is on, or else has just left."""
@@ -159,7 +160,6 @@ class Venue:
 
     def _new_name(self, number: int, typed: str) -> str:
         name = clean_name(typed)
-        name = f"Table {name}" if re.fullmatch(r"\d+", name) else name  # In an address, digits are a table's number.
         others = {name_key(self.name_of(other)) for other in self.desks if other != number}
         if name_key(shown := name or self._usual_name(number)) in others:
             raise LogError(f"Another table is called {quoted(shown)}: choose another name.")

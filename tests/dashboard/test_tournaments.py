@@ -3,9 +3,9 @@
 import time
 
 import pytest
-from typer.testing import CliRunner
 
-from carromcam.cli.main import app
+from carromcam.backup.making import make_backup
+from carromcam.backup.restoring import restore_backup
 from carromcam.scoring.club import director
 from tests.dashboard.manager import Manager
 from tests.dashboard.tables import FIVE, FOUR, ONE, SIX, THREE, TWO, Pub
@@ -146,11 +146,8 @@ def test_a_tournament_that_was_left_lets_go_of_its_tables_until_a_manager_goes_o
 def test_it_goes_on_from_a_backup(pub, manager, tmp_path):
     manager.card(manager.fixtures[0], (25, 3))
     change(pub, 2, do="play", play="board A 7")
-    for words in (
-        ["backup", tmp_path / "b.zip", "--data", tmp_path / "data"],
-        ["restore", tmp_path / "b.zip", "--data", tmp_path / "new"],
-    ):
-        assert CliRunner().invoke(app, list(map(str, words))).exit_code == 0
+    make_backup(tmp_path / "data", str(tmp_path / "club.zip"), with_videos=False)
+    restore_backup(tmp_path / "club.zip", tmp_path / "new", replace=False)
     with Pub(tmp_path / "new") as restored:
         assert (restored.client().get(manager.url).json, at_tables(restored)) == (manager.shown, at_tables(pub))
         assert (restored.at(2).desk.match.state.score.A, restored.at(2).desk.is_booked) == (7, True)

@@ -12,7 +12,8 @@ export function offerTables(tables) {
   holder.hidden = tables.length < 2 || "ownTable" in document.documentElement.dataset;
   if (drawn === JSON.stringify(tables)) return;
   drawn = JSON.stringify(tables);
-  const here = tables.find(({ number, name }) => [String(number), name].includes(tableAsked)) ?? tables[0];
+  const here =
+    tables.find((it) => String(it.number) === tableAsked) ?? tables.find((it) => it.name === tableAsked) ?? tables[0];
   const list = dropDown(
     tables.map(({ number, name }) => [String(number), name]),
     String(here.number),

@@ -251,7 +251,7 @@ def test_a_stroke_streams_only_its_own_tile_and_a_full_view_only_its_own_table(e
     full = hall.app.test_client().get("/api/events?table=A%2FB").response
     assert (events(wall)["hall"]["keys"], events(full).keys()) == (
         ["1", table_key("a/b")],
-        {"scoreboard", "bed", "club"},
+        {"scoreboard", "bed", "club", "news"},
     )
     first.play("white"), evening.settle()
     assert [tile["name"] for tile in events(wall)["tiles"]] == ["1"]
