@@ -87,6 +87,7 @@ def guarded_app(access: Access | None, *, lan: bool) -> Flask:
     """Return an application with what a table and a hall share: the static files, the guards, and refusals as JSON."""
     mimetypes.add_type("text/javascript", ".js")  # Some Windows machines call it plain text, which will not run.
     app = Flask(__name__)
+    app.json.sort_keys = False  # type: ignore[attr-defined]  # A page compares what it polls with what was streamed.
     guard(app, access, lan=lan)
 
     @app.errorhandler(ScoringError)

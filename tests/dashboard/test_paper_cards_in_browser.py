@@ -59,6 +59,7 @@ def test_a_match_of_doubles_is_scored_in_all_three_ways(pub, address, visit):
     b.fill("6")
     tap(page, "Enter the final score")
     expect(page.get_by_role("alert").last).to_contain_text("stands at 0\u20137 already")
+    assert "400" in page.errors.pop()
     b.fill("13")
     pub.show(reminders=(MOVED,))
     expect(page.locator("#questions")).to_contain_text(MOVED.text)
@@ -98,6 +99,7 @@ def test_a_past_card_is_corrected_under_club(pub, address, visit):
     tap(page, "Add a board before it")
     expect(page.locator("dialog h2")).to_have_text("Before this whole board")
     answer(page, (WON, 1), (COINS, 1), (QUEEN, 0))
+    tap(page, "Change the result")  # The final score can no longer be reached.
     expect(page.locator(".plays li")).to_have_count(4)
     tap(page, "Change final score")
     for box, points in zip((page.get_by_label(ONE), page.get_by_label(TWO)), ("12", "14"), strict=True):
