@@ -256,4 +256,4 @@ def test_a_stroke_streams_only_its_own_tile_and_a_full_view_only_its_own_table(e
     first.play("white"), evening.settle()
     assert [tile["name"] for tile in events(wall)["tiles"]] == ["1"]
     second.show(bed=BED), evening.settle(1)
-    assert events(full).keys() == {"bed"}
+    assert events(full).keys() == {"bed", "news"}  # The news is that the first table's match is in the history.
