@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 
 from carromcam.hall.link import Line
 from carromcam.hall.messages import BookingMessage, MessageError, ViewMessage, checked_set_up, encode
@@ -79,7 +78,7 @@ def _booking(message: BookingMessage) -> Booking | None:
     try:
         if isinstance(set_up := action_from_json(message.set_up), SetUp) and set_up.ticket:
             ends_s = None if message.left_s is None else time.time() + message.left_s
-            return Booking(replace(checked_set_up(set_up), table=""), tuple(message.heading), ends_s)
+            return Booking(checked_set_up(set_up), tuple(message.heading), ends_s)
     except (ValueError, ScoringError):
         pass
     raise MessageError("holds a match that is unknown or impossible")

@@ -52,8 +52,7 @@ class Publisher:
         self.listens_to = [ROLL_CALL, *(topic_of(self._key, leaf) for leaf in ("ask", "status", "booking"))]
         self._bookings = BookingTaker(table.desk)
         self._booking: BookingMessage | None = None  # The latest that has yet to be taken.
-        self._number = table.desk.number
-        self._announced_as = _ANNOUNCED if self._number == 1 else f"{_ANNOUNCED} {self._number}"
+        self._announced_as = table.desk.own_setting(_ANNOUNCED)
         self.will = topic_of(self._key, "status"), self._encode({"online": False})
         self._started_s = self._clock()
         self._repeat = threading.Event()

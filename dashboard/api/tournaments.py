@@ -18,30 +18,31 @@ from carromcam.scoring.club import tournament as commands
 from carromcam.scoring.club.director import Command, Director
 from carromcam.scoring.club.exchange.listed import MAX_LIST_BYTES
 from carromcam.scoring.club.exchange.sol_export import sol_dump
-from carromcam.scoring.club.tournament import Plan
+from carromcam.scoring.club.tournament.plan import Plan, Seeding, System
 from carromcam.scoring.errors import MovedOnError, did_you_mean, quoted
 from carromcam.scoring.rules.settings import CLUB, Rules, rule_set
 from carromcam.scoring.text.names import clean_name
 
 Points = Annotated[int, Field(ge=0, le=999)]
+_USUAL = Plan("", datetime.date.min, CLUB)
 
 
 class PlanChange(ChangeBody):
     """A request for a new tournament, or to change a plan. What is left out is as usual, or as it was."""
 
-    name: str = ""
-    date: datetime.date = datetime.date.min
-    rules: str = "club"
-    draws: bool = False
-    doubles: bool = False
-    system: Literal["swiss", "round_robin", "knock_out"] = "swiss"
-    groups: int = 1
-    swiss_rounds: int = 5
-    knock_out_size: int | None = None
-    seeding: Literal["random", "rating"] = "random"
-    countdown_minutes: int = 45
-    warning_minutes: int = 5
-    tables: tuple[str, ...] = ()
+    name: str = _USUAL.name
+    date: datetime.date = _USUAL.date
+    rules: str = _USUAL.rules.name
+    draws: bool = _USUAL.rules.draw_when_level
+    doubles: bool = _USUAL.doubles
+    system: System = _USUAL.system
+    groups: int = _USUAL.groups
+    swiss_rounds: int = _USUAL.swiss_rounds
+    knock_out_size: int | None = _USUAL.knock_out_size
+    seeding: Seeding = _USUAL.seeding
+    countdown_minutes: int = _USUAL.countdown_minutes
+    warning_minutes: int = _USUAL.warning_minutes
+    tables: tuple[str, ...] = _USUAL.tables
 
     def applied_to(self, plan: Plan, rule_choices: Mapping[str, Rules]) -> Plan:
         given = self.model_dump(exclude_unset=True, exclude={"key", "after", "rules", "draws"})
@@ -144,7 +145,9 @@ def tournament_routes(director: Director, rule_choices: Callable[[], Mapping[str
     def create() -> Response:
         body, today = read(PlanChange), datetime.datetime.now().astimezone().date()
         with club.lock:
-            return jsonify(tournament=director.create(body.applied_to(Plan("", today, CLUB), rule_choices()), body.key))
+            return jsonify(
+                tournament=director.create(body.applied_to(replace(_USUAL, date=today), rule_choices()), body.key)
+            )
 
     @routes.post("/tournaments/<tournament_id>/plan")
     def edit(tournament_id: str) -> Response:

@@ -44,7 +44,7 @@ def control_json(view: TableView) -> dict[str, Any]:
         "doubts": [] if desk.practice else doubts_json(view),
         "warnings": warnings_json(view),
         "left": _left(desk),
-        "booked": bool(desk.booking and desk.booking.ticket == sheet.set_up.ticket and not sheet.state.winner),
+        "booked": desk.is_booked,
         "next_rules": asdict(desk.next_rules),
         "board_began": _board_began(sheet),
     }

@@ -133,5 +133,5 @@ class _TournamentView:
     def _countdown(self) -> dict[str, Any] | None:
         if (countdown := self._tournament.countdown) is None:
             return None
-        ends_s = countdown.running_since_s and countdown.running_since_s + countdown.left_s
-        return {"left_s": countdown.left_s, "ends_s": ends_s, "warning_s": 60 * self._tournament.plan.warning_minutes}
+        warning_s = 60 * self._tournament.plan.warning_minutes
+        return {"left_s": countdown.left_s, "ends_s": countdown.ends_s, "warning_s": warning_s}

@@ -49,6 +49,7 @@ class DeskView(NamedTuple):
     club: ClubView = ClubView()
     table: str = ""  # Its name, where that is worth showing.
     booking: Booking | None = None
+    is_booked: bool = False
     is_free: bool = False
 
 
@@ -67,12 +68,12 @@ class Desk:
         self.booking: Booking | None = None
         # While this table was closed, another may have taken its match.
         self.match, self._previous = (None if self._others_with(it) else it for it in self._recall_matches())
-        self.practice = self.club.round(store.recall(self._own("round")) or "")
-        self.next_match = NextMatch(store, self._last_set_up, self._own)
+        self.practice = self.club.round(store.recall(self.own_setting("round")) or "")
+        self.next_match = NextMatch(store, self._last_set_up, self.own_setting)
         self._lock = self.club.lock
         self._listeners: list[Callable[[], None]] = []
         self._keys: deque[str] = deque(maxlen=KEYS_REMEMBERED)
-        self._dismissed: list[str] = json.loads(store.recall(self._own("dismissed")) or "[]")
+        self._dismissed: list[str] = json.loads(store.recall(self.own_setting("dismissed")) or "[]")
         self._round_changes = 0
         self._idle_match = Idleness(*last_activity(self.match))
         self._idle_round = Idleness(0, self.practice.started_s if self.practice else 0)
@@ -158,13 +159,12 @@ class Desk:
         self.club.catch_up()
         result = self.club.result_with(booking.ticket)
         match = result and self.store.match(result.match_id)
+        needs_table = match is None or not (match is self.match or match.state.winner or match.removed)
+        if needs_table and not self.is_free:
+            return
         if match is None:
-            if not self.is_free:
-                return
             self.start_match(booking.set_up)
-        elif match is not self.match and not (match.state.winner or match.removed):
-            if not self.is_free:
-                return
+        elif needs_table:
             with suppress(LogError):  # Its players have moved to another table.
                 self.resume(match)
         self.booking = booking
@@ -175,6 +175,10 @@ class Desk:
             if self.is_booked:
                 self._put_on_table(None)
             self.booking = None
+
+    def own_setting(self, setting: str) -> str:
+        """The name under which the store keeps this table's value of a setting."""
+        return setting if self.number == 1 else f"{setting} {self.number}"
 
     def is_recent(self, match: MatchLog) -> bool:
         """Whether the match is on the table, or was the one before."""
@@ -269,7 +273,7 @@ class Desk:
 
     def dismiss(self, warning_id: str) -> None:
         dismissed = [*self._dismissed, warning_id][-DISMISSALS_REMEMBERED:]
-        self.store.keep(self._own("dismissed"), json.dumps(dismissed))
+        self.store.keep(self.own_setting("dismissed"), json.dumps(dismissed))
         self._dismissed = dismissed
 
     def start_round(self, player: str) -> None:
@@ -284,15 +288,12 @@ class Desk:
         if played:
             self.club.keep_round(played)
         if (played and played.id) != (self.practice and self.practice.id):
-            self.store.keep(self._own("round"), played and played.id)
+            self.store.keep(self.own_setting("round"), played and played.id)
         self.practice = played
         self._round_changes += 1
 
     def _others_with(self, match: MatchLog | None) -> list["Desk"]:
         return [desk for desk in self._desks() if match and desk is not self and desk.is_recent(match)]
-
-    def _own(self, setting: str) -> str:
-        return setting if self.number == 1 else f"{setting} {self.number}"
 
     def _last_set_up(self) -> SetUp | None:
         last = self.match or self._previous
@@ -313,13 +314,15 @@ class Desk:
 
     def _keep_matches(self, match: MatchLog | None, previous: MatchLog | None) -> None:
         ids = [each and each.id for each in (self._latest_match(), match, previous)]
-        self.store.keep(self._own("table"), json.dumps(ids))
+        self.store.keep(self.own_setting("table"), json.dumps(ids))
         self.match, self._previous = match, previous
 
     def _recall_matches(self) -> tuple[MatchLog | None, MatchLog | None]:
         """The table's match and the one before, as they were saved. A match started in the store since then wins."""
         latest, previous = self._latest_match(), None
-        latest_id, match_id, previous_id = json.loads(self.store.recall(self._own("table")) or "[null, null, null]")
+        latest_id, match_id, previous_id = json.loads(
+            self.store.recall(self.own_setting("table")) or "[null, null, null]"
+        )
         if latest_id != (latest and latest.id):
             return latest, None
         with suppress(StoreError):  # A damaged match of the past must not stop play.
@@ -345,7 +348,7 @@ class Desk:
         set_up, previous = self.next_set_up, self._previous
         view = DeskView(match.sheet if match else Sheet(set_up), dismissed=frozenset(self._dismissed))
         view = view._replace(next_rules=set_up.rules, table=self.shown_name, is_free=self.is_free)
-        view = view._replace(booking=self.booking)
+        view = view._replace(booking=self.booking, is_booked=self.is_booked)
         if previous and not previous.removed:
             view = view._replace(previous=(previous.id, previous.sheet))
         if match:

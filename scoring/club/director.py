@@ -80,16 +80,15 @@ class Director:
     def create(self, plan: Plan, key: str | None = None) -> str:
         tournament_id = uuid.uuid5(uuid.NAMESPACE_OID, key).hex if key else uuid.uuid4().hex
         if tournament_id not in self.tournaments:
-            self._keep(tournament_id, fold(()), create(plan), None)
+            self._keep(tournament_id, create(plan))
         return tournament_id
 
     def change(self, tournament_id: str, command: Command, key: str | None = None) -> None:
-        """Make a manager's change. Any table that it frees or needs is used at once."""
+        """Make a manager's change. The start of a round waits for no table's last result to be shown."""
         if not self.club.log.has_key(key):
             self.club.catch_up()
-            tournament = self.tournaments[tournament_id]
-            changes = command(tournament, self.outcomes(tournament_id))
-            self._keep(tournament_id, tournament, changes, key)
+            changes = command(self.tournaments[tournament_id], self.outcomes(tournament_id))
+            self._keep(tournament_id, changes, key)
             if any(isinstance(it, RoundStarted) for it in changes):
                 self._booked_s.clear()
 
@@ -121,7 +120,7 @@ class Director:
         if not match.state.winner:
             raise TournamentError("Those scores do not finish the match: give the final score of every game.")
         # In this order, a power cut between the two leaves a card to enter again, and no match that counts twice.
-        self._keep(tournament_id, tournament, changes, key)
+        self._keep(tournament_id, changes, key)
         self.club.store.adopt(match.events)
         self.club.catch_up()
 
@@ -171,7 +170,7 @@ class Director:
             away = {it.id for it in entered if name_key(self.club.roster.player(it.id, it.name).name) in busy}
             if sittings := next_sittings(tournament, self.outcomes(tournament_id), free, away):
                 sent: list[Change] = [Sent(fixture.id, table, uuid.uuid4().hex) for fixture, table in sittings]
-                self._keep(tournament_id, tournament, sent, None)
+                self._keep(tournament_id, sent)
                 bookings = self._bookings()
         return bookings
 
@@ -182,8 +181,7 @@ class Director:
     def _bookings(self) -> dict[str, Booking]:
         bookings = {}
         for tournament_id, tournament in self.running().items():
-            countdown = tournament.countdown
-            ends_s = countdown.running_since_s + countdown.left_s if countdown and countdown.running_since_s else None
+            ends_s = tournament.countdown.ends_s if tournament.countdown else None
             for sent in on_tables(tournament, self.outcomes(tournament_id)):
                 fixture = tournament.fixtures[sent.fixture_id]
                 heading = tournament.plan.name, tournament.round_of(fixture).title
@@ -204,8 +202,9 @@ class Director:
         games = tuple((game.B, game.A) if swapped else (game.A, game.B) for game in result.game_scores)
         return MatchOutcome(games, None if result.winner == "draw" else 1 if (result.winner == "A") != swapped else 2)
 
-    def _keep(self, tournament_id: str, tournament: Tournament, changes: Sequence[Change], key: str | None) -> None:
+    def _keep(self, tournament_id: str, changes: Sequence[Change], key: str | None = None) -> None:
         self.club.log.add(_TOPIC + tournament_id, list(map(change_to_json, changes)), key)
+        tournament = self.tournaments.get(tournament_id) or fold(())
         self.tournaments = self.tournaments | {tournament_id: tournament.after(changes)}
         self._supersede()
 

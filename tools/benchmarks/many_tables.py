@@ -20,6 +20,7 @@ from typing import Any
 
 import numpy as np
 
+from tools.benchmarks.viewers import connect
 from tools.tables import Table
 
 STROKES_EACH = 20
@@ -35,12 +36,6 @@ def _post(port: int, route: str, **body: object) -> Any:
         answer = connection.getresponse()
         assert answer.status == 200, answer.read()
         return json.load(answer)
-
-
-def _connect(number: int, port: int, query: str) -> socket.socket:
-    viewer = socket.create_connection(("127.0.0.1", port), source_address=(f"127.0.1.{number + 1}", 0))
-    viewer.sendall(f"GET /api/events?{query} HTTP/1.0\r\nHost: localhost\r\nX-Forwarded-For: crowd\r\n\r\n".encode())
-    return viewer
 
 
 def _listen(viewers: list[socket.socket], heard: list[list[tuple[float, bytes]]], stop: threading.Event) -> None:
@@ -88,7 +83,7 @@ def measure(figures: Table, tables: int, viewers: int) -> None:
         _start_tournament(port := int(re.findall(rb":(\d+)/", live.stdout.readline())[0]), tables)
         queries = ["parts=hall,tiles,news,club"] * (walls := viewers // 2)
         queries += [f"parts=scoreboard,bed,club,news&table={n % tables + 1}" for n in range(viewers - walls)]
-        crowd = [opened.enter_context(_connect(number, port, query)) for number, query in enumerate(queries)]
+        crowd = [opened.enter_context(connect(number, port, query)) for number, query in enumerate(queries)]
         heard: list[list[tuple[float, bytes]]] = [[] for _ in crowd]
         (listener := threading.Thread(target=_listen, args=(crowd, heard, stop := threading.Event()))).start()
         opened.callback(listener.join)

@@ -23,17 +23,18 @@ from tools.tables import Table
 
 VIEWERS = 100
 STALLED = 15
-REQUEST = b"GET /api/events?parts=scoreboard,bed,club HTTP/1.0\r\nHost: localhost\r\nX-Forwarded-For: crowd\r\n\r\n"
+TV_PARTS = "parts=scoreboard,bed,club"
 _SCOREBOARD = re.compile(rb"event: scoreboard\ndata: (.*)")
 
 
-def _connect(number: int, port: int, *, stalled: bool) -> socket.socket:
+def connect(number: int, port: int, query: str, *, stalled: bool = False) -> socket.socket:
+    """An unpaired viewer's event stream, from a loopback address of its own."""
     viewer = socket.socket()
     if stalled:
         viewer.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     viewer.bind((f"127.0.1.{number + 1}", 0))
     viewer.connect(("127.0.0.1", port))
-    viewer.sendall(REQUEST)
+    viewer.sendall(f"GET /api/events?{query} HTTP/1.0\r\nHost: localhost\r\nX-Forwarded-For: crowd\r\n\r\n".encode())
     return viewer
 
 
@@ -74,7 +75,9 @@ def measure(table: Table, stalled: int) -> None:
         opened.callback(live.terminate)
         assert live.stdout
         port, started_s = int(re.findall(rb":(\d+)/", live.stdout.readline())[0]), time.monotonic()
-        crowd = [opened.enter_context(_connect(n, port, stalled=n >= VIEWERS)) for n in range(VIEWERS + stalled)]
+        crowd = [
+            opened.enter_context(connect(n, port, TV_PARTS, stalled=n >= VIEWERS)) for n in range(VIEWERS + stalled)
+        ]
         before = os.times()
         delays_ms = np.array(_delays_ms(_listen(crowd[:VIEWERS])))
     after, each_ms = os.times(), np.percentile(delays_ms, 95, axis=1)

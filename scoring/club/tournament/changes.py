@@ -38,6 +38,11 @@ class Countdown:
     left_s: float
     running_since_s: float | None
 
+    @property
+    def ends_s(self) -> float | None:
+        """The Unix time at which it runs out, unless it is paused."""
+        return self.running_since_s + self.left_s if self.running_since_s else None
+
     def left_at(self, now_s: float) -> float:
         """The seconds to go at this Unix time. It stays at 0, and a clock that is set back adds nothing."""
         gone_s = 0.0 if self.running_since_s is None else max(0.0, now_s - self.running_since_s)

@@ -18,6 +18,9 @@ MAX_GROUP_SIZE = 32
 MAX_COUNTDOWN_MINUTES = 600
 MAX_TABLES = MAX_ENTRANTS // 2
 
+System = Literal["swiss", "round_robin", "knock_out"]
+Seeding = Literal["random", "rating"]
+
 
 class TournamentError(ScoringError):
     """A change to a tournament is not possible as things stand."""
@@ -35,11 +38,11 @@ class Plan:
     date: datetime.date
     rules: Rules
     doubles: bool = False
-    system: Literal["swiss", "round_robin", "knock_out"] = "swiss"
+    system: System = "swiss"
     groups: int = 1
     swiss_rounds: int = 5
     knock_out_size: int | None = None
-    seeding: Literal["random", "rating"] = "random"
+    seeding: Seeding = "random"
     countdown_minutes: int = 45
     warning_minutes: int = 5
     tables: tuple[str, ...] = ()
