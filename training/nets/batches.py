@@ -102,7 +102,7 @@ def _recoloured(pictures: Tensor, hue_spread: float) -> Tensor:
     count, device = len(pictures), pictures.device
     coloured = (_normal_each(pictures, 1) < 1.8).view(count, 1, 1)
     saturation = (1 + _normal_each(pictures, 0.16).view(count, 1, 1)) * coloured
-    mix = torch.flat_view(3, device=device) * saturation + (1 - saturation) / 3
+    mix = torch.eye(3, device=device) * saturation + (1 - saturation) / 3
     mix = mix + torch.randn_like(mix) * hue_spread * coloured
     pictures = (mix @ pictures.flatten(2)).view(count, 3, *pictures.shape[2:])
     light = interpolate(torch.randn(count, 1, 4, 4, device=device) * 0.045, pictures.shape[2:], mode="bilinear").exp()
