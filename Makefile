@@ -10,7 +10,7 @@ NODE_BIN := node_modules/.bin
 
 .PHONY: always demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
 .PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
-.PHONY: web lint-web test-browsers test-tournaments bench-tables
+.PHONY: web lint-web test-browsers test-tournaments bench-tables bench-phone test-first-run wrong-call
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -23,7 +23,11 @@ test: .venv/.dev
 	$(BIN)/pytest -m "not system" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-system: .venv/.dev node_modules/.ready
-	$(BIN)/pytest -m system --ignore tests/browsers --ignore tests/tournaments $(ARGS)
+	$(BIN)/pytest -m system --ignore tests/browsers --ignore tests/tournaments --ignore tests/first_run $(ARGS)
+
+# From a fresh install to the first stroke, with Chromium as a phone's camera, between two network namespaces.
+test-first-run: .venv/.dev node_modules/.ready
+	$(BIN)/pytest tests/first_run $(ARGS)
 
 # A whole club night in Chromium, and files exchanged with the real SoL.
 test-tournaments: .venv/.dev .venv-sol/.ready node_modules/.ready
@@ -92,6 +96,10 @@ train: .venv-train/.ready
 fit: .venv-train/.ready
 	.venv-train/bin/python -m training.evidence $(ARGS)
 
+# Makes a test of the wrong call that a phone saved as FILE. NAME says what goes wrong.
+wrong-call: .venv/.runtime
+	$(BIN)/python -m tools.add_wrong_call "$(FILE)" "$(NAME)"
+
 samples: .venv/.runtime
 	$(BIN)/python -m simulator.samples
 
@@ -115,6 +123,10 @@ bench-hall: .venv/.dev
 bench-tables: .venv/.runtime
 	$(BIN)/python -m tools.benchmarks.many_tables
 	$(BIN)/python -m tools.benchmarks.pairing
+
+# What a phone as the camera costs, beside an MJPEG camera. Five minutes. Linux only.
+bench-phone: .venv/.runtime
+	$(BIN)/python -m tools.benchmarks.phone $(ARGS)
 
 bench-sensors: .venv/.runtime
 	$(BIN)/python -m tools.accuracy.sensors

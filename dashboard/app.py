@@ -8,7 +8,9 @@ from pathlib import Path
 from flask import Blueprint, Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
+from carromcam.dashboard.api.camera import camera_routes
 from carromcam.dashboard.api.club import club_routes
+from carromcam.dashboard.api.computer import computer_routes
 from carromcam.dashboard.api.phones import phone_routes
 from carromcam.dashboard.api.playing import playing_routes
 from carromcam.dashboard.api.queue import queue_routes
@@ -17,7 +19,8 @@ from carromcam.dashboard.api.setting_up import setting_up_routes
 from carromcam.dashboard.api.tables import Tables, table_routes
 from carromcam.dashboard.api.tournaments import tournament_routes
 from carromcam.dashboard.api.watching import watching_routes
-from carromcam.dashboard.errors import TooManyTriesError, WrongCodeError
+from carromcam.dashboard.computer import Computer
+from carromcam.dashboard.errors import CameraReplacedError, TooManyTriesError, WrongCodeError
 from carromcam.dashboard.server.access import Access, guard, open_to_all
 from carromcam.scoring.club.director import Director
 from carromcam.scoring.errors import MovedOnError, ScoringError, StoreError
@@ -25,18 +28,23 @@ from carromcam.scoring.rules.settings import Rules
 
 # A page holds nothing of its own: whatever it shows, it asks the API for.
 CLUB_PAGES = {f"/{name}": name for name in ("club", "tournaments", "print")}
-PAGES = {"/": "scoreboard"} | {f"/{name}": name for name in ("overlay", "control", "set-up", "wall")} | CLUB_PAGES
-_STATUSES = {WrongCodeError: 403, MovedOnError: 409, TooManyTriesError: 429, StoreError: 503}
+_OWN_PAGES = ("overlay", "control", "set-up", "start", "camera", "wall")
+PAGES = {"/": "scoreboard"} | {f"/{name}": name for name in _OWN_PAGES} | CLUB_PAGES
+_STATUSES = {WrongCodeError: 403, MovedOnError: 409, CameraReplacedError: 410, TooManyTriesError: 429, StoreError: 503}
 
 
 def create_app(
-    tables: Tables, access: Access, extras: Iterable[Blueprint] = (), opening_view: str | None = None
+    tables: Tables,
+    access: Access,
+    computer: Computer,
+    extras: Iterable[Blueprint] = (),
+    opening_view: str | None = None,
 ) -> Flask:
     """Return the application of one computer's tables.
 
     `extras` are guarded like everything else. `opening_view` wins over the view that a screen remembers.
     """
-    app, venue = guarded_app(access, lan=access.lan), tables.venue
+    app, venue = guarded_app(access), tables.venue
     add_club(app, venue.director, lambda: venue.first.next_match.rule_choices, venue.follow)
     for routes in (
         watching_routes(tables),
@@ -45,8 +53,10 @@ def create_app(
         table_routes(tables, access),
         queue_routes(tables),
         phone_routes(access),
+        camera_routes(tables, access),
+        computer_routes(computer),
     ):
-        app.register_blueprint(routes, url_prefix="/api")
+        app.register_blueprint(routes, url_prefix="/api" + (routes.url_prefix or ""))
     for routes in extras:
         app.register_blueprint(routes)
 
@@ -83,7 +93,7 @@ def marked_page(app: Flask, name: str, attribute: str) -> Response:
     return Response(html.replace("<html ", f"<html {attribute} ", 1))
 
 
-def guarded_app(access: Access | None, *, lan: bool) -> Flask:
+def guarded_app(access: Access | None, *, lan: bool = False) -> Flask:
     """Return an application with what a table and a hall share: the static files, the guards, and refusals as JSON."""
     mimetypes.add_type("text/javascript", ".js")  # Some Windows machines call it plain text, which will not run.
     app = Flask(__name__)

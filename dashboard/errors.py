@@ -14,6 +14,10 @@ class SetUpError(ScoringError):
     """A camera or its pockets cannot be used as asked."""
 
 
+class CameraReplacedError(ScoringError):
+    """A page sends pictures after another has become the table's camera."""
+
+
 class WrongCodeError(ScoringError):
     """A pairing code is mistyped, or has run out."""
 

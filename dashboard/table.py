@@ -68,6 +68,31 @@ class LivePicture(NamedTuple):
     board_box: tuple[float, ...]  # Left, top, right and bottom, as shares of the picture: what a screen must not crop.
 
 
+class WrongCallOffer(NamedTuple):
+    """A corrected stroke whose clip can still be saved."""
+
+    id: str
+    words: str
+
+
+class CorrectionCount(NamedTuple):
+    """How many strokes a camera's latest matches had, and how many of those people corrected."""
+
+    matches: int
+    strokes: int
+    corrected: int
+
+
+class SentFrames(NamedTuple):
+    """What the camera page of a phone sends at one time. `sender` tells one page from another."""
+
+    sender: str
+    size_px: tuple[int, int]
+    content: bytes
+    battery_percent: int | None
+    charging: bool
+
+
 class TableView(NamedTuple):
     """A table at one moment. It never changes, so any thread may read it. A desk's view alone makes one."""
 
@@ -76,6 +101,7 @@ class TableView(NamedTuple):
     bed: Bed | None = None
     reminders: tuple[Reminder, ...] = ()
     pictured: frozenset[str] = frozenset()  # The strokes that have pictures of before and after.
+    wrong_calls: tuple[WrongCallOffer, ...] = ()
 
     @property
     def sheet(self) -> Sheet:
@@ -105,6 +131,19 @@ class Equipment(Protocol):
         """The `name` and `label` of each camera that is plugged in."""
 
     def use_camera(self, name: str | None) -> None: ...
+
+    def trust_certificate(self, fingerprint: str) -> None: ...
+
+    def receive_frames(self, sent: SentFrames) -> None:
+        """Raises `CameraReplacedError` if another page has become the camera, and `MovedOnError` if no phone is one."""
+
+    def aim_json(self) -> dict[str, Any]:
+        """What is found in the picture now, and advice on it."""
+
+    def wrong_call(self, play_id: str) -> bytes | None:
+        """A corrected stroke as a zip, if its pictures are still there."""
+
+    def corrections(self) -> CorrectionCount: ...
 
     def use_pockets(self, points_px: Sequence[tuple[float, float]] | None) -> None:
         """Find the board by these four pockets. With None, it is searched for."""

@@ -1,5 +1,7 @@
 """Reads one photograph: the board, its measurements and the pieces on its bed."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from carromcam.hardware.frame import Picture
@@ -16,6 +18,11 @@ from carromcam.vision.results import DetectedBoard, Piece
 
 PIECE_CONFIDENCE = 0.6  # Lower finds pieces half under a hand, and glints and logos too.
 POCKET_CONFIDENCE = 0.2  # With less, something hides the pocket, even if the net sees no hand or thing there.
+
+
+def check_marked_pockets(pockets_px: Sequence[Sequence[float]], picture: Picture) -> None:
+    """Raise NoBoardError if pockets that were marked by hand are plainly in the wrong place."""
+    BoardFinder(Net(PIECE_NET)).check_given(np.array(pockets_px), picture)
 
 
 class PhotoReader:

@@ -12,7 +12,7 @@ from carromcam.backup.archive import Packer, may_hold
 from carromcam.backup.mending import Findings, mend
 from carromcam.backup.stores import STORES, RuinedStoreError, snapshot
 from carromcam.dashboard.report.uploads import Uploads
-from carromcam.hardware.cameras.addresses import without_secrets
+from carromcam.hardware.cameras.addresses import is_address, without_secrets
 from carromcam.hardware.files import size_bytes
 from carromcam.hardware.recording.notes import FOLDER as RECORDINGS_FOLDER
 from carromcam.live import stroke_pictures
@@ -116,7 +116,7 @@ def _pack_the_rest(packer: Packer, data: Path, videos: list[Path], scratch: Path
         except StoreError as error:  # The matches matter more.
             notes.append(f"The set-up is left out. {error}")
             continue
-        if "://" in rig.camera and without_secrets(rig.camera) != rig.camera.rstrip("/"):
+        if is_address(rig.camera) and without_secrets(rig.camera) != rig.camera.rstrip("/"):
             rig, left_out[table] = rig.model_copy(update={"camera": "none"}), without_secrets(rig.camera)
             notes.append(f"The address of the camera at {left_out[table]} is left out, as it may hold a password.")
         text = rig.model_dump_json(indent=1).encode()

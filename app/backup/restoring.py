@@ -56,6 +56,21 @@ def restore_backup(path: Path, data: Path, *, replace: bool) -> Restored:
         ) from None
 
 
+def preview_backup(path: Path, data: Path) -> tuple[Restored, list[str]]:
+    """What a restore would bring, and what the folder has that the backup lacks. Play may be going on."""
+    try:
+        with open_backup(path) as backup, TemporaryDirectory(dir=path.parent) as folder:
+            drafts, files = Path(folder), backup.manifest.files
+            own, stores = [name for name in files if "/" not in name], [name for name in STORES if name in files]
+            check_room(data, sum(entry.bytes for entry in files.values()))
+            _unpack(backup, own, drafts)
+            found = _mend(backup, stores, drafts)
+            later = [words for name in stores for words in _compare(data / name, drafts)[0]]
+            return _restored(backup, found, []), later
+    except OSError as error:
+        raise StoreError(f"{data} cannot be written ({error.strerror}): check the disk, and try again.") from None
+
+
 def _restore(backup: Backup, data: Path, drafts: Path, replace: bool) -> Restored:
     files = backup.manifest.files
     own = [name for name in files if "/" not in name]
@@ -93,6 +108,10 @@ def _restore(backup: Backup, data: Path, drafts: Path, replace: bool) -> Restore
     for name in own:
         (drafts / name).replace(data / name)
     flush_names(data)
+    return _restored(backup, found, notes)
+
+
+def _restored(backup: Backup, found: dict[str, Findings], notes: list[str]) -> Restored:
     damage = [
         f"{backup.path} has damage in its {name}, so this was left out: {'; '.join(it.lost)}. "
         "An earlier backup may have it whole."

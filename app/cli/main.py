@@ -12,25 +12,26 @@ from carromcam.cli.commands.detect import detect
 from carromcam.cli.commands.doctor import doctor
 from carromcam.cli.commands.evaluate import evaluate
 from carromcam.cli.commands.hall import hall
-from carromcam.cli.commands.live import demo, live
+from carromcam.cli.commands.live import demo, live, start
 from carromcam.cli.commands.pair import pair
 from carromcam.cli.commands.score import score
 from carromcam.cli.passwords import CheckedCommand, CheckedGroup
 from carromcam.system.terminal import explaining_bad_input, say
 
-app = typer.Typer(
-    cls=CheckedGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-)
+app = typer.Typer(cls=CheckedGroup, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
 @app.callback(invoke_without_command=True)
 def carromcam(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
 ) -> None:
-    """A camera scorekeeper for a real carrom board."""
+    """A camera scorekeeper for a real carrom board. With no command, it sets a table up and scores it, in a browser."""
     if version:
         say(f"carromcam {metadata.version('carromcam')}")
         raise typer.Exit
+    if context.invoked_subcommand is None:
+        explaining_bad_input(start)()
 
 
 # A command imports OpenCV, PyAV and Flask inside its function, so that the others start quickly.

@@ -12,8 +12,8 @@ from carromcam.system.terminal import warn
 
 RULES_NAMES = "home|club|icf|FILE"
 MQTT_ADDRESS = "mqtt://HOST:PORT"
-CAMERA_NAMES = "INDEX|NAME|URL|FILE|none"
-CAMERA_HELP = "A USB camera's number or name, a stream's address, or a video. By default as set up, or 0."
+CAMERA_NAMES = "INDEX|NAME|URL|FILE|browser|none"
+CAMERA_HELP = "A USB camera's number or name, an address, a video or a phone's browser. By default as set up, or 0."
 
 
 def _is_there(password_file: Path | None) -> Path | None:

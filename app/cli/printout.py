@@ -87,3 +87,10 @@ def _clock(time_s: float | None) -> str:
         return ""
     minutes, tenths = divmod(round(time_s * 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def wrong_call_line(call: dict[str, Any]) -> str:
+    """How a saved wrong call is scored now, in a line."""
+    truth, then, now = (words or "no stroke" for words in (call["truth"], call["then"], "; ".join(call["now"])))
+    verdict = "right" if call["right"] else "doubtful" if call["doubtful"] else "WRONG"
+    return f"{verdict:<9}{call['file']}: it was [{truth}], was called [{then}], and is now [{now}]"

@@ -1,1 +1,1 @@
-"""What `doctor` runs: the hardware is tried, and its pictures are judged."""
+"""What `doctor` runs: the hardware is tried, and what is found is printed."""

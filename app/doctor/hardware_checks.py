@@ -7,11 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from carromcam.doctor import picture_checks
-from carromcam.doctor.picture_checks import Finding, Grade, judged
 from carromcam.hardware.beam import Beam
 from carromcam.hardware.cameras.camera import CameraState
-from carromcam.hardware.cameras.sources import camera_listing
+from carromcam.hardware.cameras.sources import camera_listing, is_browser
+from carromcam.hardware.cameras.usb import ask_for_permission
 from carromcam.hardware.frame import Frame
 from carromcam.hardware.sensors.listener import BeamState
 from carromcam.hardware.sensors.ports import MAKERS, usb_ports
@@ -20,9 +19,10 @@ from carromcam.scoring.errors import StoreError
 from carromcam.scoring.terms import Kind
 from carromcam.system.lock import is_live_in
 from carromcam.system.terminal import say
+from carromcam.vision import aiming
+from carromcam.vision.aiming import Finding, Grade, judged
 from carromcam.vision.board.finder import NoBoardError
 from carromcam.vision.evidence.beams import LONGEST_DROP_S
-from carromcam.vision.observing.monochrome import MonochromeDetector
 from carromcam.vision.observing.repeated_frames import RepeatedFrames
 from carromcam.vision.photo import PhotoReader
 
@@ -65,12 +65,15 @@ def _report(finding: Finding) -> Grade:
 
 
 def _camera(rig: Rig) -> Iterator[Finding]:
+    if is_browser(rig.camera_name):
+        yield Finding(Grade.GOOD, "Camera", "A phone. Its own page makes these checks while carromcam runs.")
+        return
     times_s, levels, last = [], [], None
     repeats = RepeatedFrames()
     for last in _some_frames(rig):
         times_s.append(last.time_s)
         if repeats.fresh(last):  # Repeats would hide a flicker.
-            levels.append((last.time_s, float(last.grey[::8, ::8].mean())))
+            levels.append((last.time_s, aiming.brightness(last)))
     status = rig.status
     if status.health is CameraState.NONE:
         yield Finding(Grade.GOOD, "Camera", status.health_text)
@@ -81,14 +84,15 @@ def _camera(rig: Rig) -> Iterator[Finding]:
     height, width = last.grey.shape
     yield Finding(Grade.GOOD, "Camera", f"{status.camera}, {width} by {height} pixels.")
     warm = sum(time_s < times_s[-1] - WATCH_S for time_s in times_s)
-    yield picture_checks.frame_rate(times_s[warm:], repeats.period_s)
-    yield picture_checks.flicker([level for time_s, level in levels if time_s >= times_s[warm]])
+    yield aiming.frame_rate(times_s[warm:], repeats.period_s)
+    yield aiming.flicker([level for time_s, level in levels if time_s >= times_s[warm]])
     yield from _picture(last, rig)
 
 
 def _some_frames(rig: Rig) -> Iterator[Frame]:
     first_s = None
     while rig.status.health in (CameraState.CONNECTING, CameraState.LIVE):
+        ask_for_permission()
         if frame := rig.next_frame(0.1):
             yield frame
             first_s = frame.time_s if first_s is None else first_s
@@ -102,20 +106,9 @@ def _picture(frame: Frame, rig: Rig) -> Iterator[Finding]:
         board = PhotoReader().read(frame.bgr, None if given is None else np.array(given))
     except NoBoardError as error:
         advice = "Point the camera at the whole board and keep hands clear, or place the pockets on the set-up page."
-        dark = " The picture is very dark: is the light on?" if np.percentile(frame.grey, 90) < 45 else ""
-        yield Finding(Grade.BAD, "Pockets", f"{error}{dark}", advice)
+        yield Finding(Grade.BAD, "Pockets", f"{error}{aiming.darkness(frame)}", advice)
         return
-    bed = picture_checks.bed_of(frame.bgr, board)
-    yield picture_checks.view_of_pockets(board, frame.grey.shape)
-    yield from (
-        picture_checks.angle(board),
-        picture_checks.coin_size(board),
-        picture_checks.light(bed),
-        picture_checks.glare(bed, board),
-    )
-    monochrome = MonochromeDetector()
-    monochrome.switched(frame, board.pose)
-    yield picture_checks.colour(grey=monochrome.grey)
+    yield from aiming.view_of(frame, board)
     counts = ", ".join(f"{sum(piece.kind is kind for piece in board.pieces)} {kind}" for kind in Kind)
     yield Finding(Grade.GOOD, "Pieces", f"{counts}. Is that what lies on the bed?")
 

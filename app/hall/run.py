@@ -4,7 +4,8 @@ import time
 from pathlib import Path
 
 from carromcam.dashboard.hall.app import create_hall_app
-from carromcam.dashboard.server.serving import listen, serving
+from carromcam.dashboard.server.port import Port
+from carromcam.dashboard.server.serving import Server
 from carromcam.dashboard.wall.wall import Wall
 from carromcam.hall.broker import Broker
 from carromcam.hall.collector import Collector
@@ -24,13 +25,13 @@ def run(broker: Broker, data: Path | None, port: int, *, lan: bool, open_browser
     with (
         Interruption() as interruption,
         only_one("hall", data_folder(data)),
-        listen(port, lan=lan) as listener,
+        Port(port, lan=lan) as claimed,
         HallStore(data) as store,
     ):
         director, wall = Director(Club(store)), Wall()
         collector = Collector(store, director, wall)
         app = create_hall_app(wall, director, store, collector.forget, lan=lan)
-        with serving(app, wall, listener), Link(broker, collector):
-            announce("Wall", listener.getsockname()[1], lan=lan, open_browser=open_browser)
+        with Server(app, wall, claimed), Link(broker, collector):
+            announce("Wall", claimed.number, lan=lan, open_browser=open_browser)
             while not interruption.asked:
                 time.sleep(TICK_S)

@@ -5,17 +5,19 @@ from contextlib import contextmanager
 from typing import Any
 
 import cv2
-import numpy as np
 
-from carromcam.dashboard.errors import SetUpError
-from carromcam.dashboard.table import LivePicture
+from carromcam.dashboard.errors import CameraReplacedError, SetUpError
+from carromcam.dashboard.table import CorrectionCount, LivePicture, SentFrames
+from carromcam.hardware.cameras.browser import Battery, ReplacedError
 from carromcam.hardware.files import MediaError
 from carromcam.live.rig.rig import Rig
 from carromcam.live.stroke_pictures import jpeg
 from carromcam.live.table import LiveTable
-from carromcam.live.viewfinder import Viewfinder
-from carromcam.vision.board.finder import NoBoardError, pose_from_given
+from carromcam.live.viewfinder import PICTURED, Viewfinder
+from carromcam.scoring.errors import MovedOnError
+from carromcam.vision.board.finder import NoBoardError
 from carromcam.vision.markup import marked_up
+from carromcam.vision.photo import check_marked_pockets
 
 PICTURE_PX = 1280  # The longer side of the picture that is sent.
 
@@ -30,11 +32,15 @@ class RigEquipment:
 
     def to_json(self) -> dict[str, Any]:
         status, board, frame = self._rig.status, self._table.board, self._rig.picture()
-        given = self._rig.pockets_px
+        given, phone = self._rig.pockets_px, self._rig.phone
         return {
             "camera": status.camera,
             "health": status.health,
             "health_text": status.health_text,
+            "is_phone": phone is not None,
+            "battery": phone and phone.battery and phone.battery._asdict(),
+            "certificate": self._rig.untrusted_certificate,
+            "recording": status.recording,
             "size": frame and frame.grey.shape[::-1],
             "pockets": board.pockets_px.round(1).tolist() if board else given,
             "pockets_given": given is not None,
@@ -60,12 +66,33 @@ class RigEquipment:
         with _explained():
             self._rig.use_camera(name)
 
+    def trust_certificate(self, fingerprint: str) -> None:
+        with _explained():
+            self._rig.trust_certificate(fingerprint)
+
+    def receive_frames(self, sent: SentFrames) -> None:
+        if (phone := self._rig.phone) is None:
+            raise MovedOnError("This table does not use a phone as its camera now: choose one in Set-up.")
+        battery = None if sent.battery_percent is None else Battery(sent.battery_percent, sent.charging)
+        with _explained():
+            phone.receive(sent.sender, sent.size_px, sent.content, battery)
+
+    def aim_json(self) -> dict[str, Any]:
+        sight, is_seeing = self._table.sight, self._table.view.health.camera in PICTURED
+        return self._table.aim.to_json(*sight) if sight and is_seeing else {"size": None, "board": None, "findings": []}
+
+    def wrong_call(self, play_id: str) -> bytes | None:
+        return self._table.wrong_calls.file(play_id, marked=self._rig.pockets_px is not None)
+
+    def corrections(self) -> CorrectionCount:
+        return self._table.wrong_calls.count()
+
     def use_pockets(self, points_px: Sequence[tuple[float, float]] | None) -> None:
         with _explained():
             if points_px is not None:
                 if (frame := self._rig.picture()) is None:
                     raise SetUpError("There is no picture to mark the pockets on: choose a camera first.")
-                pose_from_given(np.array(points_px), frame.grey)
+                check_marked_pockets(points_px, frame.bgr)
             self._rig.use_pockets(points_px)
 
     def use_sensors(self, on: bool) -> None:
@@ -93,5 +120,7 @@ def _explained() -> Iterator[None]:
     """Turn an error of the hardware into one that the page shows."""
     try:
         yield
+    except ReplacedError as error:
+        raise CameraReplacedError(str(error)) from None
     except (MediaError, NoBoardError) as error:
         raise SetUpError(str(error)) from None

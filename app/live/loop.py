@@ -31,7 +31,7 @@ class ScoringLoop:
 
     def __init__(self, rig: Rig, table: LiveTable, reruns: Reruns | None = None) -> None:
         self._rig, self._table, self._reruns = rig, table, reruns
-        self._noter = rig.recorder and StrokeNoter(rig.recorder, table.view.desk.match_id, table.view.sheet)
+        self._noter: StrokeNoter | None = None
         self._last: RigStatus | None = None
         self._camera_trouble: str | None = None
         self._notices: tuple[str, ...] = ()
@@ -41,6 +41,8 @@ class ScoringLoop:
     def step(self) -> None:
         """Handle the next frame, or wait a moment for one, and all else that has happened since the last step."""
         rig, table, recorder = self._rig, self._table, self._rig.recorder
+        if recorder is not (self._noter and self._noter.recorder):
+            self._noter = StrokeNoter(recorder, table.view.desk.match_id, table.view.sheet) if recorder else None
         frame = rig.next_frame(TICK_S)
         for beam in rig.next_beams():
             table.add_beam(beam)

@@ -10,9 +10,11 @@ from carromcam.dashboard.table import Bed, CameraStatus, EquipmentHealth, SeenLi
 from carromcam.hardware.beam import Beam
 from carromcam.hardware.cameras import camera
 from carromcam.hardware.frame import Frame
+from carromcam.live.aim import Aim
 from carromcam.live.rig.rig import Rig, RigStatus
 from carromcam.live.stroke_pictures import StrokePictures
 from carromcam.live.stroke_router import StrokeRouter
+from carromcam.live.wrong_calls.offers import WrongCalls
 from carromcam.referee.pipeline import Pipeline
 from carromcam.scoring.club.desk import Desk
 from carromcam.scoring.reminder import Concern, Reminder
@@ -42,7 +44,7 @@ class LiveTable:
     def __init__(self, desk: Desk, rig: Rig) -> None:
         self.desk, self.rig = desk, rig
         self.pictures = StrokePictures(desk.store.path.parent)
-        self.beams = Beams()
+        self.beams, self.aim, self.wrong_calls = Beams(), Aim(), WrongCalls(desk)
         self.board: DetectedBoard | None = None
         self.sight: tuple[Frame, DetectedBoard | None] | None = None  # The last frame, and what was found in it.
         self.notices: tuple[str, ...] = ()  # What a person should know about the picture.
@@ -71,7 +73,9 @@ class LiveTable:
         self._follow_pockets()
         self._frame, self._ended, self._pipeline.referee.now_s = frame, False, frame.time_s
         try:
-            self._pipeline.update(self._observer.observe(frame))
+            self._pipeline.update(seen := self._observer.observe(frame))
+            self.aim.add(frame, seen)
+            self.wrong_calls.add(frame, seen)
         except NoBoardError:
             self._trouble = ("The pockets marked in Set-up do not fit this picture, so the board is searched for.",)
             self._start_watching()
@@ -91,10 +95,10 @@ class LiveTable:
         self._follow_pockets()
         self.desk.tick()
         if (health := self._health()).camera in {CameraStatus.WATCHING, CameraStatus.ENDED}:
-            self._show(health=health)
+            self._show(health=health, wrong_calls=self.wrong_calls.offers())
         else:
             self.board = None
-            self._show(health=health, bed=None, reminders=())
+            self._show(health=health, bed=None, reminders=(), wrong_calls=self.wrong_calls.offers())
 
     def finish(self) -> None:
         """Score the end of a video. Reminders are cleared, as the camera can no longer see them dealt with."""

@@ -26,6 +26,7 @@ class LiveTables:
         self.venue, self.wall, self._rig_for = venue, Wall(), rig_for
         self.open: dict[int, OpenTable] = {}  # Replaced whole, never changed.
         self.live: dict[int, LiveTable] = {}  # Likewise.
+        self.quota_bytes: int | None = None  # Of the recordings, while they are being made.
         self._work: Work | None = None
         self._stops: dict[int, threading.Event] = {}
         self._threads: list[threading.Thread] = []
@@ -50,6 +51,13 @@ class LiveTables:
             for thread in self._threads:
                 thread.join()
 
+    def record(self, quota_bytes: int | None) -> None:
+        """Have every table record its camera, within one quota. With None, they stop."""
+        with self.venue.club.lock:
+            self.quota_bytes, tables = quota_bytes, list(self.live.values())
+        for table in tables:
+            table.rig.record(quota_bytes)
+
     def wait(self, timeout_s: float) -> None:
         """Wait for so long, or raise what a table's thread has failed with."""
         try:
@@ -72,6 +80,7 @@ class LiveTables:
         self.wall.show_news(venue_news_json(self.venue))
 
     def _opened(self, table: LiveTable) -> OpenTable:
+        table.rig.record(self.quota_bytes)
         equipment = RigEquipment(table.rig, table, lambda: [it.rig for it in self.live.values() if it is not table])
         updates = Updates(table, self.wall)
         updates.write()

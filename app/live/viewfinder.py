@@ -23,7 +23,7 @@ LEAST_GAP_S = 0.025  # Every frame of a camera that gives 30 a second, and every
 BUSY_SHARE = 1 / 3  # Of the time, at most, goes on making pictures. So a slow or busy computer makes fewer.
 FRAME_REACH = 1.25  # The outside of the board's frame, as a multiple of the pockets' places.
 SURROUNDINGS = 0.3  # How much is kept on each side of the board, as a share of its size, to fill a wide or tall panel.
-_PICTURED = {CameraStatus.LOOKING, CameraStatus.WATCHING, CameraStatus.ENDED}
+PICTURED = {CameraStatus.LOOKING, CameraStatus.WATCHING, CameraStatus.ENDED}
 
 
 class Viewfinder:
@@ -43,7 +43,7 @@ class Viewfinder:
         """The latest picture. None if there is no camera or it is lost, as an old picture would pass for a live one."""
         with self._making:
             sight, started_s = self._table.sight, time.monotonic()
-            if sight is None or self._table.view.health.camera not in _PICTURED:
+            if sight is None or self._table.view.health.camera not in PICTURED:
                 return None
             frame, board = sight
             if frame is not self._frame and started_s >= self._due_s:

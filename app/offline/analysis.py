@@ -31,11 +31,15 @@ from carromcam.vision.results import DetectedBoard
 LONGEST_LEAD_IN_S = 600.0
 
 
+class NoBoardInVideoError(MediaError):
+    """The error for a video that a later start, or marked pockets, may yet allow to be scored."""
+
+
 @dataclass(frozen=True)
 class AnalysisRequest:
     """What to analyse, and under which rules. `videos` are the parts of one recording, in order.
 
-    Times run on from one part to the next.
+    Times run on from one part to the next. `earlier` is a match that the recording goes on with.
     """
 
     videos: Sequence[Path]
@@ -43,6 +47,7 @@ class AnalysisRequest:
     pockets_px: Sequence[Sequence[float]] | None = None
     start_s: float = 0.0
     end_s: float = math.inf
+    earlier: MatchLog | None = None
 
 
 class AnalysisResult(NamedTuple):
@@ -64,12 +69,12 @@ class Analysis:
 
     def __init__(self, request: AnalysisRequest, start_match: Callable[..., MatchLog] = MatchLog.start) -> None:
         self._set_up, self._start_match = request.set_up, start_match
-        self._matches: list[MatchLog] = []
+        self._matches = [request.earlier] if request.earlier else []
         pockets_px = None if request.pockets_px is None else _given_pockets(request.pockets_px)
         self.footage = Footage(request.videos, request.start_s, request.end_s)
         if pockets_px is None and (noted := notes_beside(request.videos[0]).pockets_px):
             pockets_px = np.array(noted)
-        self._pipeline = Pipeline(Referee(request.set_up, self._new_match, patient=True), patient=True)
+        self._pipeline = Pipeline(Referee(request.set_up, self._new_match, request.earlier, patient=True), patient=True)
         self._reading = ObservationReader(self.footage, Observer(pockets_px))
         self.time_s = request.start_s
         self._part: tuple[Path, float] | None = None
@@ -94,7 +99,7 @@ class Analysis:
                     self._score(seen)
                 yield seen
         except NoBoardError as error:
-            raise MediaError(f"{self.footage.name}: {error}") from None
+            raise NoBoardInVideoError(f"{self.footage.name}: {error}") from None
 
     def finish(self, *, interrupted: bool = False) -> AnalysisResult:
         self.__exit__()
@@ -105,7 +110,7 @@ class Analysis:
         if interrupted:
             warnings.append(f"Interrupted at {self.time_s:.1f} s: the rest of {name} was not scored.")
         elif not self._pipeline.watcher.found_a_board:
-            raise MediaError(" ".join([_no_board(name), *warnings]))
+            raise NoBoardInVideoError(" ".join([_no_board(name), *warnings]))
         self._pipeline.finish()
         warnings += (f"At {time_s:.1f} s: {notice}" for notice, time_s in self._pipeline.all_notices.items())
         sheets = [match.sheet for match in self._matches] or [Sheet(self._set_up)]
@@ -117,7 +122,7 @@ class Analysis:
         self._pipeline.update(seen)
         if not self._pipeline.watcher.found_a_board and self.time_s > self.footage.start_s + LONGEST_LEAD_IN_S:
             stretch = f"the first {LONGEST_LEAD_IN_S / 60:g} minutes of {self.footage.name}"
-            raise MediaError(f"{_no_board(stretch)} If play begins later, say when with --start.")
+            raise NoBoardInVideoError(f"{_no_board(stretch)} If play begins later, say when with --start.")
 
     def _new_match(self, set_up: SetUp) -> MatchLog:
         match = self._start_match(set_up.rules, set_up.doubles, players=set_up.players, source=Source.CAMERA)

@@ -18,6 +18,7 @@ from carromcam.scoring.terms import Source
 from carromcam.system.process import use_one_thread
 
 PROGRESS_EVERY_S = 0.25
+_WAY_OUT = "If one is there, show when play begins, or where its pockets are."
 
 
 def main(task: str, folder: Path) -> None:
@@ -36,21 +37,28 @@ def main(task: str, folder: Path) -> None:
 
 
 def _analyse(upload: Upload) -> str | None:
-    from carromcam.offline.analysis import Analysis, AnalysisRequest
+    from carromcam.offline.analysis import Analysis, AnalysisRequest, NoBoardInVideoError
     from carromcam.report.making import watch_and_keep
 
-    folder, set_up = upload.folder, upload.record.set_up
+    folder, record, set_up = upload.folder, upload.record, upload.record.set_up
+    request = AnalysisRequest(upload.paths, set_up, record.pockets_px, record.start_s)
     for left in [*folder.glob("page/*"), *folder.glob(f"{FILE_NAME}*")]:  # By a try that was cut short.
         left.unlink()
     try:
-        with Store(folder) as store, Analysis(AnalysisRequest(upload.paths, set_up), store.start_match) as analysis:
+        with Store(folder) as store, Analysis(request, store.start_match) as analysis:
             result, segment = watch_and_keep(analysis, folder, _ProgressPrinter())
             if not store.match_ids():  # A person may yet enter the strokes.
                 store.start_match(set_up.rules, set_up.doubles, players=set_up.players, source=Source.CAMERA)
             warning = result.warning and _for_the_page(result.warning, upload)
             upload.note(analysed=Analysed(segment=segment, warning=warning, match_ids=store.match_ids()[::-1]))
-    except MediaError as error:  # Another try would fail too.
-        upload.note(error=_for_the_page(str(error), upload))
+    except MediaError as error:
+        words = _for_the_page(str(error), upload)
+        if isinstance(error, NoBoardInVideoError):
+            words = f"{words.partition(': film the whole')[0].removesuffix('.')}. {_WAY_OUT}"
+        needs_help = isinstance(error, NoBoardInVideoError) or record.start_s > 0  # Else another try would fail too.
+        upload.note(error=words, needs_help=needs_help)
+        if needs_help:
+            return None
     for path in upload.paths:
         path.unlink()
     return None

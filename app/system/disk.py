@@ -41,6 +41,17 @@ def new_file(path: Path) -> Iterator[IO[bytes]]:
         os.fsync(file.fileno())
 
 
+def replace_file(path: Path, content: bytes) -> None:
+    """Write a small file, all or nothing even in a power cut. Only its owner may read it. Raises `StoreError`."""
+    draft = path.with_name(f"{path.name}.new")
+    try:
+        with new_file(draft) as file:
+            file.write(content)
+        draft.replace(path)
+    except OSError as error:
+        raise StoreError(f"{path} cannot be written ({error.strerror}): check the disk.") from None
+
+
 def flush_names(folder: Path) -> None:
     """Make a file's new name outlive a power cut, or a stick that is pulled out. Windows has no way to ask."""
     with suppress(OSError):

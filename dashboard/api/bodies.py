@@ -25,6 +25,12 @@ class ChangeBody(Body):
     after: str | None = None
 
 
+class Switch(Body):
+    """A request to turn something on or off."""
+
+    on: bool
+
+
 Model = TypeVar("Model", bound=Body)
 
 

@@ -1,12 +1,14 @@
 """The camera, the sensors and the house rules. Of these, a player sees only the board and the rule choices."""
 
+import time
 from dataclasses import asdict
+from io import BytesIO
 from typing import Annotated
 
-from flask import Blueprint, Response, abort, jsonify, request
+from flask import Blueprint, Response, abort, jsonify, request, send_file
 from pydantic import Field
 
-from carromcam.dashboard.api.bodies import Body, read
+from carromcam.dashboard.api.bodies import Body, Switch, read
 from carromcam.dashboard.api.tables import Tables, players_table
 from carromcam.dashboard.server.access import for_players
 from carromcam.dashboard.table import Equipment
@@ -25,10 +27,10 @@ class PocketsChange(Body):
     pockets: Annotated[list[tuple[float, float]], Field(min_length=4, max_length=4)] | None
 
 
-class SensorsChange(Body):
-    """A request to turn the pocket sensors on or off."""
+class Trust(Body):
+    """A request to trust the camera's certificate that has this fingerprint."""
 
-    on: bool
+    fingerprint: Annotated[str, Field(max_length=200)]
 
 
 class HouseRules(Body):
@@ -57,6 +59,24 @@ def setting_up_routes(tables: Tables) -> Blueprint:
         equipment().use_camera(read(CameraChange).camera)
         return now()
 
+    @routes.put("/equipment/certificate")
+    def trust_certificate() -> Response:
+        equipment().trust_certificate(read(Trust).fingerprint)
+        return now()
+
+    @routes.get("/equipment/corrections")
+    @for_players
+    def corrections() -> Response:
+        return jsonify(equipment().corrections()._asdict())
+
+    @routes.get("/wrong-calls/<play_id>.zip")
+    @for_players
+    def wrong_call(play_id: str) -> Response:
+        if (content := equipment().wrong_call(play_id)) is None:
+            abort(404, "That stroke can no longer be saved: the table keeps only the last few minutes.")
+        name = f"wrong-call-{time.strftime('%Y-%m-%d')}-{play_id[:6]}.zip"
+        return send_file(BytesIO(content), "application/zip", as_attachment=True, download_name=name)
+
     @routes.put("/equipment/pockets")
     def use_pockets() -> Response:
         equipment().use_pockets(read(PocketsChange).pockets)
@@ -64,7 +84,7 @@ def setting_up_routes(tables: Tables) -> Blueprint:
 
     @routes.put("/equipment/sensors")
     def use_sensors() -> Response:
-        equipment().use_sensors(read(SensorsChange).on)
+        equipment().use_sensors(read(Switch).on)
         return now()
 
     @routes.get("/equipment/picture.jpg")

@@ -63,9 +63,8 @@ def stream_of(streams: Streams, parts: Collection[str]) -> Response:
     viewer = streams.admit(parts, None if is_paired() else request.remote_addr or "unknown")
     if viewer is None:
         return Response(status=204)  # Tells a browser, without an error, not to try again. The page then polls.
-    response = Response(streams.stream(viewer), mimetype="text/event-stream")
+    response = Response(viewer, mimetype="text/event-stream", direct_passthrough=True)
     response.headers["X-Accel-Buffering"] = "no"  # Or nginx would hold the events back until it had a bufferful.
-    response.call_on_close(lambda: streams.leave(viewer))
     return response
 
 

@@ -1,13 +1,21 @@
 """Long work on uploads, one job at a time. The work itself is done by a worker, which the dashboard is handed."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 ANALYSE = "analyse"  # The other tasks are the names of the films.
+
+
+class VideoPicture(NamedTuple):
+    """One picture of an uploaded video. `size_px` is the video's, which the JPEG may be smaller than."""
+
+    jpeg: bytes
+    size_px: tuple[int, int]
+    length_s: float | None  # Of the whole video, if its files say.
 
 
 class Worker(Protocol):
@@ -19,6 +27,12 @@ class Worker(Protocol):
 
     def find_recorded(self, play_ids: Iterable[str]) -> Mapping[str, tuple[Path, float]]:
         """The recording of each of these strokes that has one, and the flick's time in it."""
+
+    def picture(self, paths: Sequence[Path], time_s: float) -> VideoPicture:
+        """An upload's picture at this time. Raises `UploadError`."""
+
+    def check_pockets(self, paths: Sequence[Path], time_s: float, pockets_px: Sequence[Sequence[float]]) -> None:
+        """Raise `UploadError` if these are plainly not the pockets in that picture."""
 
     def run(
         self, task: str, folder: Path, on_progress: Callable[[float | None], None], stop: threading.Event
@@ -41,7 +55,7 @@ class Jobs:
     """The queue of tasks on uploads. Safe to use from several threads."""
 
     def __init__(self, worker: Worker) -> None:
-        self._worker, self._lock = worker, threading.Lock()
+        self.worker, self._lock = worker, threading.Lock()
         self._executor = ThreadPoolExecutor(1, "report")
         self._jobs: dict[tuple[Path, str], Job] = {}
 
@@ -74,4 +88,4 @@ class Jobs:
             job.share = share
 
         job.begun = True
-        job.problem = self._worker.run(task, folder, on_progress, job.stop)
+        job.problem = self.worker.run(task, folder, on_progress, job.stop)

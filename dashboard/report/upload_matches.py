@@ -64,6 +64,8 @@ class UploadMatches:
             "added_s": record.added_s,
             "ready": record.analysed is not None,
             "whole": upload.is_whole,
+            "needs_help": record.needs_help,
+            "start_s": record.start_s,
             "problem": record.error or next((job.problem for _, job in jobs if job.problem), None),
             "jobs": {task: {"begun": job.begun, "share": job.share} for task, job in jobs if not job.future.done()},
             "own": _is_visitors_own(upload),
@@ -80,6 +82,18 @@ class UploadMatches:
         with self._opened(upload_id) as opened:
             opened.upload.note(filmed=_versions(opened.matches))
             self._jobs.start(upload.folder, task)
+
+    def needing_help(self, upload_id: str) -> Upload:
+        upload = self.visitors_own(upload_id)
+        return upload if upload.record.needs_help else abort(409, "This video is not waiting to be shown its board.")
+
+    def start_with_help(self, upload_id: str, start_s: float, pockets_px: list[tuple[float, float]] | None) -> None:
+        with self._lock:
+            upload = self.needing_help(upload_id)
+            if pockets_px:
+                self._jobs.worker.check_pockets(upload.paths, start_s, pockets_px)
+            upload.note(start_s=start_s, pockets_px=pockets_px, error=None, needs_help=False)
+            self._jobs.start(upload.folder, ANALYSE)
 
     def remove(self, upload_id: str) -> None:
         with self._lock:

@@ -1,11 +1,13 @@
 """Uploading a video, following its analysis, and then its report with the means to correct it."""
 
 import re
-from typing import Any
+from typing import Annotated, Any
 
 from flask import Blueprint, Response, jsonify, request, send_from_directory
+from pydantic import Field
 
 from carromcam.dashboard.api.bodies import Body, read
+from carromcam.dashboard.api.setting_up import PocketsChange
 from carromcam.dashboard.report.content import describe_match
 from carromcam.dashboard.report.corrections import Choices, Correction
 from carromcam.dashboard.report.jobs import Jobs
@@ -28,12 +30,20 @@ from carromcam.scoring.rules.settings import CLUB
 from carromcam.scoring.text.names import clean_name
 
 _TRACKS = re.compile(r"page/tracks-\d+\.js")
+_Seconds = Annotated[float, Field(ge=0, le=1e6)]
 
 
 class _Offer(Choices):
     """A request to start an upload: its set-up, and the files that will be sent."""
 
     parts: list[Part]
+    start_s: _Seconds = 0.0
+
+
+class _Help(PocketsChange):
+    """A request to score an upload again from this time, and by these pockets if there are any."""
+
+    start_s: _Seconds
 
 
 class _Addition(Body):
@@ -61,7 +71,7 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
     def offer() -> Response:
         asked = read(_Offer)
         parts = [Part(clean_name(part.name[-100:]) or "Video", part.size) for part in asked.parts]
-        upload = uploads.add(parts, asked.set_up(desk.next_match.rule_choices, CLUB), visitor())
+        upload = uploads.add(parts, asked.set_up(desk.next_match.rule_choices, CLUB), visitor(), asked.start_s)
         return jsonify(id=upload.folder.name)
 
     @routes.put("/<upload_id>/parts/<int:number>")
@@ -75,6 +85,20 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
     @for_players
     def start(upload_id: str, task: str) -> Response:
         upload_matches.start(upload_id, task)
+        return status(upload_id)
+
+    @routes.get("/<upload_id>/picture.jpg")
+    @for_players
+    def picture(upload_id: str) -> Response:
+        found = jobs.worker.picture(upload_matches.needing_help(upload_id).paths, request.args.get("at", 0.0, float))
+        headers = {"Video-Size": ",".join(map(str, found.size_px)), "Video-Length": str(found.length_s or "")}
+        return Response(found.jpeg, mimetype="image/jpeg", headers=headers)
+
+    @routes.post("/<upload_id>/help")
+    @for_players
+    def start_with_help(upload_id: str) -> Response:
+        asked = read(_Help)
+        upload_matches.start_with_help(upload_id, asked.start_s, asked.pockets)
         return status(upload_id)
 
     @routes.get("/<upload_id>/jobs")

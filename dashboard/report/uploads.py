@@ -52,7 +52,8 @@ class UploadRecord(BaseModel):
     """What `upload.json` holds.
 
     `owner` is the visitor who uploaded it. `filmed` is each match's last event when the films were asked for.
-    `dropped` names the matches whose changes that missed the history are not wanted.
+    `dropped` names the matches whose changes that missed the history are not wanted. `start_s` and `pockets_px` are a
+    person's help in finding the board, and `needs_help` says that the files are kept for that after an `error`.
     """
 
     version: int = 1
@@ -64,6 +65,9 @@ class UploadRecord(BaseModel):
     owner: str | None = None
     filmed: list[str] | None = None
     dropped: list[str] = []
+    start_s: float = 0.0
+    pockets_px: list[tuple[float, float]] | None = None
+    needs_help: bool = False
 
 
 class Upload(NamedTuple):
@@ -137,7 +141,7 @@ class Uploads:
     def __init__(self, data: Path) -> None:
         self._folder = (data / FOLDER).absolute()
 
-    def add(self, parts: Sequence[Part], set_up: SetUp, owner: str | None = None) -> Upload:
+    def add(self, parts: Sequence[Part], set_up: SetUp, owner: str | None = None, start_s: float = 0.0) -> Upload:
         size = sum(part.size for part in parts)
         if not 0 < len(parts) <= MAX_PARTS:
             raise UploadError(f"Choose from 1 to {MAX_PARTS} files.")
@@ -145,7 +149,7 @@ class Uploads:
             raise UploadError(f"{empty.name} is empty: copy the video again.")
         if size > MAX_BYTES:
             raise UploadError(f"That is over {MAX_BYTES // 10**9} GB: upload one match at a time.")
-        record = UploadRecord(added_s=time.time(), parts=list(parts), set_up=set_up, owner=owner)
+        record = UploadRecord(added_s=time.time(), parts=list(parts), set_up=set_up, owner=owner, start_s=start_s)
         upload = Upload(self._folder / uuid.uuid4().hex, record)
         with _explained():
             self._folder.mkdir(exist_ok=True)

@@ -1,16 +1,17 @@
-"""Who may do what. A route is for managers, unless it is marked `@for_players` or `@open_to_all`."""
+"""Who may do what. A route is for managers, unless it is marked `@for_players`, `@for_cameras` or `@open_to_all`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from flask import Flask, Response, abort, current_app, g, request
 
-from carromcam.dashboard.server.addresses import is_loopback, is_our_host
+from carromcam.dashboard.server.addresses import is_loopback, is_our_host, lan_address
 from carromcam.dashboard.server.forwarding import is_forwarded
 from carromcam.dashboard.server.pairing import Pairing, Phone, Role
 
 USUAL_BODY_BYTES = 16 * 2**10
-LARGEST_BODY_BYTES = 4 * 2**20  # waitress takes in a whole body before any guard has seen it.
+LARGEST_BODY_BYTES = 4 * 2**20  # The server takes in a whole body before any guard has seen it.
 THIS_COMPUTER = "this computer"
 
 # A page of another site can send these only with leave from this server, which never gives it.
@@ -27,28 +28,41 @@ _HEADERS = {
 }
 _PAIR_FIRST = "Pair this phone first: scan the code on the scoreboard."
 _MANAGERS_ONLY = (
-    "Only a manager may {}: use the scoreboard's own computer, "
-    "or run `carromcam pair --manager` there and type its code in Set-up."
+    "Only a manager may {}: use the scoreboard's own computer, or get the manager's code from its Set-up page."
 )
 
 Route = TypeVar("Route", bound=Callable[..., object])
 
 
-class Access(NamedTuple):
+@dataclass
+class Access:
     """What decides who is asking: the paired phones, the port, and whether the server listens beyond loopback."""
 
     pairing: Pairing
     port: int
     lan: bool = False
+    local_name: Callable[[], str | None] = lambda: None
 
-    @property
-    def cookie(self) -> str:
-        return f"carromcam_{self.port}"  # A browser sends a host's cookies to all its ports.
+    def addresses(self) -> list[str]:
+        """Where other devices find the scoreboard, the easiest to type first."""
+        hosts = (self.local_name(), lan_address()) if self.lan else ()
+        return [f"http://{host}:{self.port}/" for host in hosts if host]
+
+    def cookie(self, *kinds: str) -> str:
+        return "_".join(["carromcam", str(self.port), *kinds])  # A browser sends a host's cookies to all its ports.
 
     def phone(self) -> Phone | None:
-        """The paired phone that is asking."""
-        token = (request.authorization and request.authorization.token) or request.cookies.get(self.cookie)
-        return self.pairing.phone_with(token) if token else None
+        """The paired phone that is asking. What it was given over HTTPS is never sent in the clear."""
+        return self._holder((self.cookie("secure"), self.cookie()), {Role.PLAYER, Role.MANAGER})
+
+    def camera(self) -> Phone | None:
+        """The camera that is asking. It has a cookie of its own, as the same phone may be a player's too."""
+        return self._holder((self.cookie("camera"),), {Role.CAMERA})
+
+    def _holder(self, cookies: tuple[str, ...], roles: set[Role]) -> Phone | None:
+        bearer = request.authorization and request.authorization.token
+        tokens = [bearer] if bearer else filter(None, map(request.cookies.get, cookies))
+        return next((it for it in map(self.pairing.phone_with, tokens) if it and it.role in roles), None)
 
 
 class _Visitor(NamedTuple):
@@ -68,6 +82,17 @@ def for_players(view: Route) -> Route:
     """Mark a route as being for any paired phone. It may still call `require_manager` for some of what it does."""
     vars(view)["for_players"] = True
     return view
+
+
+def for_cameras(view: Route) -> Route:
+    """Mark a route as being for a table's camera, and for managers."""
+    vars(view)["for_cameras"] = True
+    return view
+
+
+def camera_table() -> int | None:
+    """In a route that is for cameras: the number of the table whose camera is asking, or None for a manager."""
+    return g.camera.table if g.camera else None
 
 
 def body_limit(size_bytes: int) -> Callable[[Route], Route]:
@@ -112,13 +137,13 @@ def require_manager(deed: str = "do that") -> None:
         abort(403, _MANAGERS_ONLY.format(deed))
 
 
-def guard(app: Flask, access: Access | None, *, lan: bool) -> None:
-    """Check every request to the app. With no `access` no phone can pair, so only this computer may change anything."""
+def guard(app: Flask, access: Access | None, *, lan: bool = False) -> None:
+    """Check every request to the app. With no `access` no phone can pair, and `lan` says where it listens."""
     app.extensions["access"] = access
 
     @app.before_request
     def check() -> None:
-        if "Host" in request.headers and not is_our_host(request.headers["Host"], lan=lan):
+        if "Host" in request.headers and not is_our_host(request.headers["Host"], lan=access.lan if access else lan):
             abort(421, "This scoreboard does not answer to that name. Use the address that it printed on starting.")
         if request.endpoint is None:
             return  # It is about to be told that there is no such route.
@@ -127,6 +152,10 @@ def guard(app: Flask, access: Access | None, *, lan: bool) -> None:
         view = app.view_functions[request.endpoint]
         if getattr(view, "for_players", False):
             _require_pairing()
+        elif getattr(view, "for_cameras", False):
+            g.camera = access and access.camera()
+            if not (g.camera or is_manager()):
+                abort(403 if is_paired() else 401, "This phone is not the table's camera: scan its code in Set-up.")
         elif not (getattr(view, "open_to_all", False) or request.endpoint.rpartition(".")[2] == "static"):
             require_manager()
         request.max_content_length = limit = getattr(view, "body_limit", USUAL_BODY_BYTES)

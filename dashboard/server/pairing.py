@@ -40,6 +40,7 @@ _MIGRATIONS = (
         "CREATE TABLE labels (table_number INTEGER PRIMARY KEY, secret TEXT NOT NULL)",
         "ALTER TABLE phones ADD COLUMN table_number INTEGER",
     ),
+    ("ALTER TABLE codes ADD COLUMN table_number INTEGER",),
 )
 # The oldest of the device that has paired most often, so that pairing over and over pushes out nobody else.
 _MAKE_ROOM = """
@@ -53,10 +54,11 @@ class Role(StrEnum):
 
     PLAYER = auto()  # Runs and corrects the match in play and the one just finished.
     MANAGER = auto()  # Does the rest too.
+    CAMERA = auto()  # Sends one table's pictures, and does nothing else.
 
 
 class Phone(NamedTuple):
-    """A paired phone. One that was paired by a table's printed label has that `table`'s number, and no other's use."""
+    """A paired phone. A camera, or one that a printed label paired, has its `table`'s number, and no other's use."""
 
     id: str
     label: str
@@ -79,15 +81,15 @@ class Pairing:
             if self._format(database) < len(_MIGRATIONS):
                 self._migrate(database)
 
-    def code(self, role: Role = Role.PLAYER) -> str:
-        """The code to show now. The manager's exists only for a while after it was asked for."""
+    def code(self, role: Role = Role.PLAYER, table: int | None = None) -> str:
+        """The code to show now. The manager's, and that of a `table`'s camera, exist only once they are asked for."""
         with self._lock:
-            for code, its_role in self._codes(CODE_LIFE_S - CODE_MARGIN_S):
-                if its_role is role:
+            for code, *whose in self._codes(CODE_LIFE_S - CODE_MARGIN_S):
+                if whose == [role, table]:
                     return code
             code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
             self._run("DELETE FROM codes WHERE abs(? - made_s) > ?", time.time(), CODE_LIFE_S)
-            self._run("INSERT INTO codes VALUES (?, ?, ?)", code, time.time(), role)
+            self._run("INSERT INTO codes VALUES (?, ?, ?, ?)", code, time.time(), role, table)
             return code
 
     def pair(self, typed: str, address: str, label: str, known: Phone | None = None) -> str:
@@ -95,7 +97,20 @@ class Pairing:
 
         Raises `WrongCodeError` or `TooManyTriesError`.
         """
-        return self._pair(self._role_for(typed, address), None, label, known)
+        return self._pair(*self._role_for(typed, address, {Role.PLAYER, Role.MANAGER}), label, known)
+
+    def pair_camera(self, typed: str, address: str, label: str) -> str:
+        """As `pair`, for a table's camera. It takes the place of the one before, and its code works only once."""
+        role, table = self._role_for(typed, address, {Role.CAMERA})
+        for kept in ("codes", "phones"):
+            self._run(f"DELETE FROM {kept} WHERE role = ? AND table_number = ?", role, table)
+        return self._pair(role, table, label, None)
+
+    def renew(self, phone: Phone) -> str:
+        """Give a phone a new token in place of its old one."""
+        token = secrets.token_urlsafe(32)
+        self._run("UPDATE phones SET token_hash = ? WHERE id = ?", _hash(token), phone.id)
+        return token
 
     def label(self, table: int) -> str:
         """The secret on this table's printed label. It lasts until the labels are voided."""
@@ -112,7 +127,7 @@ class Pairing:
     def void_labels(self) -> None:
         """Make every printed label useless, and unpair the phones that used one."""
         self._run("DELETE FROM labels")
-        self._run("DELETE FROM phones WHERE table_number NOT NULL")
+        self._run("DELETE FROM phones WHERE table_number NOT NULL AND role != ?", Role.CAMERA)
 
     def _pair(self, role: Role, table: int | None, label: str, known: Phone | None) -> str:
         role, token = known.role if known and known.role is Role.MANAGER else role, secrets.token_urlsafe(32)
@@ -121,7 +136,7 @@ class Pairing:
         self._run(_MAKE_ROOM, role, MAX_PHONES, role)
         return token
 
-    def _role_for(self, typed: str, address: str) -> Role:
+    def _role_for(self, typed: str, address: str, roles: set[Role]) -> tuple[Role, int | None]:
         digits = "".join(str(unicodedata.digit(each)) for each in typed if each.isdigit())  # In any script.
         with self._lock:
             now_s = time.monotonic()
@@ -129,9 +144,9 @@ class Pairing:
                 self._wrong.popleft()
             if len(self._wrong) >= TRIES_IN_ALL or sum(who == address for _, who in self._wrong) >= TRIES_EACH:
                 raise TooManyTriesError("Too many wrong codes. Wait a minute, then try again.")
-            for code, role in self._codes(CODE_LIFE_S):
-                if secrets.compare_digest(digits, code):
-                    return role
+            for code, role, table in self._codes(CODE_LIFE_S):
+                if secrets.compare_digest(digits, code) and role in roles:
+                    return role, table
             self._wrong.append((now_s, address))
             raise WrongCodeError("That code is wrong or has run out. Use the one that is shown now.")
 
@@ -159,10 +174,10 @@ class Pairing:
         rows = self._run(f"SELECT id, label, paired_s, role, table_number FROM phones {clause}", *values)
         return [Phone(phone_id, label, paired_s, Role(role), table) for phone_id, label, paired_s, role, table in rows]
 
-    def _codes(self, age_s: float) -> list[tuple[str, Role]]:
+    def _codes(self, age_s: float) -> list[tuple[str, Role, int | None]]:
         """The codes up to this age, newest first. A clock set back makes a code as stale as one set forward."""
-        query = "SELECT code, role FROM codes WHERE abs(? - made_s) <= ? ORDER BY rowid DESC"
-        return [(code, Role(role)) for code, role in self._run(query, time.time(), age_s)]
+        query = "SELECT code, role, table_number FROM codes WHERE abs(? - made_s) <= ? ORDER BY rowid DESC"
+        return [(code, Role(role), table) for code, role, table in self._run(query, time.time(), age_s)]
 
     def _format(self, database: sqlite3.Connection) -> int:
         version: int = database.execute("PRAGMA user_version").fetchone()[0]

@@ -1,119 +1,145 @@
-"""Serves the dashboard with waitress, on a thread of its own."""
+"""Serves the dashboard with aiohttp, on a thread of its own. One port speaks both HTTP and HTTPS."""
 
-import errno
+import asyncio
 import logging
 import socket
+import ssl
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from typing import Any
-from weakref import WeakSet
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, Self
 
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from flask import Flask
-from waitress.server import create_server
 
-from carromcam.dashboard.errors import PortError
-from carromcam.dashboard.server.access import LARGEST_BODY_BYTES
+from carromcam.dashboard.server.addresses import is_loopback
 from carromcam.dashboard.server.live_pictures import MAX_WAITING
-from carromcam.dashboard.server.streams import MAX_STREAMS, Streams
+from carromcam.dashboard.server.port import Port
+from carromcam.dashboard.server.streams import Streams
+from carromcam.dashboard.server.wsgi import IDLE_S, WsgiHandler
 
-SPARE_THREADS = 8  # For ordinary requests while every stream is taken.
+SPARE_THREADS = 12  # For ordinary requests, while screens wait for the camera's picture.
 MAX_CONNECTIONS = 480  # Windows can watch 512 sockets.
-MAX_HEADER_BYTES = 32 * 2**10
-IDLE_S = 30  # A connection that says nothing, or takes nothing, for this long is closed.
-MAX_UNREAD_BYTES = 256_000  # A stream waits when its viewer is this far behind.
+MAX_HEADERS, MAX_HEADER_BYTES = 64, 8 * 2**10
 CLOSING_S = 0.5  # The longest that each step of stopping waits for a slow request or a stalled viewer.
-LOOK_S = 0.005
-WAKING_S = 5.0  # The server's thread answers at once unless the computer is very busy.
+FULL_S = 0.1  # How often to look for room, once there is none for another connection.
+_TLS_HANDSHAKE = b"\x16"  # The first byte of HTTPS. No method of HTTP starts with it.
+
+_LOG = logging.getLogger(__name__)
+_LOG.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
 
 
-class ListeningSocket(socket.socket):
-    """The server's port, which can also end the server.
+class Server:
+    """A server that runs within a `with` block, and then closes every connection and the port."""
 
-    waitress has no call for that, but its `run` returns on a `SystemExit`, and `accept` is called from within it.
-    """
+    def __init__(
+        self, app: Flask, streams: Streams, port: Port, tls: Callable[[], ssl.SSLContext | None] = lambda: None
+    ) -> None:
+        """`tls` is asked for each visitor who speaks HTTPS. With None, they are turned away."""
+        self._streams, self._port, self._tls = streams, port, tls
+        self._threads = ThreadPoolExecutor(MAX_WAITING + SPARE_THREADS, "request")
+        self._loop = asyncio.SelectorEventLoop()  # Windows' usual one cannot look at a byte without taking it.
+        self._thread = threading.Thread(target=self._loop.run_forever, name="dashboard", daemon=True)
+        self._http = web.Server(
+            WsgiHandler(app, self._threads),
+            loop=self._loop,
+            logger=_LOG,
+            access_log=None,
+            keepalive_timeout=IDLE_S,
+            max_headers=MAX_HEADERS,
+            max_field_size=MAX_HEADER_BYTES,
+            auto_decompress=False,
+        )
+        self._greeting: set[asyncio.Task[None]] = set()  # One for each connection that has not yet spoken.
 
-    def __init__(self, fileno: int) -> None:
-        super().__init__(fileno=fileno)
-        self._lock = threading.Lock()
-        self._connections: WeakSet[socket.socket] = WeakSet()
-        self._ending, self._ended = threading.Event(), threading.Event()
+    def __enter__(self) -> Self:
+        self._loop.call_soon(self._take_connections)
+        self._thread.start()
+        return self
 
-    def accept(self) -> tuple[socket.socket, Any]:
-        if self._ending.is_set():
-            self._ended.set()
-            raise SystemExit
-        connection, address = super().accept()
-        with self._lock:
-            self._connections.add(connection)
-        return connection, address
+    def __exit__(self, *_: object) -> None:
+        self._streams.close()
+        self._run(self._close())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
-    def end_server(self) -> None:
-        """Close every connection, make the server's `run` return, and free the port."""
-        self._hang_up(socket.SHUT_RD)  # Answers that are under way may still finish.
-        self._hang_up(socket.SHUT_RDWR)
-        self._ending.set()
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.getsockname()[1]), WAKING_S):
-            self._ended.wait(WAKING_S)
-        for connection in self._open_connections():
-            connection.close()
-        self.close()
+    def listen(self, *, lan: bool) -> None:
+        """Listen on every network, or only on loopback, from now on. Raises `PortError`."""
+        self._run(self._listen(lan))
 
-    def _hang_up(self, how: int) -> None:
-        """Shut each connection down, and wait for the server to notice and close it."""
-        deadline_s = time.monotonic() + CLOSING_S
-        while (connections := self._open_connections()) and time.monotonic() < deadline_s:
-            for connection in connections:
-                with suppress(OSError):
-                    connection.shutdown(how)
-            time.sleep(LOOK_S)
+    def _run(self, work: Coroutine[Any, Any, None]) -> None:
+        asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
-    def _open_connections(self) -> list[socket.socket]:
-        with self._lock:
-            return [connection for connection in self._connections if connection.fileno() >= 0]
+    async def _listen(self, lan: bool) -> None:
+        self._loop.remove_reader(self._port.socket)
+        try:
+            self._port.listen(lan=lan)
+        finally:
+            self._take_connections()
+        self._loop.call_later(CLOSING_S, self._drop_other_computers)  # The phone that asked still gets its answer.
 
+    def _drop_other_computers(self) -> None:
+        for transport in () if self._port.lan else self._transports():
+            if not is_loopback(transport.get_extra_info("peername", ("",))[0]):
+                transport.abort()
 
-def listen(port: int, *, lan: bool) -> ListeningSocket:
-    """Claim a port, or any free one for 0: on loopback, or with `lan` on every network. Raises `PortError`."""
-    try:
-        return ListeningSocket(socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port)).detach())
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise PortError(
-                f"Port {port} is in use: stop the program that has it, or choose another with --port."
-            ) from None
-        raise PortError(f"Port {port} cannot be used ({error.strerror}): choose another with --port.") from None
+    def _transports(self) -> list[asyncio.Transport]:
+        return [connection.transport for connection in self._http.connections if connection.transport]
 
+    def _take_connections(self) -> None:
+        if self._port.socket.fileno() >= 0:
+            self._loop.add_reader(self._port.socket, self._accept)
 
-@contextmanager
-def serving(app: Flask, streams: Streams, listener: ListeningSocket) -> Iterator[None]:
-    """Serve until the block ends, then close every connection and the listener."""
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of any request that waits a moment.
-    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Else a phone that left the room keeps its stream for many minutes.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, IDLE_S * 1000)
-    server = create_server(
-        app,
-        sockets=[listener],
-        threads=MAX_STREAMS + MAX_WAITING + SPARE_THREADS,
-        connection_limit=MAX_CONNECTIONS,
-        channel_timeout=IDLE_S,
-        cleanup_interval=IDLE_S // 3,
-        clear_untrusted_proxy_headers=False,  # The guards must see them, to tell a proxy from this computer's browser.
-        max_request_header_size=MAX_HEADER_BYTES,
-        max_request_body_size=LARGEST_BODY_BYTES + 1,
-        outbuf_high_watermark=MAX_UNREAD_BYTES,
-    )
+    def _accept(self) -> None:
+        with suppress(OSError):  # As when the system has no more files to give.
+            if len(self._http.connections) + len(self._greeting) < MAX_CONNECTIONS:
+                self._greeting.add(task := self._loop.create_task(self._greet(self._port.socket.accept()[0])))
+                task.add_done_callback(self._greeting.discard)
+                return
+        self._loop.remove_reader(self._port.socket)
+        self._loop.call_later(FULL_S, self._take_connections)
 
-    def run() -> None:
-        with closing(server):
-            server.run()
+    async def _greet(self, connection: socket.socket) -> None:
+        """Hand a connection to aiohttp, once its first byte has shown whether it is HTTPS."""
+        handed_over = False
+        try:
+            with suppress(OSError):  # It has gone, is silent, or has refused the certificate.
+                secure = await self._first_byte(connection) == _TLS_HANDSHAKE
+                tls = await self._loop.run_in_executor(self._threads, self._tls) if secure else None
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+                if hasattr(socket, "TCP_USER_TIMEOUT"):  # Else a phone that left the room keeps its stream for long.
+                    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, IDLE_S * 1000)
+                if (tls or not secure) and (self._port.lan or is_loopback(connection.getpeername()[0])):
+                    await self._loop.connect_accepted_socket(self._http, connection, ssl=tls)
+                    handed_over = True
+        finally:
+            if not handed_over:
+                connection.close()
 
-    thread = threading.Thread(target=run, name="dashboard", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        streams.close()
-        listener.end_server()
-        thread.join(CLOSING_S)
+    async def _first_byte(self, connection: socket.socket) -> bytes:
+        connection.setblocking(False)
+        self._loop.add_reader(connection, (spoken := asyncio.Event()).set)
+        try:
+            await asyncio.wait_for(spoken.wait(), IDLE_S)
+        finally:
+            self._loop.remove_reader(connection)
+        return connection.recv(1, socket.MSG_PEEK)
+
+    async def _close(self) -> None:
+        self._loop.remove_reader(self._port.socket)
+        self._port.socket.close()
+        for task in self._greeting:
+            task.cancel()
+        transports = self._transports()
+        await self._http.shutdown(CLOSING_S)
+        for transport in transports:
+            transport.abort()
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, asyncio.sleep(0), return_exceptions=True)
+        await self._loop.shutdown_asyncgens()

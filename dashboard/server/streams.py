@@ -1,27 +1,49 @@
 """Keeps open pages up to date, by server-sent events."""
 
+import asyncio
 import json
 import threading
 import time
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import AsyncGenerator, Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
-MAX_STREAMS = 280  # Each holds a thread of the server. Pages beyond these poll.
+MAX_STREAMS = 280  # Each holds a connection. Pages beyond these poll.
 KEPT_FOR_PAIRED = 64  # So that a crowd cannot shut out the television and the scorer.
 STREAMS_EACH = 6  # For one address that is not paired. It is as many as a browser opens.
-HEARTBEAT_S = 2.0  # It also frees the thread of a page that has gone. The page takes three missed for a lost link.
+HEARTBEAT_S = 2.0  # The page takes three missed for a lost link.
 BED_GAP_S = 0.005  # For each onlooker, their drawings wait this much longer, so a crowd costs no more than a few.
 
 
-@dataclass(eq=False)
 class Viewer:
-    """One open stream, and the parts that it asked for."""
+    """One open stream, as a response's body. The server reads it asynchronously, so it holds no thread."""
 
-    parts: Collection[str]
-    address: str | None  # None for one who is paired.
-    awaits_bed: bool = False
-    news: threading.Event = field(default_factory=threading.Event)
+    def __init__(self, streams: "Streams", parts: Collection[str], address: str | None) -> None:
+        """`address` is None for one who is paired."""
+        self._streams, self.parts, self.address = streams, parts, address
+        self.awaits_bed = False
+        self.news = asyncio.Event()
+        self.loop: asyncio.AbstractEventLoop | None = None  # The one that reads it, once that has begun.
+
+    def __aiter__(self) -> AsyncGenerator[bytes]:
+        return self._streams.stream(self)
+
+    def __iter__(self) -> Iterator[bytes]:
+        """The same, as WSGI asks of every body."""
+        with asyncio.Runner() as runner:
+            chunks = aiter(self)
+            while chunk := runner.run(anext(chunks, b"")):
+                yield chunk
+
+    def close(self) -> None:
+        self._streams.leave(self)
+
+    async def wait(self, longest_s: float) -> bool:
+        """Wait for news. Returns whether there is any."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(longest_s):
+                await self.news.wait()
+        return self.news.is_set()
 
     def wants(self, name: str) -> bool:
         """Whether it is sent this event. A part may come in pieces, each named "part/piece"."""
@@ -38,8 +60,7 @@ class Streams:
 
     A stream always sends the latest of each part, never a backlog, so a viewer that stops reading slows nobody.
 
-    Whoever makes a change writes its events, once, under `lock`. Streams share no lock: a hundred threads that passed
-    one along would each have to win the interpreter back from the camera while holding it.
+    Whoever makes a change writes its events, once, under `lock`. The streams read them without it.
     """
 
     def __init__(self) -> None:
@@ -49,13 +70,13 @@ class Streams:
         self._events: dict[str, str] = {}  # Replaced whole, never changed.
 
     def admit(self, parts: Collection[str], address: str | None) -> Viewer | None:
-        """A place for another stream, or None if there is none. Call `leave` when the stream has ended."""
+        """A place for another stream, or None if there is none. Close it when it has ended."""
         with self.lock:
             onlookers = [viewer.address for viewer in self._viewers if viewer.address is not None]
             crowded = len(onlookers) >= MAX_STREAMS - KEPT_FOR_PAIRED or onlookers.count(address or "") >= STREAMS_EACH
             if self._closed or len(self._viewers) >= MAX_STREAMS or (address is not None and crowded):
                 return None
-            self._viewers += (Viewer(parts, address),)
+            self._viewers += (Viewer(self, parts, address),)
             return self._viewers[-1]
 
     def leave(self, viewer: Viewer) -> None:
@@ -65,13 +86,12 @@ class Streams:
     def close(self) -> None:
         """End every stream."""
         self._closed = True
-        for viewer in self._viewers:
-            viewer.news.set()
+        _wake(self._viewers)
 
-    def stream(self, viewer: Viewer) -> Iterator[bytes]:
+    async def stream(self, viewer: Viewer) -> AsyncGenerator[bytes]:
         """The time, then an event for each part at the start, and again whenever that part changes."""
         sent = {name: text for name, text in self._events.items() if _is_a("cue", name)}  # Those are past.
-        beat_s = -HEARTBEAT_S
+        beat_s, viewer.loop = -HEARTBEAT_S, asyncio.get_running_loop()
         while True:
             viewer.news.clear()
             if self._closed:
@@ -85,15 +105,15 @@ class Streams:
                 texts.insert(0, event_text("time", time.time()))
             if texts:
                 yield "".join(texts).encode()
-            self._wait(viewer, events, rest=viewer.bed in changed, until_s=beat_s + HEARTBEAT_S)
+            await self._wait(viewer, events, rest=viewer.bed in changed, until_s=beat_s + HEARTBEAT_S)
 
-    def _wait(self, viewer: Viewer, sent: dict[str, str], *, rest: bool, until_s: float) -> None:
+    async def _wait(self, viewer: Viewer, sent: dict[str, str], *, rest: bool, until_s: float) -> None:
         viewer.awaits_bed = False
-        if rest and viewer.address is not None and viewer.news.wait(BED_GAP_S * len(self._viewers)):
+        if rest and viewer.address is not None and await viewer.wait(BED_GAP_S * len(self._viewers)):
             return
         viewer.awaits_bed = viewer.bed is not None
         if not (viewer.bed and self._events.get(viewer.bed) != sent.get(viewer.bed)):
-            viewer.news.wait(max(0.0, until_s - time.monotonic()))
+            await viewer.wait(until_s - time.monotonic())
 
     def wanted(self) -> set[str]:
         """The parts that any open stream has asked for."""
@@ -104,9 +124,20 @@ class Streams:
         news = {name for name, text in events.items() if text != self._events.get(name)}
         self._events = self._events | events
         urgent = [name for name in news if not _is_a("bed", name)]
-        for viewer in self._viewers if news else ():
-            if any(map(viewer.wants, urgent)) or (viewer.awaits_bed and viewer.bed in news):
-                viewer.news.set()
+        if news:
+            _wake([it for it in self._viewers if any(map(it.wants, urgent)) or (it.awaits_bed and it.bed in news)])
+
+
+def _wake(viewers: Collection[Viewer]) -> None:
+    """Tell these viewers of news, from any thread. It takes one call to their loop, however many they are."""
+
+    def tell(own: Iterable[Viewer]) -> None:
+        for viewer in own:
+            viewer.news.set()
+
+    for loop in {viewer.loop for viewer in viewers if viewer.loop}:
+        with suppress(RuntimeError):  # The server has stopped.
+            loop.call_soon_threadsafe(tell, [viewer for viewer in viewers if viewer.loop is loop])
 
 
 def _is_a(part: str, name: str) -> bool:

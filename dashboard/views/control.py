@@ -47,6 +47,7 @@ def control_json(view: TableView) -> dict[str, Any]:
         "booked": desk.is_booked,
         "next_rules": asdict(desk.next_rules),
         "board_began": _board_began(sheet),
+        "wrong_calls": [offer._asdict() for offer in view.wrong_calls],
     }
     return shown | {"can_undo": bool(desk.practice.steps), "can_redo": False} if desk.practice else shown
 

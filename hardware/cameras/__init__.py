@@ -1,4 +1,4 @@
-"""USB and network cameras, and a video file that plays as one.
+"""USB and network cameras, a phone's browser, and a video file that plays as one.
 
 A new type of camera needs code in this folder only, and a row in the set-up guide's table of cameras:
 

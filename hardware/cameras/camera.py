@@ -1,9 +1,10 @@
-"""A camera of any sort, read on a thread of its own so that only the newest frame is ever waiting.
+"""A camera of any sort, read on a thread of its own so that only the newest frames are ever waiting.
 
 A watchdog drops a connection that has stalled or frozen, and connects again for as long as it takes.
 """
 
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from enum import StrEnum, auto
@@ -50,9 +51,10 @@ class Camera:
     """
 
     def __init__(self, source: Device | Video, clock: Clock) -> None:
-        self._source, self._clock = source, clock
+        self.source, self._clock = source, clock
+        self._backlog_s = 0.0 if isinstance(source, Video) else source.backlog_s
         self._changed = threading.Condition()
-        self._waiting: Frame | None = None
+        self._waiting: deque[Frame] = deque()
         self._trouble: CameraCondition | None = CameraCondition(CameraState.CONNECTING, "Connecting to the camera.")
         self._bug: Exception | None = None
         self._reader: threading.Thread | None = None  # The only one whose frames count.
@@ -75,12 +77,12 @@ class Camera:
 
     @property
     def label(self) -> str:
-        return self._source.path.name if isinstance(self._source, Video) else self._source.label
+        return self.source.path.name if isinstance(self.source, Video) else self.source.label
 
     @property
     def condition(self) -> CameraCondition:
         with self._changed:
-            if self._trouble and (self._trouble.health is not CameraState.ENDED or self._waiting is None):
+            if self._trouble and (self._trouble.health is not CameraState.ENDED or not self._waiting):
                 return self._trouble
             if self._last_frame_s is not None and self._clock.now_s() - self._last_frame_s > STALLED_S:
                 return _STALLED
@@ -94,7 +96,7 @@ class Camera:
     @property
     def warning(self) -> str | None:
         """Once ended: a sentence if the file was truncated or damaged."""
-        return self._source.warning if isinstance(self._source, Video) else None
+        return self.source.warning if isinstance(self.source, Video) else None
 
     def newest(self, timeout_s: float) -> Frame | None:
         """A frame not given before, or None if none comes in time."""
@@ -102,8 +104,7 @@ class Camera:
             self._changed.wait_for(lambda: self._waiting or self._bug, timeout_s)
             if self._bug:
                 raise self._bug
-            frame, self._waiting = self._waiting, None
-            return frame
+            return self._waiting.popleft() if self._waiting else None
 
     def _guarded(self, work: Callable[[], None], name: str) -> threading.Thread:
         """A thread for this work. If the work raises, `newest` raises the same error."""
@@ -119,10 +120,10 @@ class Camera:
         return threading.Thread(target=run, name=name, daemon=True)
 
     def _run(self) -> None:
-        if isinstance(self._source, Video):
-            self._play(self._source)
+        if isinstance(self.source, Video):
+            self._play(self.source)
         else:
-            self._keep_connected(self._source)
+            self._keep_connected(self.source)
 
     def _play(self, video: Video) -> None:
         with video:  # Closed on this thread, because closing during a read would crash the decoder.
@@ -191,7 +192,10 @@ class Camera:
     def _pass_on(self, frame: Frame) -> None:
         with self._changed:
             if self.picture is None or frame.time_s > self.picture.time_s:
-                self._waiting = self.picture = frame
+                self.picture = frame
+                self._waiting.append(frame)
+                while self._waiting[0].time_s < frame.time_s - self._backlog_s:
+                    self._waiting.popleft()
                 self._trouble = None
                 self._changed.notify_all()
 

@@ -1,4 +1,4 @@
-"""Finds cameras, and turns what `--camera` names into one: a USB camera, an address, or a video file."""
+"""Finds cameras, and turns what `--camera` names into one: a USB camera, an address, a phone or a file."""
 
 import re
 from collections import Counter
@@ -6,6 +6,7 @@ from collections.abc import Generator
 from os.path import exists
 from typing import NamedTuple, Protocol
 
+from carromcam.hardware.cameras import browser
 from carromcam.hardware.cameras.addresses import is_address
 from carromcam.hardware.cameras.network import NetworkCamera
 from carromcam.hardware.cameras.usb import UsbCamera, plugged_in
@@ -27,6 +28,10 @@ class Device(Protocol):
     @property
     def frozen_s(self) -> float:
         """How long a working one may repeat the very same picture."""
+
+    @property
+    def backlog_s(self) -> float:
+        """How far behind its newest frame an older one may still be scored. It is 0 unless frames come in bunches."""
 
     def frames(self, clock: Clock) -> Generator[Frame]:
         """One connection's frames. They end only with `MediaError`, or when the generator is closed."""
@@ -63,6 +68,8 @@ def device_named(name: str) -> Device | None:
     """The camera of this name, or None if it is a file's. Raises `MediaError` for a name that no camera can have."""
     if not name.strip() or len(name) > LONGEST_NAME:
         raise MediaError("The camera's name is empty or too long: give a number, a name, an address or `none`.")
+    if is_browser(name):
+        return browser.BrowserCamera()
     if re.fullmatch(r"[0-9]{1,4}|/dev/(video|v4l/).*", name.strip()):
         return _usb_camera(name.strip())
     if exists(name):  # noqa: PTH110, as Path raises on odd names
@@ -70,6 +77,11 @@ def device_named(name: str) -> Device | None:
     if is_address(name):
         return NetworkCamera(name.strip())
     return None if re.search(r"[/\\]|\.(3gp|[A-Za-z]\w{1,3})$", name) else _usb_camera(name.strip())
+
+
+def is_browser(name: str | None) -> bool:
+    """Whether a camera's name means a phone's browser. Each table may have one of its own."""
+    return name is not None and name.strip().lower() == browser.NAME
 
 
 def _usb_camera(name: str) -> UsbCamera:

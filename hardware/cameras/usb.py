@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Generator
 from os.path import realpath
+from queue import SimpleQueue
 from typing import NamedTuple
 
 import cv2
@@ -22,6 +23,7 @@ BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platf
 # format before the size and DirectShow after it, so it is asked for twice.
 _MJPG = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
 _SETTINGS = (_MJPG, (cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720), (cv2.CAP_PROP_FPS, 30), _MJPG)
+_AWAITING_PERMISSION: SimpleQueue[int] = SimpleQueue()
 
 
 class PluggedCamera(NamedTuple):
@@ -29,6 +31,12 @@ class PluggedCamera(NamedTuple):
 
     number: int
     name: str
+
+
+def ask_for_permission() -> None:
+    """Open any camera that macOS has refused. Call it often from the main thread, as only there does macOS ask."""
+    while not _AWAITING_PERMISSION.empty():
+        cv2.VideoCapture(_AWAITING_PERMISSION.get(), BACKEND).release()
 
 
 def plugged_in() -> list[PluggedCamera]:
@@ -46,10 +54,11 @@ class UsbCamera:
     Frames are stamped on arrival.
     """
 
-    frozen_s = 5.0
+    frozen_s, backlog_s = 5.0, 0.0
 
     def __init__(self, wanted: str) -> None:
         self._wanted = wanted
+        self._asked = False  # For macOS's permission.
         self._last: PluggedCamera | None = None
         self._others: set[PluggedCamera] = set()  # Plugged in beside it, and ever since: none of them can be it.
         self.label = f"Camera {wanted}" if wanted.isdecimal() else wanted
@@ -62,6 +71,11 @@ class UsbCamera:
         try:
             if not capture.isOpened():
                 cure = "check that it is plugged in and that no other program is using it"
+                if sys.platform == "darwin" and any(camera.number == number for camera in cameras):
+                    cure = "allow it when macOS asks, or under Privacy & Security, Camera"
+                    if not self._asked:
+                        self._asked = True
+                        _AWAITING_PERMISSION.put(number)
                 raise MediaError(f"{self._subject} cannot be opened: {cure}.")
             self._last = next((camera for camera in cameras if camera.number == number), None)
             self._others = set(cameras) - {self._last}

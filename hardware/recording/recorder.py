@@ -33,6 +33,9 @@ RETRY_S = 30.0
 WARN_OF_SKIPS_S = 10.0
 CLOSING_S = 10.0  # How long to wait for a disk that may be stuck.
 
+# The tables of one computer share a folder, its serial numbers and its quota.
+_FOLDER_LOCK, _BEING_WRITTEN = threading.Lock(), set[Path]()
+
 
 class RecordingState(StrEnum):
     """Whether a table is being recorded."""
@@ -54,7 +57,7 @@ class Recorder:
     """A table's recorder, which works within a `with` block. Call its methods from one thread; they return at once."""
 
     def __init__(self, data: Path, quota_bytes: int) -> None:
-        self._data, self._quota_bytes = data, quota_bytes
+        self._data, self.quota_bytes = data, quota_bytes
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._room_for_frames = threading.Semaphore(MOST_FRAMES_WAITING)
         self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
@@ -131,27 +134,31 @@ class Recorder:
                 self._pause(f"the disk of {self._data} is nearly full: free some space")
                 return
         if self._writer is None:
-            self._writer, self._cut_s = RecordingWriter(self._data, frame, set_up), math.inf
+            with _FOLDER_LOCK:
+                self._writer, self._cut_s = RecordingWriter(self._data, frame, set_up), math.inf
+                _BEING_WRITTEN.add(self._writer.path)
             self._began_s = dict([*self._began_s.items(), (self._writer.path, frame.time_s)][-2:])
         self._writer.add(frame, set_up.deaf)
         self._trouble = None
 
     def _fullness(self, writer: RecordingWriter) -> float:
         """A file's size over its share of the quota. Past 1 the next stroke ends the file; at 2 it ends anyway."""
-        return writer.size_bytes * FILES_IN_QUOTA / self._quota_bytes
+        return writer.size_bytes * FILES_IN_QUOTA / self.quota_bytes
 
     def _close_file(self) -> None:
         writer, self._writer = self._writer, None
         if writer:
+            _BEING_WRITTEN.discard(writer.path)
             writer.close()
 
     def _make_room(self) -> bool:
         """Delete to keep the quota: files with no play first, then the oldest. False if the disk is nearly full."""
         sizes = {video: recording_bytes(video) for video in recordings(self._data)}
         # What may be written before the next check has to fit too.
-        excess = sum(sizes.values()) + min(4_000_000, self._quota_bytes // FILES_IN_QUOTA) - self._quota_bytes
+        excess = sum(sizes.values()) + min(4_000_000, self.quota_bytes // FILES_IN_QUOTA) - self.quota_bytes
         if excess > 0:
-            closed = [video for video in sizes if not (self._writer and video == self._writer.path)]
+            with _FOLDER_LOCK:
+                closed = [video for video in sizes if video not in _BEING_WRITTEN]
             for video in sorted(closed, key=shows_play):
                 with suppress(PermissionError):  # Windows keeps a file that is being watched.
                     video.unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """Opens a file or a stream for reading, whatever the encoding of its tags."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import av
 from av.container import Container, InputContainer
@@ -13,8 +13,16 @@ DECODER_LIMITS = {"max_pixels": str(MAX_SIDE_PX**2)}  # Opening a file decodes i
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if hasattr(Container, "metadata_errors") else {}
 
 
-def open_input(address: str, options: dict[str, str], timeouts_s: tuple[float, float] | None = None) -> InputContainer:
-    """Open a file or an address. The timeouts are for opening, and for each read. Raises `av.FFmpegError`."""
+class Readable(Protocol):
+    """Bytes that can only be read in order."""
+
+    def read(self, size_bytes: int, /) -> bytes: ...
+
+
+def open_input(
+    address: str | Readable, options: dict[str, str], timeouts_s: tuple[float, float] | None = None
+) -> InputContainer:
+    """Open a file, an address or a stream. The timeouts are for opening, and each read. Raises `av.FFmpegError`."""
     container: InputContainer = av.open(
         address, "r", options=DECODER_LIMITS, container_options=options, timeout=timeouts_s, **_ANY_TAGS
     )

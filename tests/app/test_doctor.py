@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from carromcam.doctor import picture_checks
-from carromcam.doctor.picture_checks import Grade
 from carromcam.hardware.cameras.camera import Camera
+from carromcam.vision import aiming
+from carromcam.vision.aiming import Grade
 from carromcam.vision.geometry import POCKETS_MM, project, shift, zoom
 from carromcam.vision.photo import PhotoReader
 from tests.app.conftest import write_video
@@ -73,7 +73,7 @@ def test_a_beam_that_feels_nothing_is_named_with_its_pin(carromcam):
 
 @pytest.mark.parametrize(("fps", "pause_s", "grade"), [(30, 0, GOOD), (30, 0.4, FAIR), (15, 0, FAIR), (8, 0, BAD)])
 def test_frame_rate(fps, pause_s, grade):
-    assert picture_checks.frame_rate([n / fps + pause_s * (n > 40) for n in range(90)]).grade is grade
+    assert aiming.frame_rate([n / fps + pause_s * (n > 40) for n in range(90)]).grade is grade
 
 
 def test_the_frame_rate_is_that_of_new_pictures(carromcam, rosette, tmp_path):
@@ -90,37 +90,33 @@ def test_night_mode_is_pointed_out(carromcam, rosette, tmp_path):
 
 
 def test_flicker_is_told_from_a_passing_arm_and_from_a_frozen_picture():
-    assert picture_checks.flicker([120, 125] * 30).grade is FAIR
-    assert picture_checks.flicker([120, 120.1] * 20 + [110, 100, 95, 100, 110] * 2).grade is GOOD
-    assert "did not change" in picture_checks.flicker([120] * 60).seen
+    assert aiming.flicker([120, 125] * 30).grade is FAIR
+    assert aiming.flicker([120, 120.1] * 20 + [110, 100, 95, 100, 110] * 2).grade is GOOD
+    assert "did not change" in aiming.flicker([120] * 60).seen
 
 
 def test_a_view_that_is_cut_small_or_steep(board, rosette):
     leaning = np.array([[1, 0.1, 0], [0, 1, 0], [0, 0, 1]]) @ board.pose  # So that one pocket is plainly leftmost.
     left_px = project(leaning, POCKETS_MM)[0, 0]
     for margin_px, grade in ((5, FAIR), (-5, BAD)):
-        found = picture_checks.view_of_pockets(
-            replace(board, pose=shift(margin_px - left_px, 0) @ leaning), rosette.shape
-        )
+        found = aiming.view_of_pockets(replace(board, pose=shift(margin_px - left_px, 0) @ leaning), rosette.shape)
         assert (found.grade, found.seen.endswith(": top-left.")) == (grade, True)
-    sizes = [picture_checks.coin_size(replace(board, pose=zoom(px / 31.8))) for px in (20, 10, 6)]
+    sizes = [aiming.coin_size(replace(board, pose=zoom(px / 31.8))) for px in (20, 10, 6)]
     assert [(size.grade, int(size.seen.split()[0])) for size in sizes] == [(GOOD, 20), (FAIR, 10), (BAD, 6)]
     for degrees, grade in ((60, GOOD), (65, FAIR), (70, BAD)):
-        steep = picture_checks.angle(replace(board, pose=np.diag([1, np.cos(np.radians(degrees)), 1])))
+        steep = aiming.angle(replace(board, pose=np.diag([1, np.cos(np.radians(degrees)), 1])))
         assert (steep.grade, f"{degrees} degrees" in steep.seen) == (grade, True)
 
 
 def test_light_and_glare(board, rosette):
-    bed = picture_checks.bed_of(rosette, board)
+    bed = aiming.bed_of(rosette, board)
 
     def lit(gain, added=0):
         return np.clip(bed * gain + added, 0, 255).astype(np.uint8)
 
     level = np.median(bed.mean(axis=2))
-    assert [picture_checks.light(lit(to / level)).grade for to in (20, 50, 130, 900)] == [BAD, FAIR, GOOD, BAD]
-    assert (
-        "left has under half" in picture_checks.light(lit(np.linspace(0.2, 1.2, picture_checks.BED_PX)[:, None])).seen
-    )
+    assert [aiming.light(lit(to / level)).grade for to in (20, 50, 130, 900)] == [BAD, FAIR, GOOD, BAD]
+    assert "left has under half" in aiming.light(lit(np.linspace(0.2, 1.2, aiming.BED_PX)[:, None])).seen
     y, x = np.indices(bed.shape[:2])
-    shine = picture_checks.glare(lit(1, 220 * np.exp(-((x - 105) ** 2 + (y - 20) ** 2) / 300)[..., None]), board)
+    shine = aiming.glare(lit(1, 220 * np.exp(-((x - 105) ** 2 + (y - 20) ** 2) / 300)[..., None]), board)
     assert (shine.grade, shine.seen.endswith("top right.")) == (FAIR, True)

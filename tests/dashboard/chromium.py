@@ -27,11 +27,18 @@ FROM_THE_WIFI = {"extra_http_headers": {"X-Forwarded-For": "192.0.2.7"}}
 
 
 @contextmanager
-def chromium():
+def chromium(*args):
+    with (
+        sync_playwright() as playwright,
+        closing(playwright.chromium.launch(executable_path=program(), args=args)) as it,
+    ):
+        yield it
+
+
+def program():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     assert path, "Chromium is not on the PATH: install it."
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=path)) as browser:
-        yield browser
+    return path
 
 
 class Visit:

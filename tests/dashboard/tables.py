@@ -5,16 +5,21 @@ from copy import copy
 
 import numpy as np
 
+from carromcam.backup.in_browser import BrowserBackups
 from carromcam.cli.commands.live import DEMO_VIDEO
+from carromcam.dashboard.api.backups import backup_routes
 from carromcam.dashboard.app import create_app
 from carromcam.dashboard.server.access import Access
+from carromcam.dashboard.server.certificate import Certificate
 from carromcam.dashboard.server.pairing import Pairing, Role
-from carromcam.dashboard.server.serving import listen, serving
+from carromcam.dashboard.server.port import Port
+from carromcam.dashboard.server.serving import Server
 from carromcam.dashboard.table import Bed, CameraStatus, EquipmentHealth, SeenLine, SeenPiece
 from carromcam.hardware.cameras import camera
 from carromcam.hardware.frame import Frame
 from carromcam.hardware.sensors.listener import BeamState
 from carromcam.hardware.video.reader import Video
+from carromcam.live.computer import LiveComputer
 from carromcam.live.rig.rig import BeamStatus, Rig
 from carromcam.live.tables import LiveTables
 from carromcam.scoring.club.venue import Venue
@@ -81,7 +86,11 @@ class Pub:
         self.tables = LiveTables(self.venue, lambda number: Rig(folder, table=number) if number > 1 else self.rig)
         self.table, self.equipment, self.updates, _ = self.tables.open[1]
         self.desk, self.access = self.table.desk, Access(Pairing(folder), 8740, lan)
-        self.app = create_app(self.tables, self.access, opening_view=opening_view)
+        self.computer, self.backups = (
+            LiveComputer(self.tables, self.access, lambda _: None, None),
+            BrowserBackups(folder),
+        )
+        self.app = create_app(self.tables, self.access, self.computer, [backup_routes(self.backups)], opening_view)
 
     def at(self, number):
         """The same pub, whose `start`, `play` and so on are about another of its tables."""
@@ -98,9 +107,9 @@ class Pub:
 
     @contextmanager
     def served(self, port=0):
-        listener = listen(port, lan=False)
-        with serving(self.app, self.tables.wall, listener):
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        claimed = Port(port, lan=False)
+        with Server(self.app, self.tables.wall, claimed, Certificate(self.store.path.parent).context):
+            yield f"http://127.0.0.1:{claimed.number}"
 
     def client(self, address="127.0.0.1", paired=False):
         """This computer, which is a manager; or from another address a stranger, or if `paired` a player."""

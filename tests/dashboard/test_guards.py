@@ -16,17 +16,17 @@ LOG = "/api/matches/current/log"
 MISS = {"do": "play", "play": "-"}
 OPEN_TO_ALL = {
     *(f"GET {page}" for page in ("/", "/overlay", "/control", "/club", "/set-up", "/static/x")),
-    *(f"GET {page}" for page in ("/wall", "/tournaments", "/print")),
+    *(f"GET {page}" for page in ("/wall", "/tournaments", "/print", "/start", "/camera")),
     *(f"GET /api/{name}" for name in ("tables", "queue", "players", "players/like", "tournaments", "tournaments/x")),
     *(f"GET /api/{name}" for name in ("state", "view", "events", "club", "club/player", "matches", "matches/x")),
-    "GET /api/pairing",
-    "POST /api/pairing",
+    *(f"{method} /api/{name}" for method in ("GET", "POST") for name in ("pairing", "camera/pairing")),
 }
 FOR_PLAYERS = {
     *("GET /api/tables/mine", "POST /api/queue", "POST /api/queue/step_down", "DELETE /api/queue/x"),
     *("GET /api/matches/x/control", "POST /api/matches/x/resume", "POST /api/matches/x/bring_back"),
     *(f"POST /api/{name}" for name in ("matches", "matches/x/log", "practice", "screens/replay")),
     *(f"GET /api/{name}" for name in ("rules", "equipment/live.jpg", "pictures/x/after.jpg")),
+    *("GET /api/equipment/corrections", "GET /api/wrong-calls/x.zip"),
 }
 
 
@@ -57,7 +57,7 @@ def test_a_player_may_only_keep_the_score_and_a_manager_may_do_all(pub):
     assert let_in(pub.player()) == OPEN_TO_ALL | FOR_PLAYERS
     assert let_in(pub.manager()) == let_in(pub.client()) > OPEN_TO_ALL | FOR_PLAYERS
     refused = pub.player().delete("/api/phones")
-    assert (refused.status_code, "carromcam pair --manager" in refused.json["error"]) == (403, True)
+    assert (refused.status_code, "the manager's code" in refused.json["error"]) == (403, True)
     assert pub.manager().delete("/api/phones").status_code == 200
 
 
@@ -68,7 +68,7 @@ def test_only_a_manager_is_shown_the_code(pub):
     assert (plain["paired"], plain["code"]) == (False, None)
     assert plain["qr"] != pub.client().get("/api/pairing").json["qr"]
     assert pub.client(STRANGER, paired=True).get("/api/pairing").json == plain | {"paired": True, "role": "player"}
-    assert pub.client().get("/api/pairing", headers={"X-Forwarded-For": STRANGER}).json == plain
+    assert pub.client().get("/api/pairing", headers={"X-Forwarded-For": STRANGER}).json == plain | {"secure": None}
 
 
 def test_a_pairing_outlasts_a_restart_and_ends_when_revoked(tmp_path):
@@ -174,7 +174,7 @@ def test_the_pair_command(pub, tmp_path):
     def pair(*words, data=tmp_path):
         return CliRunner().invoke(app, ["pair", "--data", str(data), *words])
 
-    assert "without --lan" in pair().stderr
+    assert "turn on phones in Set-up" in pair().stderr
     pub.access.pairing.serve_on(8740)
     code, link = re.search(r"code: (\d+ \d+).*\n.*(http\S+)", pair().stdout).groups()
     assert link.endswith(f":8740/control#code={code.replace(' ', '')}")

@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 
 from carromcam.dashboard.server import live_pictures
-from carromcam.dashboard.server import serving as server
 from carromcam.dashboard.server.live_pictures import MAX_WAITING, LivePictures
 from carromcam.dashboard.table import LivePicture
 from carromcam.hardware.cameras.camera import CameraState
@@ -150,7 +149,6 @@ def test_a_crowd_of_screens_leaves_threads_for_the_score(pub, monkeypatch):
             return answer.status, answer.headers["Retry-After"]
 
     monkeypatch.setattr(live_pictures, "time", SimpleNamespace(monotonic=lambda: 0, sleep=hold))
-    monkeypatch.setattr(server, "MAX_STREAMS", 0)  # As if streams had taken all of theirs.
     pub.table.watch(plain_frame(0, 200))
     with pub.served() as address, ThreadPoolExecutor(MAX_WAITING) as crowd:
         seated = [crowd.submit(ask) for _ in range(MAX_WAITING)]

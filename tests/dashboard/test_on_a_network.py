@@ -1,75 +1,30 @@
-"""`--lan` for real: a table's computer and a phone, each a network namespace, with one cable between them."""
+"""The network for real, between a table's computer and a phone."""
 
-import json
 import re
-import shutil
 import subprocess
-from contextlib import contextmanager
-from os import environ
+import sys
 
 import pytest
 
-from tests.app.conftest import PROGRAM, Running
-from tests.waiting import PATIENCE_S
+from tests.app.conftest import PROGRAM
+from tests.network import PHONE, TABLE, two_computers
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.system
 
-TABLE, PHONE = "192.0.2.1", "192.0.2.2"
 NO_CONNECTION = 7  # curl's status.
-
-
-class Computer:
-    """A network namespace in which commands run, as if on another computer."""
-
-    def __init__(self, pid):
-        self.pid, self.inside = pid, ["nsenter", f"--target={pid}", "--user", "--net", "--preserve-credentials"]
-
-    def run(self, *words):
-        return subprocess.check_output([*self.inside, *map(str, words)], text=True, timeout=PATIENCE_S)
-
-    def ask(self, url, body=None, token=None, method=None):
-        words = ["curl", "--silent", "--noproxy", "*", "--write-out", "%{http_code}", url]
-        words += ["--json", json.dumps(body)] if body is not None else []
-        words += ["--oauth2-bearer", token] if token else []
-        said = self.run(*words, *(["--request", method] if method else []))
-        return int(said[-3:]), json.loads(said[:-3])
-
-    @contextmanager
-    def serving(self, *words):
-        """Gives what it says on starting, a line at a time."""
-        running = Running(*self.inside[1:], PROGRAM, *words, "--no-browser", program=self.inside[0])
-        try:
-            yield running.process.stdout.readline
-        finally:
-            running.process.kill()
-            running.end()
-
-
-@contextmanager
-def computer(*unshare):
-    """It lasts until its input is closed."""
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*unshare, "sh", "-c", "echo made; cat"], text=True, **pipes) as holder:
-        if not holder.stdout.readline():
-            pytest.skip(f"This machine makes no network namespaces: {holder.stderr.read().strip()}")
-        yield Computer(holder.pid)
+LOOK_UP = """
+import sys, zeroconf
+found = zeroconf.AddressResolver(sys.argv[1] + ".")
+found.request(zeroconf.Zeroconf(), 2000)
+print(*found.parsed_addresses())
+"""
 
 
 @pytest.fixture
 def network():
-    ip = shutil.which("ip", path=f"{environ['PATH']}:/usr/sbin")
-    if not (ip and shutil.which("unshare")):
-        pytest.skip("Network namespaces need Linux, with `unshare` and `ip`.")
-    with (
-        computer("unshare", "--user", "--map-root-user", "--net") as table,
-        computer(*table.inside, "unshare", "--net") as phone,
-    ):
-        table.run(ip, "link", "add", "wlan0", "type", "veth", "peer", "name", "wlan0", "netns", phone.pid)
-        for each, address in ((table, TABLE), (phone, PHONE)):
-            each.run(ip, "address", "add", f"{address}/24", "dev", "wlan0")
-            each.run(ip, "link", "set", "wlan0", "up")
-            each.run(ip, "link", "set", "lo", "up")
-        yield table, phone
+    with two_computers() as both:
+        yield both
 
 
 def test_a_phone_watches_then_plays_then_manages(network, tmp_path):
@@ -114,3 +69,48 @@ def test_a_phone_may_only_watch_a_hall(network, tmp_path):
         here, there = (re.search(r"http\S+", said())[0] + "api/tables" for _ in range(2))
         assert (there, phone.ask(there)[0]) == (f"http://{TABLE}:8750/api/tables", 200)
         assert (phone.ask(there, method="DELETE")[0], table.ask(here, method="DELETE")[0]) == (401, 404)
+
+
+def test_a_manager_turns_the_network_on_and_off_and_it_is_remembered(network, tmp_path):
+    table, phone = network
+    live, here = ("live", "--camera", "none", "--data", tmp_path), "http://127.0.0.1:8740/api/computer"
+
+    def reaches():
+        try:
+            return phone.ask(f"http://{TABLE}:8740/api/state")[0] == 200
+        except subprocess.CalledProcessError:
+            return False
+
+    with table.serving(*live) as said:
+        said()
+        assert (reaches(), phone.run(sys.executable, "-c", LOOK_UP, "carromcam.local")) == (False, "\n")
+        table.ask(f"{here}/network", {"on": True}, method="PUT")
+        assert reaches()
+    with table.serving(*live, "--no-lan") as said:
+        assert (bool(said()), reaches()) == (True, False)
+    with table.serving(*live) as said:
+        assert (bool(said()), reaches()) == (True, True)
+        watching = ["curl", "--silent", "--no-buffer", "--noproxy", "*", f"http://{TABLE}:8740/api/events"]
+        with subprocess.Popen([*phone.inside, *watching], stdout=subprocess.PIPE) as viewer:
+            assert viewer.stdout.readline()
+            table.ask(f"{here}/network", {"on": False}, method="PUT")
+            viewer.communicate(timeout=60)
+        assert not reaches()
+    with table.serving(*live) as said:
+        assert (bool(said()), reaches()) == (True, False)
+
+
+def test_each_computer_announces_a_name_of_its_own_and_answers_to_it(network, tmp_path):
+    table, phone = network
+
+    def name_of(computer):
+        addresses = computer.ask("http://127.0.0.1:8740/api/computer")[1]["addresses"]
+        return addresses[0] if len(addresses) == 2 else None
+
+    with table.serving("live", "--lan", "--camera", "none", "--data", tmp_path / "a") as said:
+        assert (bool(said()), wait_until(lambda: name_of(table))) == (True, "http://carromcam.local:8740/")
+        assert phone.run(sys.executable, "-c", LOOK_UP, "carromcam.local").split() == [TABLE]
+        words = ("curl", "--fail", "--silent", "--noproxy", "*", "--resolve", f"carromcam.local:8740:{TABLE}")
+        assert "scoreboard.js" in phone.run(*words, "http://carromcam.local:8740/")
+        with phone.serving("live", "--lan", "--camera", "none", "--data", tmp_path / "b") as second:
+            assert (bool(second()), wait_until(lambda: name_of(phone))) == (True, "http://carromcam-2.local:8740/")

@@ -78,10 +78,10 @@ def test_the_first_format_is_upgraded_once_and_a_newer_one_is_refused(tmp_path):
         database.execute("INSERT INTO codes VALUES ('12345678', strftime('%s'))")
         with ThreadPoolExecutor(4) as programs:
             opened, *_ = programs.map(Pairing, [tmp_path] * 4)
-        assert database.execute("PRAGMA user_version").fetchone() == (3,)
+        assert database.execute("PRAGMA user_version").fetchone() == (4,)
         opened.pair("12345678", "192.0.2.7", "Phone")
         assert [phone.role for phone in opened.phones()] == [Role.PLAYER] * 2
-        database.execute("PRAGMA user_version = 4")
+        database.execute("PRAGMA user_version = 5")
     with pytest.raises(StoreError, match="newer carromcam"):
         Pairing(tmp_path)
 

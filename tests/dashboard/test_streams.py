@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 import threading
@@ -7,7 +8,7 @@ import pytest
 
 from carromcam.dashboard.api import updates
 from carromcam.dashboard.server import streams
-from carromcam.dashboard.server.serving import listen
+from carromcam.dashboard.server.port import Port
 from tests.dashboard.tables import BED, MOVED
 from tests.waiting import wait_until
 
@@ -41,12 +42,12 @@ def test_a_ruling_is_written_once_before_any_stream_wakes_and_wakes_only_those_w
     monkeypatch.setitem(updates.PARTS, "scoreboard", lambda view: written.append(view) or write(view))
     viewers = [pub.start().tables.wall.admit([f"{part}/1"], None) for part in ("scoreboard", "scoreboard", "bed")]
     pub.updates.write()
-    opened = list(map(pub.tables.wall.stream, viewers))
+    opened = list(map(iter, viewers))
     assert all(map(events, opened))
     written.clear()
-    for viewer in viewers:
-        viewer.news.clear()
     pub.play("white")
+    for viewer in viewers:
+        viewer.loop.run_until_complete(asyncio.sleep(0))
     assert (len(written), [viewer.news.is_set() for viewer in viewers]) == (1, [True, True, False])
     assert [events(stream)["scoreboard"]["sides"][0]["coins"] for stream in opened[:2]] == [8, 8]
     assert len(written) == 1
@@ -91,13 +92,13 @@ def test_an_unknown_part_is_named(pub):
 
 
 def test_the_server_is_on_loopback_and_gives_its_port_back(pub):
-    with listen(0, lan=False) as listener:
-        host, port = listener.getsockname()
+    with Port(0, lan=False) as claimed:
+        host, port = claimed.socket.getsockname()
     with pub.served(port), socket.create_connection((host, port)) as viewer:
         viewer.sendall(b"GET /api/state HTTP/1.0\r\n\r\n")
         assert viewer.recv(15) == b"HTTP/1.0 200 OK"
     assert host == "127.0.0.1"
-    listen(port, lan=False).close()
+    Port(port, lan=False).socket.close()
 
 
 def test_stopping_ends_every_stream_and_thread_even_with_a_stalled_viewer(pub):

@@ -34,7 +34,7 @@ class _Streamer(BaseHTTPRequestHandler):
             self.send_header("WWW-Authenticate", 'Basic realm="phone"')
             self.end_headers()
             return
-        if self.path == "/":
+        if self.path in {"/", "/about"}:
             self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<html>The app's own page</html>")
             return
         if self.path == "/shot.jpg":

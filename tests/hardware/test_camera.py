@@ -50,7 +50,7 @@ def haste(monkeypatch):
 class Scripted:
     """A device whose connections are these generator functions in turn; the last is used for all later ones."""
 
-    label, frozen_s = "scripted", 0.2
+    label, frozen_s, backlog_s = "scripted", 0.2, 0.0
 
     def __init__(self, *connections):
         self.connections, self.made = connections, 0
@@ -192,17 +192,18 @@ def test_a_camera_that_has_become_slow_to_answer_is_given_longer(phone, monkeypa
 @pytest.mark.parametrize(
     ("address", "cause"),
     [
-        ("http://club:hunter2@HOST/video", "401"),
-        ("http://club:hun@ter2@HOST/video", "401"),
-        ("http://HOST/video?password=hunter2", "401"),
-        ("http://HOST/video?password=hun@ter2", "401"),
-        ("http://club:s3cr%65t@HOST/", "the address of its video stream"),
-        ("http://club:s3cret@HOST/shot.jpg", "the address of its video stream"),
-        ("htp://club:hunter2@HOST/video", "an address starts with"),
-        ("http:/club:hunter2@HOST/video", "an address starts with"),
-        ("club:hunter2@HOST/video", "an address starts with"),
-        ("HOST/user=club&password=hunter2", "an address starts with"),
-        ("camera/user=club_password=hunter2", "an address starts with"),
+        ("http://club:hunter2@HOST/video", "refused the name or the password"),
+        ("http://club:hun@ter2@HOST/video", "refused the name or the password"),
+        ("http://HOST/video?password=hunter2", "refused the name or the password"),
+        ("http://HOST/video?password=hun@ter2", "refused the name or the password"),
+        ("http://club:s3cr%65t@HOST/about", "something that is not video"),
+        ("http://club:s3cret@HOST/shot.jpg", "one still picture"),
+        ("htp://club:hunter2@HOST/video", "neither a file nor an address"),
+        ("http:/club:hunter2@HOST/video", "neither a file nor an address"),
+        ("club:hunter2@HOST/video", "refused the name or the password"),
+        ("HOST/user=club&password=hunter2", "refused the name or the password"),
+        ("http://club:hun/ter2@HOST/video", "write / as %2F"),
+        ("camera/user=club_password=hunter2", "neither a file nor an address"),
     ],
 )
 def test_a_password_is_never_repeated(phone, address, cause):
@@ -246,8 +247,7 @@ def test_what_a_name_means(name, sort):
 
 @pytest.mark.parametrize("name", ["127.0.0.1", "127.0.0.1:8080 ", "127.0.0.1:8080/video", "localhost:8080", "a.local"])
 def test_an_address_without_its_start_is_not_waited_for_as_a_usb_camera(name):
-    with pytest.raises(MediaError, match="an address starts with"):
-        device_named(name)
+    assert type(device_named(name)) is NetworkCamera
 
 
 def test_frames_that_come_in_a_bunch_keep_their_spacing():

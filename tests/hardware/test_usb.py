@@ -1,5 +1,7 @@
 """There is no camera to test with, so OpenCV's is replaced by one that behaves as their documents say."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from types import SimpleNamespace
 
@@ -150,3 +152,22 @@ def test_a_link_is_followed_when_twins_swap_numbers(sockets, monkeypatch):
     next(frames := camera.frames(ours))
     assert (ours.open, theirs.open) == (True, False)
     frames.close()
+
+
+def test_on_macos_the_permission_is_asked_for_on_the_main_thread(sockets, monkeypatch):
+    sockets[0], prompts, open_camera = Webcam("FaceTime"), [], cv2.VideoCapture
+
+    def as_on_macos(number, backend):
+        allowed = bool(prompts)
+        prompts.extend([number] * (threading.current_thread() is threading.main_thread()))
+        return open_camera(number if allowed else None, backend)
+
+    monkeypatch.setattr(usb.sys, "platform", "darwin")
+    monkeypatch.setattr(cv2, "VideoCapture", as_on_macos)
+    camera = UsbCamera("0")
+    with ThreadPoolExecutor(1) as reader:
+        for _ in range(2):
+            with pytest.raises(MediaError, match="allow it when macOS asks"):
+                reader.submit(next, camera.frames(sockets[0])).result()
+        usb.ask_for_permission()
+        assert (prompts, reader.submit(next, camera.frames(sockets[0])).result().bgr.shape) == ([0], (48, 64, 3))

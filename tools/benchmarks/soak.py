@@ -36,6 +36,7 @@ REST_FPS = 5
 class LoopedCamera:
     """A camera that shows a racked board and one video, and then fails. It waits until each frame is taken."""
 
+    backlog_s = 0.0
     label, frozen_s = "a looped video", math.inf
 
     def __init__(self, video: Path) -> None:
@@ -57,8 +58,8 @@ class LoopedCamera:
 class LoopedRig(Rig):
     """A rig with a `LoopedCamera`, which it lets go on as each frame is taken."""
 
-    def __init__(self, folder: Path, camera: LoopedCamera, record_bytes: int | None) -> None:
-        super().__init__(folder, "none", None, record_bytes)
+    def __init__(self, folder: Path, camera: LoopedCamera) -> None:
+        super().__init__(folder, "none")
         self._looped, self._camera = camera, Camera(camera, self._clock)
 
     def next_frame(self, timeout_s: float) -> Frame | None:
@@ -92,8 +93,9 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         camera = LoopedCamera(shrunk(folder / "loop.mp4"))
-        rig = LoopedRig(folder, camera, 50_000_000 if args.record else None)
-        with hosting(TableOptions(folder, 0, open_browser=False), lambda _: rig) as tables, rig:
+        rig = LoopedRig(folder, camera)
+        with hosting(TableOptions(folder, 0, open_browser=False), lambda _: rig) as (tables, _), rig:
+            rig.record(50_000_000 if args.record else None)
             scoring, readings = (
                 ScoringLoop(rig, tables.live[1]),
                 Table("Hours of play", "Memory", "Threads", "Open files"),

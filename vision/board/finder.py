@@ -6,6 +6,7 @@ net again until it holds still; then the lines, cushions, pockets and base circl
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -36,6 +37,7 @@ from carromcam.vision.detection.nets import (
 from carromcam.vision.geometry import (
     IDENTITY,
     POCKET_MM,
+    POCKET_NAMES,
     POCKETS_MM,
     VIEW,
     clockwise,
@@ -53,6 +55,7 @@ CERTAIN_SUPPORT = 0.6  # A pose that this share of a bed supports ends the searc
 LEAST_SUPPORT = 0.3  # Lower finds boards that are mostly hidden, and boards where there are none.
 OTHER_SIZES = (0.86, 0.93, 1.08)
 FEWEST_MARKS = 1.0  # About two clear pockets or base circles.
+PLAINLY_WRONG_MM = 70.0  # From a pocket's centre: a pocket and a half. The finder's own misses are under half of it.
 NOT_FOUND = "No carrom board found: most of its bed must be in view."
 
 
@@ -118,6 +121,24 @@ class BoardFinder:
                 break
         require_marks(averaged_view_maps(self._piece_net, flatten(picture, best)))
         return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
+
+    def check_given(self, pockets_px: Points, picture: Picture) -> None:
+        """Raise NoBoardError if a person's pockets cannot be a board's, or are far from those of a board that is clear.
+
+        Where no board is clear they are believed, as that is when a person needs to give them.
+        """
+        given = pose_from_given(pockets_px, picture)
+        for proposal in chain([given], self._proposals(picture)):
+            pose, support = self._settle(picture, proposal)
+            if support > CERTAIN_SUPPORT:
+                given_mm = project(np.linalg.inv(pose) @ given, POCKETS_MM)
+                off_mm = np.linalg.norm(given_mm[:, None] - POCKETS_MM, axis=2).min(axis=1)
+                if np.abs(given_mm.mean(axis=0)).max() < POCKET_MM and off_mm.max() > PLAINLY_WRONG_MM:
+                    name = POCKET_NAMES[int(off_mm.argmax())]
+                    raise NoBoardError(
+                        f"The {name} ring is not on a pocket of the board: drag it to the pocket's centre."
+                    )
+                return
 
     def _proposals(self, picture: Picture) -> Iterator[Homography]:
         """Yield rough poses, large boards first."""

@@ -26,7 +26,7 @@ class HiddenReason(StrEnum):
 
 
 ADVICE = {
-    HiddenReason.OUTSIDE: "move or turn the camera until the whole wooden frame is in the picture",
+    HiddenReason.OUTSIDE: "move the camera back, or turn it, until the whole wooden frame is in the picture",
     HiddenReason.BEHIND_FRAME: "a higher camera sees more of what drops there",
     HiddenReason.OCCLUDED: "take away what is in the way, or move the camera",
 }

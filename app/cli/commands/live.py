@@ -1,8 +1,10 @@
-"""`carromcam live` and `carromcam demo`: score a table, and serve its scoreboard."""
+"""`carromcam live`, `carromcam demo` and `carromcam` alone: score a table, and serve its scoreboard."""
 
+import time
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,7 +14,6 @@ from carromcam.cli.options import (
     MQTT_ADDRESS,
     RULES_NAMES,
     DataOption,
-    LanOption,
     MqttAuthorityOption,
     MqttPasswordOption,
     NoBrowserOption,
@@ -23,12 +24,19 @@ from carromcam.hall.broker import read_broker
 from carromcam.sample_videos import SAMPLES
 from carromcam.scoring.club.venue import MAX_TABLES
 from carromcam.scoring.rules.house_rules import load_rules
-from carromcam.scoring.storage.store import data_folder
+from carromcam.scoring.storage.store import FILE_NAME, data_folder
 from carromcam.scoring.text.names import clean_name
+from carromcam.system.boot import Boot
+from carromcam.system.lock import is_live_in
 from carromcam.system.process import use_one_thread
-from carromcam.system.terminal import warn
+from carromcam.system.terminal import say, warn
+
+if TYPE_CHECKING:
+    from carromcam.live.hosting import TableOptions
 
 DEFAULT_PORT = 8740
+OPENING_S = 1.0  # For the browser to be started, before this process ends.
+_USUAL_ADDRESS = f"http://127.0.0.1:{DEFAULT_PORT}/"
 DEMO_VIDEO = SAMPLES / "whole-board.mp4"
 
 
@@ -45,7 +53,10 @@ def live(
     ] = None,
     port: PortOption = DEFAULT_PORT,
     data: DataOption = None,
-    record: Annotated[bool, typer.Option("--record", help="Keep the first table's video and sensor events.")] = False,
+    record: Annotated[
+        bool | None,
+        typer.Option("--record/--no-record", help="Keep the video and sensor events. By default as set up, or not."),
+    ] = None,
     record_gb: Annotated[
         float | None,
         typer.Option(
@@ -53,7 +64,12 @@ def live(
             help="With --record: the oldest recordings are deleted to stay under this. By default as last time, or 10.",
         ),
     ] = None,
-    lan: LanOption = False,
+    lan: Annotated[
+        bool | None,
+        typer.Option(
+            "--lan/--no-lan", help="Let other devices on the network see the pages. By default as set up, or not."
+        ),
+    ] = None,
     no_browser: NoBrowserOption = False,
     table: Annotated[
         str | None, typer.Option(metavar="NAME", help="The first table's name, which --mqtt needs. It is remembered.")
@@ -74,32 +90,66 @@ def live(
     if record_gb is not None and not 0.01 <= record_gb <= 1e6:
         raise typer.BadParameter("Give a number of gigabytes, from 0.01 up.", param_hint="--record-gb")
     if record_gb is not None and not record:
-        warn("--record-gb does nothing without --record: nothing is recorded.")
+        warn("--record-gb does nothing without --record.")
     chosen_rules = None if rules is None else load_rules(rules)
     name, cameras = _table_name(table, mqtt), _cameras(camera or [], tables)
     if mqtt is None and (mqtt_password_file or mqtt_ca):
         raise typer.BadParameter("A password or a certificate needs the broker's address.", param_hint="--mqtt")
     broker = None if mqtt is None else read_broker(mqtt, mqtt_password_file, mqtt_ca)
     use_one_thread()
-    from carromcam.live.hosting import TableOptions, run
-    from carromcam.live.rig.quota import choose_quota
+    from carromcam.live.hosting import TableOptions
 
-    record_bytes = choose_quota(data_folder(data), record_gb) if record else None
-    run(
-        TableOptions(data, port, not no_browser, lan, chosen_rules, doubles, name, broker, tables=tables),
-        cameras,
-        sensors,
-        record_bytes,
-    )
+    files = {"--data": data_folder(data), "--mqtt-password-file": mqtt_password_file, "--mqtt-ca": mqtt_ca}
+    words = [word for option, path in files.items() if path for word in (option, str(path.absolute()))]
+    words += ["--mqtt", mqtt, "--table", name] if mqtt and name else []
+    boot = Boot(["live", "--port", str(port or DEFAULT_PORT), *words])
+    options = TableOptions(data, port, not no_browser, lan, chosen_rules, doubles, name, broker, tables=tables)
+    options = replace(options, record=record, record_gb=record_gb if record else None, boot=boot)
+    _serve(options, cameras, sensors)
+
+
+def start() -> None:
+    """Open the scoreboard in a browser. The first time, and until that is seen through, it is set up step by step."""
+    use_one_thread()
+    from carromcam.live.choices import keep_choices, recall_choices
+    from carromcam.live.hosting import TableOptions
+    from carromcam.live.rig.remembered import Remembered, keep, tables_set_up_in
+    from carromcam.system.announcing import show_in_browser
+
+    folder = data_folder(None)
+    if is_live_in(folder):  # As when it starts at boot.
+        say(f"carromcam is running already. Its scoreboard is usually at {_USUAL_ADDRESS}")
+        show_in_browser(_USUAL_ADDRESS)
+        time.sleep(OPENING_S)
+        return
+    if not (tables_set_up_in(folder) or (folder / FILE_NAME).exists()):
+        keep(folder, Remembered(camera="none"))  # A laptop's own camera looks at its owner.
+        keep_choices(folder, first_run=True)
+    page = "start" if recall_choices(folder).first_run else ""
+    boot = Boot(["live", "--data", str(folder)])
+    _serve(TableOptions(None, DEFAULT_PORT, open_browser=True, page=page, boot=boot), [], None)
 
 
 def demo(port: PortOption = DEFAULT_PORT, no_browser: NoBrowserOption = False) -> None:
     """Show the scoreboard scoring a sample video. Nothing is kept."""
     use_one_thread()
-    from carromcam.live.hosting import TableOptions, run
+    from carromcam.live.hosting import TableOptions
 
     with TemporaryDirectory(prefix="carromcam-demo-") as folder:
-        run(TableOptions(Path(folder), port, not no_browser, opening_view="both"), [str(DEMO_VIDEO)], None, None)
+        _serve(TableOptions(Path(folder), port, not no_browser, opening_view="both"), [str(DEMO_VIDEO)], None)
+
+
+def _serve(options: "TableOptions", cameras: list[str], sensors: str | None) -> None:
+    """Run the tables. They stop for as long as a backup from the browser takes to restore."""
+    from carromcam.backup.in_browser import BrowserBackups
+    from carromcam.live.hosting import run
+
+    backups = BrowserBackups(data_folder(options.data))
+    while port := run(options, cameras, sensors, backups, backups.restore_is_due):
+        warn("Restoring a backup.")
+        backups.restore_now()
+        options = replace(options, port=port, open_browser=False, rules=None, doubles=None, tables=None)
+    backups.tidy()
 
 
 def _table_name(typed: str | None, mqtt: str | None) -> str | None:
@@ -112,6 +162,6 @@ def _table_name(typed: str | None, mqtt: str | None) -> str | None:
 def _cameras(names: list[str], tables: int | None) -> list[str]:
     if len(names) > (tables or MAX_TABLES):
         raise typer.BadParameter("Give at most one camera for each table.", param_hint="--camera")
-    if len(real := [name for name in names if name.strip().lower() != "none"]) > len(set(real)):
+    if len(real := [name for name in names if name.strip().lower() not in {"none", "browser"}]) > len(set(real)):
         raise typer.BadParameter("Two tables cannot share a camera: give each its own, or none.", param_hint="--camera")
     return names

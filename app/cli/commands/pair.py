@@ -36,7 +36,7 @@ def pair(
     title = "Manager's code" if manager else "Pairing code"
     say(f"{title}: {spaced(code)} (good for at least {CODE_MARGIN_S // 60} minutes)")
     if port is None:
-        warn("The scoreboard was last started without --lan, so no phone can reach it. Start it again with --lan.")
+        warn("No phone can reach the scoreboard: turn on phones in Set-up, or start it again with --lan.")
         return
     link = pairing_link(port, code, "set-up" if manager else "control")
     say(f"On the phone, open {link}")

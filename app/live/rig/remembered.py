@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, FiniteFloat, PositiveInt, ValidationError
 
 from carromcam.scoring.club.venue import MAX_TABLES
 from carromcam.scoring.errors import StoreError
-from carromcam.system.disk import new_file
+from carromcam.system.disk import replace_file
 
 FILE_NAME = "rig.json"
 LARGEST_BYTES = 100_000
@@ -27,7 +27,8 @@ class Remembered(BaseModel, frozen=True):
     sensors: str | None = None
     pockets_px: dict[str, Pockets] = {}  # By `camera_key`.
     beam_pockets: dict[int, Pocket] = {}
-    record_bytes: PositiveInt | None = None  # The quota of the last `--record`.
+    record_bytes: PositiveInt | None = None  # The quota of all the computer's recordings. The first table's counts.
+    certificates: dict[str, str] = {}  # By `camera_key`: the fingerprint of the one that a person trusts.
 
 
 def camera_key(name: str) -> str:
@@ -61,11 +62,5 @@ def recall(folder: Path, table: int = 1) -> Remembered:
 
 
 def keep(folder: Path, remembered: Remembered, table: int = 1) -> None:
-    """Save the set-up, all or nothing even in a power cut. Only its owner may read it. Raises `StoreError`."""
-    path, draft = folder / file_name(table), folder / f"{file_name(table)}.new"
-    try:
-        with new_file(draft) as file:
-            file.write(remembered.model_dump_json(indent=1).encode())
-        draft.replace(path)
-    except OSError as error:
-        raise StoreError(f"{path} cannot be written ({error.strerror}): check the disk.") from None
+    """Save the set-up. Raises `StoreError`."""
+    replace_file(folder / file_name(table), remembered.model_dump_json(indent=1).encode())

@@ -8,8 +8,17 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from carromcam.hardware.beam import Beam
+from carromcam.hardware.cameras.browser import BrowserCamera
 from carromcam.hardware.cameras.camera import Camera, CameraCondition, CameraState
-from carromcam.hardware.cameras.sources import CameraChoice, camera_choices, device_named, source_named
+from carromcam.hardware.cameras.network import NetworkCamera
+from carromcam.hardware.cameras.sources import (
+    CameraChoice,
+    Device,
+    camera_choices,
+    device_named,
+    is_browser,
+    source_named,
+)
 from carromcam.hardware.clock import Clock
 from carromcam.hardware.files import MediaError
 from carromcam.hardware.frame import Frame
@@ -17,6 +26,7 @@ from carromcam.hardware.recording.notes import Points, four_points
 from carromcam.hardware.recording.recorder import Recorder, RecordingState
 from carromcam.hardware.sensors.listener import BeamState, Sensors, SensorStatus
 from carromcam.hardware.sensors.protocol import BEAMS
+from carromcam.hardware.video.reader import Video
 from carromcam.live.rig.remembered import MOST_CAMERAS, Remembered, camera_key, keep, recall
 from carromcam.scoring.errors import StoreError
 
@@ -55,31 +65,21 @@ class Rig:
     work. One that is only missing is waited for.
     """
 
-    def __init__(
-        self,
-        folder: Path,
-        camera: str | None = None,
-        sensors: str | None = None,
-        record_bytes: int | None = None,
-        table: int = 1,
-    ) -> None:
+    def __init__(self, folder: Path, camera: str | None = None, sensors: str | None = None, table: int = 1) -> None:
         self.folder, self._clock, self._remembered = folder, Clock(), recall(folder, table)
         self._table = table
         self._switching = threading.RLock()
         self._running = False
         self._set_aside: dict[int, str] = {}
         self._camera_name = self._remembered.camera if camera is None else camera
-        self._camera = None if _is_none(self._camera_name) else Camera(source_named(self._camera_name), self._clock)
-        self._sensors = self._sensors_on(self._remembered.sensors if sensors is None else sensors)
-        self._record_bytes = record_bytes
-        self.recorder = Recorder(folder, record_bytes) if record_bytes else None
+        self._camera = None if _is_none(self._camera_name) else self._camera_on(source_named(self._camera_name))
+        self._sensors_port = self._remembered.sensors if sensors is None else sensors
+        self._sensors = self._sensors_on(self._sensors_port)
+        self.recorder: Recorder | None = None
 
     def __enter__(self) -> Self:
         with self._switching:
             self._running = True
-            if self._record_bytes not in (None, self._remembered.record_bytes):
-                with suppress(StoreError):  # A full disk must not stop the table; the recorder warns of it.
-                    self._remember(record_bytes=self._record_bytes)
             for part in self._parts():
                 part.__enter__()
         return self
@@ -105,7 +105,7 @@ class Rig:
             beam_status.port,
             beam_status.text,
             beams,
-            recorder.state if recorder else RecordingState.OFF,
+            recorder.state if recorder and camera else RecordingState.OFF,
             tuple(filter(None, warnings)),
         )
 
@@ -118,7 +118,50 @@ class Rig:
         return self._camera_name if self._camera else None
 
     def has_camera(self, name: str) -> bool:
-        return self.camera_name == name.strip()
+        """Whether it has this camera, which no other table can then have."""
+        return self.camera_name == name.strip() and not is_browser(name)
+
+    @property
+    def phone(self) -> BrowserCamera | None:
+        """The camera, if it is a phone's browser."""
+        camera = self._camera
+        return camera.source if camera and isinstance(camera.source, BrowserCamera) else None
+
+    @property
+    def untrusted_certificate(self) -> str | None:
+        """The fingerprint of the certificate that keeps the camera from being used."""
+        camera = self._camera
+        return camera.source.untrusted if camera and isinstance(camera.source, NetworkCamera) else None
+
+    def trust_certificate(self, fingerprint: str) -> None:
+        with self._switching:
+            if not (self._camera and isinstance(source := self._camera.source, NetworkCamera)) or (
+                source.untrusted != fingerprint
+            ):
+                raise MediaError("The camera does not show that certificate now: look at the Set-up page again.")
+            kept = dict(list(self._remembered.certificates.items())[-MOST_CAMERAS:])
+            self._remember(certificates=kept | {camera_key(self._camera_name): fingerprint})
+            source.trusted = fingerprint
+
+    def remember_equipment(self) -> None:
+        """Remember the camera and the sensors that were given for this run. A file is no camera."""
+        with self._switching:
+            is_file = self._camera and isinstance(self._camera.source, Video)
+            self._remember(camera=self._remembered.camera if is_file else self._camera_name, sensors=self._sensors_port)
+
+    def remember_quota(self, quota_bytes: int) -> None:
+        with self._switching:
+            if quota_bytes != self._remembered.record_bytes:
+                self._remember(record_bytes=quota_bytes)
+
+    def record(self, quota_bytes: int | None) -> None:
+        """Record within this quota from now on. With None, it stops."""
+        with self._switching:
+            if self.recorder and quota_bytes:
+                self.recorder.quota_bytes = quota_bytes
+            else:
+                old, self.recorder = self.recorder, Recorder(self.folder, quota_bytes) if quota_bytes else None
+                self._swap(old, self.recorder)
 
     def use_camera(self, name: str | None) -> None:
         """Switch camera. Raises `MediaError` for a bad address, or a file, which every start would score again."""
@@ -128,14 +171,16 @@ class Rig:
             raise MediaError("That is a file's name: choose a camera, or give an address such as rtsp://...")
         with self._switching:
             self._remember(camera=name)
-            old, self._camera = self._camera, Camera(device, self._clock) if device else None
+            if self.phone and is_browser(name):
+                return
             self._camera_name = name
+            old, self._camera = self._camera, self._camera_on(device) if device else None
             self._swap(old, self._camera)
 
     def use_sensors(self, port: str | None) -> None:
         with self._switching:
             self._remember(sensors=port)
-            old, self._sensors = self._sensors, self._sensors_on(port)
+            old, self._sensors, self._sensors_port = self._sensors, self._sensors_on(port), port
             self._swap(old, self._sensors)
 
     def picture(self) -> Frame | None:
@@ -197,10 +242,15 @@ class Rig:
     def _parts(self) -> list[Camera | Sensors | Recorder]:
         return [part for part in (self._camera, self._sensors, self.recorder) if part]
 
+    def _camera_on(self, source: Device | Video) -> Camera:
+        if isinstance(source, NetworkCamera):
+            source.trusted = self._remembered.certificates.get(camera_key(self._camera_name))
+        return Camera(source, self._clock)
+
     def _sensors_on(self, port: str | None) -> Sensors | None:
         return None if port is None or _is_none(port) else Sensors(port, self._clock)
 
-    def _swap(self, old: Camera | Sensors | None, new: Camera | Sensors | None) -> None:
+    def _swap(self, old: Camera | Sensors | Recorder | None, new: Camera | Sensors | Recorder | None) -> None:
         if old and self._running:
             old.__exit__()
         if new and self._running:

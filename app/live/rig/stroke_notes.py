@@ -10,7 +10,7 @@ class StrokeNoter:
     """A follower of the table's sheet, which notes its changes. The strokes that it starts with are not noted."""
 
     def __init__(self, recorder: Recorder, match_id: str | None, sheet: Sheet) -> None:
-        self._recorder, self._match_id, self._sheet = recorder, match_id, sheet
+        self.recorder, self._match_id, self._sheet = recorder, match_id, sheet
         self._strokes = _strokes_in(sheet)
 
     def follow(self, match_id: str | None, sheet: Sheet) -> None:
@@ -22,9 +22,9 @@ class StrokeNoter:
         gone = {id_: NotedStroke(id_, None, {"removed": True}) for id_ in self._strokes.keys() - strokes.keys()}
         for stroke in (strokes | gone).values():
             if stroke.id not in self._strokes:
-                self._recorder.note_stroke(stroke, ends_match=sheet.state.winner is not None)
+                self.recorder.note_stroke(stroke, ends_match=sheet.state.winner is not None)
             elif stroke != self._strokes[stroke.id]:
-                self._recorder.note_correction(stroke)
+                self.recorder.note_correction(stroke)
         self._sheet, self._strokes, self._match_id = sheet, strokes | gone, match_id
 
 

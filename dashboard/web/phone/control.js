@@ -21,6 +21,7 @@ import { sheet } from "./sheet.js";
 import { correct, discs, editor, playList, record, revise, undoButtons } from "./strokes.js";
 import { offerTables } from "./tables.js";
 import { showError } from "./toast.js";
+import { showWrongCall } from "./wrong-calls.js";
 
 const view = { scoreboard: null, control: null, news: null };
 const version = () => view.control.version;
@@ -194,6 +195,7 @@ function draw() {
   write(find("#health"), [...unwell, ...troubles].join(" ").trim());
   write(find("#revisions"), scoreboard.revisions.join(" "));
   showQuestions(control);
+  showWrongCall(control.wrong_calls);
   followRules(control.next_rules);
   showNews(news, scoreboard);
   showNext((phase === "waiting" || phase === "over") && !news.queue.on);

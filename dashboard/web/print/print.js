@@ -15,7 +15,8 @@ const tournamentWith = (id) => ask(`/api/tournaments/${encodeURIComponent(id)}`)
 
 async function labels() {
   const { labels: found } = await ask("/api/labels");
-  if (!found.length) throw new Error("Phones cannot reach this computer, so no label would work: start with --lan.");
+  if (!found.length)
+    throw new Error("Phones cannot reach this computer, so no label would work: turn on phones in Set-up.");
   const label = ({ name, qr }) =>
     element(
       "section.label",

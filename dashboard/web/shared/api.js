@@ -33,7 +33,8 @@ export async function request(url, { patienceMs = PATIENCE_MS, ...options } = {}
 export async function ask(url, options) {
   const answer = await request(url, options);
   const body = await answer.json().catch(() => ({}));
-  if (!answer.ok) throw new Error(body.error ?? `The scoreboard refused that (${answer.status}).`);
+  const { ok, status } = answer;
+  if (!ok) throw Object.assign(new Error(body.error ?? `The scoreboard refused that (${status}).`), { status });
   return body;
 }
 

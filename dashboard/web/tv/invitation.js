@@ -22,7 +22,7 @@ function draw() {
   write(find("b", card), phones ? `Scan to ${reason ?? "keep score"}` : `Click to ${reason ?? "keep score"}`);
   find("img", card).hidden = !phones;
   if (phones) find("img", card).setAttribute("src", invitation.qr);
-  write(find("span", card), phones ? invitation.code : "For phones, start with \u2011\u2011lan");
+  write(find("span", card), phones ? invitation.code : "Turn on phones in Set\u2011up");
 }
 
 async function refresh() {

@@ -77,6 +77,6 @@ def test_a_file_is_no_folder_for_marked_pictures(carromcam):
 
 
 def test_the_command_line_loads_no_heavy_library_until_a_command_needs_it():
-    slow = {"av", "cv2", "flask", "numpy", "scipy", "waitress"}
+    slow = {"aiohttp", "av", "cv2", "flask", "numpy", "scipy"}
     script = f"import sys, carromcam.cli.main; print(*{slow} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"

@@ -8,7 +8,8 @@ from contextlib import ExitStack, closing, contextmanager
 from paho.mqtt.client import topic_matches_sub
 
 from carromcam.dashboard.hall.app import create_hall_app
-from carromcam.dashboard.server.serving import listen, serving
+from carromcam.dashboard.server.port import Port
+from carromcam.dashboard.server.serving import Server
 from carromcam.dashboard.wall.wall import Wall
 from carromcam.hall.collector import Collector
 from carromcam.hall.publisher import Publisher
@@ -54,9 +55,9 @@ class Hall:
 
     @contextmanager
     def served(self):
-        listener = listen(0, lan=False)
-        with serving(self.app, self.wall, listener):
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        port = Port(0, lan=False)
+        with Server(self.app, self.wall, port):
+            yield f"http://127.0.0.1:{port.number}"
 
 
 class Evening(ExitStack):

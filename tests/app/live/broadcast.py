@@ -105,17 +105,21 @@ class MjpegCamera:
 class RtspCamera:
     """mediamtx, fed with H.264 that has a key frame every second. `start` returns once it has pictures to give."""
 
-    def __init__(self, scene, folder):
+    def __init__(self, scene, folder, transport="tcp"):
+        """With "udp" it answers 461 to RTP over TCP."""
+        self._transport, rtp_port = transport, free_port() // 2 * 2
         self._scene, self._settings, port = scene, folder / "mediamtx.yml", free_port()
         self.address = f"rtsp://club:s3cr%65t@127.0.0.1:{port}/table"
         rights = [{"action": "publish"}, {"action": "read"}]
         settings = {
             "logLevel": "error",
             "rtspAddress": f"127.0.0.1:{port}",
-            "rtspTransports": ["tcp"],
+            "rtspTransports": [transport],
+            "rtpAddress": f"127.0.0.1:{rtp_port}",
+            "rtcpAddress": f"127.0.0.1:{rtp_port + 1}",
             **dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False),
             "authInternalUsers": [{"user": "club", "pass": "s3cret", "permissions": rights}],
-            "paths": {"table": {}},
+            "paths": {"table": {}, "other": {}},
         }
         self._settings.write_text(json.dumps(settings))
 
@@ -144,7 +148,7 @@ class RtspCamera:
 
     def _publish(self, server):
         height, width = wait_until(lambda: self._scene.picture is not None and self._scene.picture.shape[:2])
-        with av.open(self.address, "w", "rtsp", container_options={"rtsp_transport": "tcp"}) as container:
+        with av.open(self.address, "w", "rtsp", container_options={"rtsp_transport": self._transport}) as container:
             options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "18", "g": str(FPS), "threads": "1"}
             stream = container.add_stream("libx264", FPS, options)
             stream.width, stream.height, stream.codec_context.time_base = width, height, Fraction(1, 1000)

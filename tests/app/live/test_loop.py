@@ -22,7 +22,7 @@ def test_old_rubbish_is_freed_during_play(tmp_path, monkeypatch, request):
     frames = (Frame.from_bgr(time_s, np.zeros((48, 64, 3), np.uint8)) for time_s in (1, TRIM_EVERY_S + 1))
     rig = Rig(tmp_path, "none")
     monkeypatch.setattr(rig, "next_frame", lambda _: next(frames))
-    with hosting(TableOptions(tmp_path, 0, open_browser=False), lambda _: rig) as tables:
+    with hosting(TableOptions(tmp_path, 0, open_browser=False), lambda _: rig) as (tables, _):
         loop, ring = ScoringLoop(rig, tables.live[1]), Ring()
         loop.step()
         gc.collect()  # It is now of the oldest generation.

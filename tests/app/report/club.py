@@ -26,7 +26,7 @@ LIVE_CLOCK_S = 500.0  # A live match's clock is not its recording's.
 def club_with_reports(folder):
     worker = WorkerProcess(folder, lowest_priority=False)  # At the lowest, a busy machine all but stops it.
     with Pub(folder) as pub, report_routes(pub.tables, worker) as routes:
-        pub.app = create_app(pub.tables, pub.access, [routes])
+        pub.app = create_app(pub.tables, pub.access, pub.computer, [routes])
         yield pub
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from carromcam.hardware.frame import Picture
+from carromcam.hardware.frame import Frame, Picture
 from carromcam.vision.arrays import Homography, Point
 from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.board.hidden_pockets import (
@@ -19,6 +19,7 @@ from carromcam.vision.board.hidden_pockets import (
     pockets_outside,
 )
 from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, flatten, project, square_view
+from carromcam.vision.observing.monochrome import MonochromeDetector
 from carromcam.vision.results import DetectedBoard
 
 COIN_MM = 31.8
@@ -51,6 +52,23 @@ def judged(subject: str, seen: str, advice: str, *, fair: bool, bad: bool = Fals
     return Finding(Grade.GOOD, subject, seen)
 
 
+def view_of(frame: Frame, board: DetectedBoard) -> list[Finding]:
+    """All the checks that one picture allows."""
+    bed, monochrome = bed_of(frame.bgr, board), MonochromeDetector()
+    monochrome.switched(frame, board.pose)
+    placing = view_of_pockets(board, frame.grey.shape), angle(board), coin_size(board)
+    return [*placing, light(bed), glare(bed, board), colour(grey=monochrome.grey)]
+
+
+def darkness(frame: Frame) -> str:
+    """A sentence to add if no board was found, and the light may be why."""
+    return " The picture is very dark: is the light on?" if np.percentile(frame.grey[::8, ::8], 90) < 45 else ""
+
+
+def brightness(frame: Frame) -> float:
+    return float(frame.grey[::16, ::16].mean())
+
+
 def frame_rate(times_s: Sequence[float], new_every_s: float | None = None) -> Finding:
     """Judge the frames' times. `new_every_s` is the time between new pictures, if frames are repeated."""
     steps_s = [later - earlier for earlier, later in pairwise(times_s)]
@@ -59,11 +77,11 @@ def frame_rate(times_s: Sequence[float], new_every_s: float | None = None) -> Fi
     if new_every_s:
         fps, seen = 1 / new_every_s, f"{1 / new_every_s:.0f} new pictures a second, repeated to make {fps:.0f} frames."
     if fps >= 22 and max(steps_s) > 0.25:
-        advice = "A stroke can hide in such a pause. Use a cable in place of Wi-Fi, and close other programs."
+        advice = "A stroke can hide in such a pause. Use a cable or better Wi-Fi, and close other programs."
         return Finding(Grade.FAIR, "Frame rate", f"{seen[:-1]}, with a pause of {max(steps_s):.1f} s.", advice)
     advice = (
         "Aim for 30. Most cameras slow down in dim light, so add light first. "
-        "Then plug the camera straight into the computer, or lower the stream's size to 720p."
+        "Then close other programs, and use a cable or better Wi-Fi. A stream needs no more than 720p."
     )
     return judged("Frame rate", seen, advice, fair=fps < 22, bad=fps < 12)
 
