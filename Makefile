@@ -137,6 +137,7 @@ bench-viewers: .venv/.runtime
 # Retakes the pictures in docs/images. ARGS may name a folder for every page in every state. Needs Chromium.
 screenshot: .venv/.dev
 	$(BIN)/python -m tools.screenshots.table $(ARGS)
+	$(BIN)/python -m tools.screenshots.camera
 	$(BIN)/python -m tools.screenshots.report
 	$(BIN)/python -m tools.screenshots.stroke
 	$(BIN)/python -m tools.screenshots.tournament

@@ -15,6 +15,7 @@ from carromcam.scoring.club.hand_over import hand_over
 from carromcam.scoring.club.next_match import NextMatch
 from carromcam.scoring.errors import LogError, MovedOnError, StoreError
 from carromcam.scoring.log.events import Event, Remove, SetUp
+from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.history import no_such_play
 from carromcam.scoring.log.idleness import Idleness, last_activity
 from carromcam.scoring.log.match import MatchLog
@@ -27,6 +28,7 @@ from carromcam.scoring.terms import Source
 from carromcam.scoring.text.names import id_from_name
 
 KEYS_REMEMBERED = 256
+DOUBT_WAIT_S = 120.0  # A result that the camera doubts keeps its table for so long, for somebody to settle it.
 DISMISSALS_REMEMBERED = 20  # Warnings are only ever about the last stroke.
 
 
@@ -138,7 +140,7 @@ class Desk:
         match = self.match
         if self.is_abandoned or (match is None and not self.practice):
             return True
-        if self.practice or match is None:
+        if self.practice or match is None or _result_is_in_doubt(match):
             return False
         return bool(match.state.winner or match.removed or not (match.sheet.rows or match.sheet.set_up.players))
 
@@ -371,3 +373,11 @@ class Desk:
         state = view.sheet.state
         in_play = earlier and earlier.match_id == view.match_id and state.board.begun and not state.winner
         return view._replace(club=earlier.club if earlier and in_play and not self.practice else self.club.memory())
+
+
+def _result_is_in_doubt(match: MatchLog) -> bool:
+    """Whether the camera has just ended the match with a call that could be wrong in a way that matters."""
+    if not match.state.winner or match.removed or not 0 <= time.time() - match.events[-1].wall_s < DOUBT_WAIT_S:
+        return False
+    last = match.sheet.last_ending
+    return bool(last and last.doubtful and not evidence_of(last.entry).score_is_sure)

@@ -121,6 +121,16 @@ def test_the_club_and_the_set_up(window, pub):
     window.check("match")
 
 
+def test_the_first_run_and_the_cameras_page(window, pub):
+    window.open(f"{pub.address}/start", TV)
+    window.tap("A phone")
+    window.shows("#step .qr")
+    window.check("start")
+    window.open(f"{pub.address}/camera", PHONE)
+    window.shows("#sending", "No pictures")
+    window.check("camera")
+
+
 def test_a_tournament_is_run_shown_and_printed(window, pub):
     its_id = Manager(pub.client(), AWKWARD, knock_out_size=2, swiss_rounds=1).play_round().shown["id"]
     window.open(f"{pub.address}/tournaments#id={its_id}", PHONE)

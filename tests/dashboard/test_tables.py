@@ -2,7 +2,10 @@
 
 import pytest
 
-from carromcam.scoring.club import pub_queue
+from carromcam.scoring.club import desk, pub_queue
+from carromcam.scoring.log.events import Amend
+from carromcam.scoring.rules.plays import Stroke
+from carromcam.scoring.terms import Source
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO, Pub
 
 WHITE = {"do": "play", "play": "white"}
@@ -89,3 +92,15 @@ def test_a_phone_takes_only_its_own_name_off_a_queue_that_outlasts_a_restart(tmp
         assert [phone.delete(f"/api/queue/{it['id']}").status_code for it in (first, second)] == [403, 200]
     with Pub(tmp_path) as pub:
         assert pub.client().get("/api/queue").json["waiting"] == [first]
+
+
+def test_a_table_whose_result_the_camera_doubts_is_not_given_away_until_that_is_settled_or_old(pub, monkeypatch):
+    match = pub.start().win_match().desk.match
+    last = match.sheet.rows[-1]
+    match.record(Amend(last.id, Stroke(last.play.pocketed, doubtful=True)), source=Source.CAMERA)
+    assert (bool(match.state.winner), pub.desk.is_free) == (True, False)
+    with monkeypatch.context() as later:
+        later.setattr(desk, "DOUBT_WAIT_S", 0)
+        assert pub.desk.is_free
+    match.record(Amend(last.id, last.play))
+    assert pub.desk.is_free

@@ -68,5 +68,5 @@ export const batteryWords = ({ percent, charging }) => `${percent}%, ${charging 
 /** Returns how often the camera has been corrected, as a sentence. */
 export function correctionWords({ matches, strokes, corrected }) {
   const span = matches === 1 ? "match" : `${matches} matches`;
-  return strokes ? `People corrected ${corrected} of the ${strokes} strokes in this camera's last ${span}.` : "";
+  return strokes ? `Strokes corrected in this camera's last ${span}: ${corrected} of ${strokes}.` : "";
 }

@@ -1,7 +1,7 @@
 // The set-up page's backups: downloading one, and restoring one.
 
 import { ask, pause, send } from "../../shared/api.js";
-import { button, tick } from "../../shared/controls.js";
+import { button } from "../../shared/controls.js";
 import { element, fill, find } from "../../shared/dom.js";
 import { sendInPieces } from "../../shared/pieces.js";
 import { dayAndTime } from "../../shared/words.js";
@@ -80,23 +80,20 @@ async function offer(file) {
 }
 
 export function showBackups() {
-  let videos = false;
+  const videos = element("input", { type: "checkbox" });
   const chooser = element("input", { type: "file", accept: ".zip,application/zip", hidden: true });
   chooser.onchange = () => {
     const file = chooser.files[0];
     chooser.value = "";
     if (file) working("Checking the backup.", () => offer(file));
   };
-  const withVideos = (on) => {
-    videos = on;
-  };
   fill(
     find("#backups"),
     element("h2", "Backups"),
-    element("div.choices", tick("With the recordings and uploads", false, withVideos)),
+    element("label.setting", "With the recordings and uploads", videos),
     element(
       "div.grid",
-      button("Download a backup", () => working("Making the backup.", () => download(videos))),
+      button("Download a backup", () => working("Making the backup.", () => download(videos.checked))),
       button("Restore a backup", () => chooser.click()),
     ),
     chooser,

@@ -119,10 +119,10 @@ const STEPS = {
         () => [title("Play the break"), element("p", "The call comes up here when everything has stopped."), skip],
       ];
     return [
-      called.call,
+      called.ruling + called.stroke.words,
       () => [
         title("The camera's call"),
-        element("p.call", called.call),
+        element("p.call", `Pocketed: ${called.stroke.words.toLowerCase()}`),
         element("p", called.ruling),
         button("That is right", () => go("screen"), "primary"),
         element(
