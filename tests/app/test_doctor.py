@@ -22,7 +22,7 @@ def no_frame_is_dropped(monkeypatch):
     pass_on = Camera._pass_on
 
     def pass_on_in_turn(camera, frame):
-        wait_until(lambda: camera._waiting is None or camera._closing.is_set())
+        wait_until(lambda: not camera._waiting or camera._closing.is_set())
         pass_on(camera, frame)
 
     monkeypatch.setattr(Camera, "_pass_on", pass_on_in_turn)

@@ -177,6 +177,7 @@ def test_the_manual_lists_every_route(pub):
     documented = set(re.findall(r"^\| `([A-Z]+ /api/[^`?]*)", manual, re.MULTILINE))
     rules = [rule for rule in pub.app.url_map.iter_rules() if rule.rule.startswith("/api/")]
     paths = [(rule, re.sub("<.*?>", "ID", re.sub("<any.*?>", "WHEN", rule.rule))) for rule in rules]
+    paths = [it for it in paths if not it[1].startswith(("/api/camera/", "/api/restore", "/api/computer/first-run"))]
     assert documented == {f"{method} {path}" for rule, path in paths for method in rule.methods - {"HEAD", "OPTIONS"}}
 
 

@@ -191,7 +191,7 @@ def test_viewers_are_not_told_the_address_of_a_camera_that_is_lost(tmp_path):
         address = f"127.0.0.1:{deaf.getsockname()[1]}"
         with Rig(tmp_path, camera=f"http://{address}/video") as rig, Pub(tmp_path, rig) as pub:
             wait_until(lambda: pub.table.tick() or pub.view()["camera"]["status"] == "lost")
-            assert pub.view()["camera"]["detail"].startswith("The camera cannot be opened")
+            assert pub.view()["camera"]["detail"].startswith("The camera takes no connection")
             assert address not in pub.client("192.0.2.7").get("/api/view").text
             player = pub.player()
             assert not any(address in player.get(f"/api/{route}").text for route in ("view", "equipment", "rules"))
