@@ -1,6 +1,6 @@
 """The game's words, shared by everything that sees or scores it."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 
@@ -70,3 +70,17 @@ class Coins(NamedTuple):
 
 
 FULL_SET = Coins(COINS_PER_COLOUR, COINS_PER_COLOUR)
+
+
+class StrokeKind(StrEnum):
+    """How a stroke went about its coin. A stroke is the first of these that it fits."""
+
+    BACK_SHOT = auto()  # The striker sets off towards the player's own cushion.
+    REBOUND = auto()  # The striker meets a cushion before any coin.
+    DOUBLE = auto()  # The coin is sent off a cushion to a pocket.
+    CUT = auto()  # The coin goes off at an angle to the striker's line.
+    STRAIGHT = auto()
+
+    @property
+    def words(self) -> str:
+        return self.replace("_", " ")

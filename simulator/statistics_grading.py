@@ -3,6 +3,8 @@
 from collections import Counter
 
 from carromcam.scoring.analysis.statistics import statistics_of
+from carromcam.scoring.analysis.stroke_kinds import hit_of
+from carromcam.scoring.analysis.trails import trails_by_id
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Sheet
@@ -27,6 +29,17 @@ def grade_statistics(truth: Json, sheet: Sheet) -> Counter[str]:
         right = abs(speed / stroke["speed_mm_per_s"] - 1) <= SPEED_WITHIN
         counts.update({"strokes": 1, "speeds given": int(speed > 0), "speeds right": int(right)})
     return counts
+
+
+def graded_kinds(truth: Json, sheet: Sheet) -> list[tuple[str, str | None]]:
+    """The true kind and the one that was given, for each stroke that has a true one. A missed stroke is given none."""
+    trails = trails_by_id(sheet.rows)
+    hits = [(row.entry.event.video_s or 0, hit_of(row, trails[row.id])) for row in sheet.stroke_rows]
+    return [
+        (it["kind"], next((hit.kind for time_s, hit in hits if hit and abs(time_s - it["time"]) < SAME_STROKE_S), None))
+        for it in truth["strokes"]
+        if it["kind"]
+    ]
 
 
 def _true_sheet(truth: Json) -> Sheet:

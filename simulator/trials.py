@@ -73,6 +73,20 @@ def tripod_script(seed: int, number: int) -> Script:
     )
 
 
+def kinds_script(seed: int, number: int) -> Script:
+    """Ordinary play in which rebounds, doubles and back shots are common. One film in four is from a tripod."""
+    rng = np.random.default_rng([seed, number, 3])
+    return Script(
+        seed=seed * _SEEDS_PER_TRIAL + 900 + number,
+        strokes=("", *map(str, rng.choice(["", "", "", "", "rebound", "double"], STROKES_PER_FILM))),
+        set_up=frozenset(["tripod"] * (number % 4 == 3)),
+        doubles=number % 3 == 2,
+        skill=0.5,
+        preset="ultrafast",
+        habits=frozenset({"back shot"}),
+    )
+
+
 def trial_film(folder: Path, script: Script) -> Path:
     """The film's video. It is rendered only once; its truth is written last, so a stopped run leaves no half."""
     video = folder / f"trial-{script.seed}.mp4"

@@ -10,8 +10,6 @@ import cv2
 import numpy as np
 
 from carromcam.dashboard.report.content import play_json
-from carromcam.dashboard.report.paths.highlights import highlights_of
-from carromcam.dashboard.report.paths.trails import Trail, trails_by_id
 from carromcam.dashboard.report.segments import VIDEO_NAME, Segment, lasts_s
 from carromcam.dashboard.views.titles import side_name
 from carromcam.hardware.frame import Picture
@@ -22,6 +20,8 @@ from carromcam.hardware.video.writer import H264Writer, fitted_size, resized
 from carromcam.offline.progress import GoOn
 from carromcam.report.chunks import Poses
 from carromcam.report.painting import Caption, caption_band, paint_trails
+from carromcam.scoring.analysis.highlights import highlights_of
+from carromcam.scoring.analysis.trails import Trail, trails_by_id
 from carromcam.scoring.log.sheet import Row, Sheet
 from carromcam.scoring.terms import Side
 from carromcam.scoring.text.names import Names

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from carromcam.dashboard.report.paths.highlights import highlights_of
-from carromcam.dashboard.report.paths.maps import maps_of
-from carromcam.dashboard.report.paths.trails import Trail, trails_by_id
 from carromcam.dashboard.report.segments import SegmentedMatch, lasts_s
 from carromcam.dashboard.views.plays import board_name, kind_of, part_name
 from carromcam.dashboard.views.titles import player_name, side_name
 from carromcam.scoring.analysis.exports import score_after
+from carromcam.scoring.analysis.highlights import highlights_of
+from carromcam.scoring.analysis.maps import maps_of
 from carromcam.scoring.analysis.statistics import STATISTICS, PlayerStrokes, Statistic, statistics_of
 from carromcam.scoring.analysis.stroke_facts import covers_queen, is_foul, scored
+from carromcam.scoring.analysis.trails import Trail, trails_by_id
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.results import winner_of
 from carromcam.scoring.log.sheet import Row, Sheet

@@ -11,12 +11,12 @@ from carromcam.dashboard.api.tables import Tables, watched_table
 from carromcam.dashboard.report.content import play_json
 from carromcam.dashboard.report.jobs import Jobs, Worker
 from carromcam.dashboard.report.pages import Report
-from carromcam.dashboard.report.paths.trails import trails_of
 from carromcam.dashboard.report.segments import base_lines_of, on_recordings
 from carromcam.dashboard.report.serving import made_file
 from carromcam.dashboard.report.upload_routes import upload_routes
 from carromcam.dashboard.report.uploads import Uploads
 from carromcam.dashboard.server.access import for_players, is_paired, open_to_all
+from carromcam.scoring.analysis.trails import trails_of
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.text.names import Names

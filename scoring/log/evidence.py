@@ -102,11 +102,14 @@ def stored_evidence(entry: Entry) -> dict[str, Any] | None:
 def evidence_of(entry: Entry) -> Evidence:
     """A play's latest evidence, without what a person has overruled.
 
-    There is no `confidence` in a person's reading, and there are no `drops` once other pieces are said to have dropped.
+    There is no `confidence` in a person's reading. Only those `drops` stay that are still said to have dropped.
     """
-    evidence = Evidence.from_json(stored_evidence(entry))
-    agrees = isinstance(entry.play, Stroke) and tuple(drop.kind for drop in evidence.drops) == entry.play.pocketed
+    evidence, drops = Evidence.from_json(stored_evidence(entry)), []
+    pocketed = list(entry.play.pocketed) if isinstance(entry.play, Stroke) else []
+    for drop in evidence.drops:
+        if drop.kind in pocketed:
+            pocketed.remove(drop.kind)
+            drops.append(drop)
     return evidence._replace(
-        confidence=evidence.confidence if entry.reading.source is Source.CAMERA else None,
-        drops=evidence.drops if agrees else (),
+        confidence=evidence.confidence if entry.reading.source is Source.CAMERA else None, drops=drops
     )

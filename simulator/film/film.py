@@ -212,4 +212,5 @@ def _stroke_truth(played: PlayedStroke) -> dict[str, Any]:
         "jump_events": [{"time": round(time_s, 3), "kind": kind} for time_s, kind in played.jumps],
         "contact": played.contact,
         "ends_board": played.ends_board,
+        "kind": played.kind,
     }

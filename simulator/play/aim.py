@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from math import cos, sqrt
+from typing import Literal
 
 from carromcam.scoring.terms import Seat
 from simulator.draw.randomness import pick
-from simulator.play.physics import POCKETS, PhysicsOutcome, Quirks, play_out
+from simulator.play.physics import ALONG_CUSHION_KEPT, POCKETS, PhysicsOutcome, Quirks, play_out
 from simulator.play.table import SimulatedTable
 from simulator.play.timeline import SEAT_TURN, MovingPiece
 
@@ -35,6 +36,7 @@ class StrokeGoal:
     off_line_mm: float = 0.0
     tries: int = 40
     backwards: bool = False  # Along the base line, or towards the player's own cushion.
+    off_cushion: Literal["striker", "coin"] | None = None  # Which of them is sent by way of a cushion.
 
 
 def find_shot(
@@ -65,15 +67,26 @@ def _candidates(
     rng, coins = table.rng, table.on_bed()
     for attempt in range(4000):
         at, coin, pocket = spot_on_line(table, seat, striker, goal.off_line_mm), pick(rng, targets), pick(rng, POCKETS)
-        onward = pocket - coin.last.at
+        onward = (_beyond_a_cushion(table, pocket, coin) if goal.off_cushion == "coin" else pocket) - coin.last.at
         touch = coin.last.at - onward / abs(onward) * (coin.appearance.radius_mm + striker.appearance.radius_mm)
         if goal.at_pocket:
             touch, onward = pocket, (pocket - at) / 1000
         elif attempt % 40 == 39:
             touch, onward = coin.last.at, (coin.last.at - at) * 4
-        cut = cos(phase(onward / (touch - at)))
+        coming = touch - at
+        if goal.off_cushion == "striker":
+            touch, real = _beyond_a_cushion(table, touch, striker), touch
+            coming = -(touch - at).conjugate() if touch.real != real.real else (touch - at).conjugate()
+        cut = cos(phase(onward / coming))
         forwards = -((touch - at) / SEAT_TURN[seat]).imag > 0.2 * abs(touch - at)
         if cut > 0.4 and abs(touch - at) > 25 and forwards != goal.backwards:
             needed = table.bed.speed_to_slide(abs(onward)) / (1.35 * cut)
             speed = sqrt(needed**2 + table.bed.speed_to_slide(abs(touch - at)) ** 2) * rng.uniform(*goal.force)
             yield at, rect(min(speed, 5000), phase(touch - at) + rng.normal(0, 0.003)), coins.index(coin) + 1
+
+
+def _beyond_a_cushion(table: SimulatedTable, place: complex, piece: MovingPiece) -> complex:
+    """Where to aim this piece, for it to come off a random cushion to the place."""
+    outwards = pick(table.rng, [1 + 0j, -1 + 0j, 1j, -1j])
+    gap_mm = table.shape.cushion_mm - piece.appearance.radius_mm - (place / outwards).real
+    return place + outwards * gap_mm * (1 + ALONG_CUSHION_KEPT / table.bed.cushion_bounce)

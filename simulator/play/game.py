@@ -7,16 +7,17 @@ from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.rules.plays import Resync, Stroke
 from carromcam.scoring.rules.ruling import Place, PutBack, Ruling
 from carromcam.scoring.rules.settings import RULE_SETS
-from carromcam.scoring.terms import Flag, Kind, Queen, Seat, Side
+from carromcam.scoring.terms import Flag, Kind, Queen, Seat, Side, StrokeKind
 from carromcam.vision.geometry import POCKET_NAMES
 from simulator.draw.randomness import pick
 from simulator.play import habits
 from simulator.play.aim import AimedStroke, StrokeGoal, find_shot, spot_on_line
-from simulator.play.goals import BACK_SHOT, BLIND_GOALS, BREAK, GOALS, LAST_RESORTS, MISS, POT, WEAK_BREAK
+from simulator.play.goals import ALL_GOALS, BACK_SHOT, BREAK, GOALS, LAST_RESORTS, MISS, POT, WEAK_BREAK
 from simulator.play.physics import POCKETS, Quirks, play_out
 from simulator.play.script import Script
 from simulator.play.table import SimulatedTable
 from simulator.play.timeline import OUT_OF_SIGHT, SEAT_TURN, Arm, Keyframe, MovingPiece, opposite
+from simulator.play.true_kinds import true_kind
 from simulator.rosette import rosette
 
 BETWEEN_STROKES = ("pockets emptied", "coin moved by hand", "coin knocked", "pointing", "practice taps")
@@ -41,6 +42,7 @@ class PlayedStroke:
     jumps: list[tuple[float, Kind]]
     contact: bool
     ends_board: bool
+    kind: StrokeKind | None
 
 
 class Game:
@@ -123,11 +125,9 @@ class Game:
         hardships = [hardship] if hardship and achieved else []
         jumps = [(flick_s + outcome.discs[i].left_s, pieces[i].appearance.kind) for i in outcome.jumped]
         rest_s, speed, ended = flick_s + outcome.rest_s, abs(shot.velocity), ruling.board_result is not None
-        self.played.append(
-            PlayedStroke(
-                flick_s, rest_s, stroke, drops, hardships, speed, self._habits, shot.at, jumps, outcome.contact, ended
-            )
-        )
+        kind = true_kind(outcome, -1j * SEAT_TURN[seat]) if board.broken else None
+        seen = shot.at, jumps, outcome.contact, ended, kind
+        self.played.append(PlayedStroke(flick_s, rest_s, stroke, drops, hardships, speed, self._habits, *seen))
         table.now_s, table.shooter = rest_s, seat
         self._after_stroke(hardship, seat, striker, [pieces[i] for i in outcome.dropped if i], ruling)
 
@@ -198,7 +198,7 @@ class Game:
             outcome = play_out(table.bed, table.discs(striker, at, velocity), Quirks())
             if not outcome.contact:
                 return AimedStroke(at, velocity, Quirks(), outcome), True
-        elif goal := (GOALS | BLIND_GOALS).get(hardship):
+        elif goal := ALL_GOALS.get(hardship):
             aims = coins if goal.any_coin else targets
             if hardship == "three pieces":
                 aims = coins[:3]
@@ -217,7 +217,7 @@ class Game:
         for goal in LAST_RESORTS:
             shot = shot or find_shot(table, seat, striker, targets, goal)
         assert shot is not None
-        return shot, hardship not in GOALS | BLIND_GOALS and hardship != "short"
+        return shot, hardship not in ALL_GOALS and hardship != "short"
 
     def _set(self, seat: Seat, striker: MovingPiece, shot: AimedStroke, hardship: str) -> None:
         """Put the striker on the line, shift it about, and take aim."""

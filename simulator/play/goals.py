@@ -2,8 +2,10 @@
 
 from itertools import combinations
 
+from carromcam.scoring.terms import StrokeKind
 from simulator.play.aim import StrokeGoal
 from simulator.play.physics import POCKETS, PhysicsOutcome, Quirks
+from simulator.play.true_kinds import true_kind
 
 
 def _pots(outcome: PhysicsOutcome, target: int) -> bool:
@@ -87,3 +89,13 @@ BLIND_GOALS = {
     "hand hides the striker's drop": GOALS["striker pocketed"],
     "hand hides a near miss": StrokeGoal(_stops_by_a_pocket, force=(0.7, 1), tries=90),
 }
+# Kinds of stroke that the players otherwise play only by chance.
+CUSHION_GOALS = {
+    "rebound": StrokeGoal(
+        lambda outcome, _: true_kind(outcome) is StrokeKind.REBOUND, force=(1.2, 2), off_cushion="striker"
+    ),
+    "double": StrokeGoal(
+        lambda outcome, _: true_kind(outcome) is StrokeKind.DOUBLE, force=(1.2, 2), off_cushion="coin"
+    ),
+}
+ALL_GOALS = GOALS | BLIND_GOALS | CUSHION_GOALS

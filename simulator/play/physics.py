@@ -11,6 +11,7 @@ POCKETS = [complex(x, y) for x, y in POCKETS_MM]
 COIN_G, STRIKER_G = 5.4, 14.0
 STEP_MM = 3.0
 FALL_S = 0.016  # Over a pocket for this long, a piece has sunk too far to come out. A fast one can rebound.
+ALONG_CUSHION_KEPT = 0.93  # Of the speed along a cushion, at each bounce.
 GONE_MM = 640.0
 
 
@@ -147,7 +148,7 @@ def _meet_cushion(bed: BedPhysics, disc: Disc, may_jump: bool, time_s: float) ->
                 return
             at[axis] = copysign(limit, at[axis])
             velocity[axis] *= -bed.cushion_bounce
-            velocity[1 - axis] *= 0.93
+            velocity[1 - axis] *= ALONG_CUSHION_KEPT
     disc.at, disc.velocity = complex(*at), complex(*velocity)
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from carromcam.dashboard.report.paths.highlights import highlights_of
-from carromcam.dashboard.report.paths.maps import maps_of
-from carromcam.dashboard.report.paths.trails import trails_by_id, trails_of
+from carromcam.scoring.analysis.highlights import highlights_of
+from carromcam.scoring.analysis.maps import maps_of
 from carromcam.scoring.analysis.statistics import statistics_of
+from carromcam.scoring.analysis.trails import trails_by_id, trails_of
 from carromcam.scoring.log.events import Amend
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.terms import Source

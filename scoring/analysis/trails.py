@@ -12,7 +12,7 @@ from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.history import Entry
 from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.rules.plays import Stroke
-from carromcam.scoring.terms import Kind
+from carromcam.scoring.terms import Kind, Seat
 
 Point = tuple[float, float]  # Board mm: x right and y down.
 
@@ -45,6 +45,14 @@ class Trail:
     @property
     def end(self) -> Point:
         return self.points[-1][1:]
+
+
+def seen_from(seat: Seat, place: Sequence[float], *, mirrored: bool) -> Point:
+    """A place as the player at this seat sees it, with their own cushion at the bottom."""
+    x, y = place
+    for _ in range(list(Seat).index(seat)):
+        x, y = -y, x
+    return round(-x if mirrored else x), round(y)
 
 
 def trails_by_id(rows: Sequence[Row]) -> dict[str, list[Trail]]:

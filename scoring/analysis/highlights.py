@@ -3,8 +3,8 @@
 from math import dist
 from typing import NamedTuple
 
-from carromcam.dashboard.report.paths.trails import Trail, trails_by_id
 from carromcam.scoring.analysis.stroke_facts import coins_made, covers_queen, scored, slams_of, turns_of
+from carromcam.scoring.analysis.trails import Trail, trails_by_id
 from carromcam.scoring.log.sheet import Row, Sheet
 from carromcam.scoring.rules.ruling import Reason
 from carromcam.scoring.terms import Kind

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
-from carromcam.dashboard.report.paths.trails import POCKETS, Point, Trail
 from carromcam.scoring.analysis.stroke_facts import is_attempt, own_colour, scored
+from carromcam.scoring.analysis.trails import POCKETS, Point, Trail, seen_from
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.sheet import Row, Sheet
 from carromcam.scoring.rules.plays import Stroke
@@ -37,17 +37,10 @@ def _add(player: PlayerMaps, row: Row, seat: Seat, trails: list[Trail]) -> None:
     """Add one stroke. The camera cannot know the aim, so a miss goes to the first own coin, or the queen, to move."""
     (striker, *coins), colour = trails, own_colour(row)
     end_mm = (evidence_of(row.entry).base_line_mm or [USUAL_LINE_END_MM])[-1]
-    seen = partial(_seen_from, seat, mirrored=row.before.mirrored)
+    seen = partial(seen_from, seat, mirrored=row.before.mirrored)
     player.starts.append((round(seen(striker.start)[0] / end_mm, 2), scored(row)))
     own = [coin for coin in coins if len(coin.points) > 1 and (colour is None or coin.kind in {colour, Kind.QUEEN})]
     if scored(row):
         player.made += [(seen(it.start), seen(POCKETS[it.pocket])) for it in own if it.pocket]
     elif own and row.before.board.broken:  # Nobody aims at one coin of the rosette.
         player.missed.append(seen(min(own, key=lambda coin: coin.points[1]).start))
-
-
-def _seen_from(seat: Seat, place: Point, *, mirrored: bool) -> Point:
-    x, y = place
-    for _ in range(list(Seat).index(seat)):
-        x, y = -y, x
-    return round(-x if mirrored else x), round(y)
