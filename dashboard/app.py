@@ -8,6 +8,7 @@ from pathlib import Path
 from flask import Blueprint, Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
+from carromcam.dashboard.api.broadcast import broadcast_routes
 from carromcam.dashboard.api.camera import camera_routes
 from carromcam.dashboard.api.club import club_routes
 from carromcam.dashboard.api.computer import computer_routes
@@ -15,6 +16,7 @@ from carromcam.dashboard.api.phones import phone_routes
 from carromcam.dashboard.api.playing import playing_routes
 from carromcam.dashboard.api.queue import queue_routes
 from carromcam.dashboard.api.roster import roster_routes
+from carromcam.dashboard.api.season import season_routes
 from carromcam.dashboard.api.setting_up import setting_up_routes
 from carromcam.dashboard.api.tables import Tables, table_routes
 from carromcam.dashboard.api.tournaments import tournament_routes
@@ -55,6 +57,7 @@ def create_app(
         phone_routes(access),
         camera_routes(tables, access),
         computer_routes(computer),
+        broadcast_routes(tables, access),
     ):
         app.register_blueprint(routes, url_prefix="/api" + (routes.url_prefix or ""))
     for routes in extras:
@@ -76,7 +79,13 @@ def add_club(
     app: Flask, director: Director, rule_choices: Callable[[], Mapping[str, Rules]], follow: Callable[[], None]
 ) -> None:
     """Give an application the club's routes, which a `live` and a hall share. `follow` is called after each change."""
-    for routes in (club_routes(director.club), roster_routes(director), tournament_routes(director, rule_choices)):
+    club = director.club
+    for routes in (
+        club_routes(club),
+        season_routes(club),
+        roster_routes(director),
+        tournament_routes(director, rule_choices),
+    ):
         app.register_blueprint(routes, url_prefix="/api")
 
     @app.after_request

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 from typing import Any, NamedTuple, Protocol
 
 from carromcam.scoring.club.desk import Desk, DeskView
+from carromcam.scoring.club.drills import Placing
 from carromcam.scoring.log.sheet import Sheet
 from carromcam.scoring.reminder import Reminder
 from carromcam.scoring.terms import Kind, Seat
@@ -101,6 +102,7 @@ class TableView(NamedTuple):
     bed: Bed | None = None
     reminders: tuple[Reminder, ...] = ()
     pictured: frozenset[str] = frozenset()  # The strokes that have pictures of before and after.
+    placing: Placing | None = None  # During a drill, while the camera sees the bed.
     wrong_calls: tuple[WrongCallOffer, ...] = ()
 
     @property
@@ -155,6 +157,9 @@ class Equipment(Protocol):
 
     def live_picture(self) -> LivePicture | None:
         """The part of that picture around the board, for the scoreboard. It may be asked for many times a second."""
+
+    def overhead_picture(self, *, paths: bool) -> bytes:
+        """The board from straight above, as a JPEG. `paths` are those of the last stroke."""
 
     def stroke_picture(self, play_id: str, when: str) -> bytes | None:
         """The bed "before" or "after" a stroke, as a JPEG."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from carromcam.backup.stores import STORES, TABLE, opened_leniently
 from carromcam.scoring.text.wording import counted
 
-_TOPICS = {"roster": "the roster", "seasons": "the seasons", "tournament": "a tournament"}
+_TOPICS = {"drill": "the drills played", "roster": "the roster", "seasons": "the seasons", "tournament": "a tournament"}
 
 
 def lacking(own: Path, backed_up: Path) -> list[str]:

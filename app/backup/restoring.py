@@ -16,6 +16,7 @@ from carromcam.backup.stores import STORES, RuinedStoreError, check_format, snap
 from carromcam.hardware.cameras.addresses import without_secrets
 from carromcam.live.rig import remembered
 from carromcam.scoring.errors import StoreError
+from carromcam.scoring.storage.counts_cache import cache_path
 from carromcam.system.disk import check_room, dated, flush_names, new_file, unused_path
 from carromcam.system.lock import AlreadyLiveError, only_one
 
@@ -104,6 +105,8 @@ def _restore(backup: Backup, data: Path, drafts: Path, replace: bool) -> Restore
         (drafts / unit).rename(data / unit)
     for name in beside:  # SQLite would play the old store's log into the new one.
         (data / name).unlink(missing_ok=True)
+    for name in stores:
+        cache_path(data / name).unlink(missing_ok=True)
     flush_names(data)
     for name in own:
         (drafts / name).replace(data / name)

@@ -10,6 +10,7 @@ from carromcam.dashboard.errors import CameraReplacedError, SetUpError
 from carromcam.dashboard.table import CorrectionCount, LivePicture, SentFrames
 from carromcam.hardware.cameras.browser import Battery, ReplacedError
 from carromcam.hardware.files import MediaError
+from carromcam.live.overhead import Overhead
 from carromcam.live.rig.rig import Rig
 from carromcam.live.stroke_pictures import jpeg
 from carromcam.live.table import LiveTable
@@ -29,6 +30,7 @@ class RigEquipment:
         """`others` are the rigs of this computer's other tables."""
         self._rig, self._table, self._others = rig, table, others
         self._viewfinder = Viewfinder(table)
+        self._overhead = Overhead(table)
 
     def to_json(self) -> dict[str, Any]:
         status, board, frame = self._rig.status, self._table.board, self._rig.picture()
@@ -110,6 +112,9 @@ class RigEquipment:
 
     def live_picture(self) -> LivePicture | None:
         return self._viewfinder.newest()
+
+    def overhead_picture(self, *, paths: bool) -> bytes:
+        return self._overhead.newest(paths=paths)
 
     def stroke_picture(self, play_id: str, when: str) -> bytes | None:
         return self._table.pictures.read(play_id, when)

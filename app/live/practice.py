@@ -1,5 +1,7 @@
 """Counts a solo practice round from what the camera sees. There are no turns to go by, so each stroke stands alone."""
 
+from typing import cast
+
 from carromcam.referee.outcomes import Outcomes
 from carromcam.scoring.club.desk import Desk
 from carromcam.scoring.log.practice import FULL_BOARD, Round
@@ -35,11 +37,11 @@ class PracticeCounter:
     def _round_for(self, episode: Episode, left: int) -> Round | None:
         """The round that this stroke belongs to, if any. One starts only from a full rack, so that bests compare."""
         played, racked = self._desk.practice, episode.before.racked > FULL_RACK
-        if played is None:
+        if not isinstance(played, Round):
             return None
         if racked and played.left < FULL_BOARD - 2:
             self._desk.start_round(played.player)
-            return self._desk.practice
+            return cast(Round, self._desk.practice)
         if not played.steps:
             return played if racked else None
         seen_whole = episode.before.unseen[:3].max() < SEEN_WHOLE

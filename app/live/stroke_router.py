@@ -1,13 +1,15 @@
-"""Routes each episode to what should score it: the match's referee, a practice round, or nothing during a pause."""
+"""Routes each episode to what should score it: the match's referee, a round of practice, or nothing during a pause."""
 
 import time
 from collections.abc import Callable
 
+from carromcam.live.drill import DrillMarker
 from carromcam.live.practice import PracticeCounter
 from carromcam.referee.counts import SeenCounts
 from carromcam.referee.decoder import LatestBed
 from carromcam.referee.referee import Referee
 from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.log.drills import DrillRound
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.terms import Source
@@ -26,7 +28,7 @@ class StrokeRouter:
         """`entered` is called with each stroke's id in the log, after the screens have it, so that it delays none."""
         self._desk, self._entered = desk, entered
         self._mode: tuple[object, ...] | None = None
-        self._scorer: Referee | PracticeCounter | None = None
+        self._scorer: Referee | PracticeCounter | DrillMarker | None = None
         self._latest_number = self._ignored_number = 0  # Episodes up to the second are not scored.
         self.now_s = 0.0  # The frames' time.
 
@@ -93,16 +95,20 @@ class StrokeRouter:
         desk, seen = self._desk, SeenCounts(episode.before).likeliest
         if episode.is_at_a_rack:
             return False
+        if isinstance(desk.practice, DrillRound):
+            return sum(seen) == len(desk.practice.drill.coins)
         if desk.practice:
             return abs(sum(seen) - desk.practice.left) <= MISCOUNTED_COINS
         board = desk.view.sheet.state.board
         off = abs(seen.white - board.white) + abs(seen.black - board.black)
         return board.begun and off <= MISCOUNTED_COINS and not desk.view.removed
 
-    def _new_scorer(self) -> Referee | PracticeCounter | None:
+    def _new_scorer(self) -> Referee | PracticeCounter | DrillMarker | None:
         desk, kind = self._desk, self._current_mode()[0]
         if kind == "match":
             return Referee(desk.next_set_up, lambda set_up: desk.start_match(set_up, Source.CAMERA), desk.match)
+        if isinstance(desk.practice, DrillRound):
+            return DrillMarker(desk)
         return PracticeCounter(desk) if kind == "practice" else None
 
     def _entered_by_hand(self, episode: Episode) -> bool:

@@ -17,7 +17,10 @@ from carromcam.live.stroke_router import StrokeRouter
 from carromcam.live.wrong_calls.offers import WrongCalls
 from carromcam.referee.pipeline import Pipeline
 from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.club.drills import Placing, likeliest_placing
+from carromcam.scoring.log.drills import DrillRound
 from carromcam.scoring.reminder import Concern, Reminder
+from carromcam.scoring.terms import Kind
 from carromcam.vision.board.finder import NoBoardError
 from carromcam.vision.evidence.beams import Beams
 from carromcam.vision.evidence.episode import Episode
@@ -83,7 +86,8 @@ class LiveTable:
         if frame.time_s - self._drawn_s >= REDRAW_S:
             self._drawn_s, self.board = frame.time_s, self._pipeline.board
             moving = self.board is not None and self._pipeline.watcher.moving
-            self._show(health=self._health(), bed=_bed(self.board, moving), reminders=self._reminders(frame.time_s))
+            bed, reminders = _bed(self.board, moving), self._reminders(frame.time_s)
+            self._show(health=self._health(), bed=bed, reminders=reminders, placing=self._placing(bed))
             if self.board:
                 self.pictures.sample(frame, self.board.pose)
 
@@ -98,7 +102,7 @@ class LiveTable:
             self._show(health=health, wrong_calls=self.wrong_calls.offers())
         else:
             self.board = None
-            self._show(health=health, bed=None, reminders=(), wrong_calls=self.wrong_calls.offers())
+            self._show(health=health, bed=None, reminders=(), placing=None, wrong_calls=self.wrong_calls.offers())
 
     def finish(self) -> None:
         """Score the end of a video. Reminders are cleared, as the camera can no longer see them dealt with."""
@@ -110,6 +114,11 @@ class LiveTable:
         self._revisions += [(now_s, news) for news in self._pipeline.referee.take_news()]
         self._revisions = [it for it in self._revisions[-REVISIONS_SHOWN:] if now_s - it[0] < REVISION_SHOWN_S]
         return (*(Reminder(Concern.REVISED, news) for _, news in self._revisions), *self._pipeline.reminders)
+
+    def _placing(self, bed: Bed | None) -> Placing | None:
+        if bed is None or not isinstance(played := self.desk.practice, DrillRound):
+            return None
+        return likeliest_placing(played, [(it.x_mm, it.y_mm) for it in bed.pieces if it.kind is not Kind.STRIKER])
 
     def _follow_pockets(self) -> None:
         """Start afresh if a person has changed the pockets on the set-up page."""

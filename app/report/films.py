@@ -128,4 +128,6 @@ def _sides(names: Names) -> tuple[str, str]:
 
 
 def _above(picture: Picture, caption: Caption) -> Picture:
-    return np.asarray(cv2.vconcat([picture, caption_band(caption, picture.shape[1])]), np.uint8)
+    return np.asarray(
+        cv2.vconcat([picture, caption_band(caption, width := picture.shape[1], max(width // 64, 12))]), np.uint8
+    )

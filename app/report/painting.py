@@ -1,13 +1,14 @@
 """What is drawn on an annotated video: the paths over the picture, and the score in a band under it."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
 from carromcam.hardware.frame import Picture
+from carromcam.report.lettering import SMALLEST_PX, can_write, lines_of, width_px, write
 from carromcam.scoring.terms import Side
 from carromcam.vision.arrays import Homography
 from carromcam.vision.geometry import project, span_px
@@ -49,53 +50,40 @@ def paint_trails(picture: Picture, pose: Homography, trails: Sequence[dict[str, 
 
 
 @lru_cache(maxsize=2)
-def caption_band(caption: Caption, width: int) -> Picture:
-    unit = max(width // 64, 12)
-    band = np.full((6 * unit, width, 3), NIGHT, np.uint8)
-    middle, box, base = width // 2, 4 * unit, round(2.3 * unit)
+def caption_band(caption: Caption, width: int, unit: int, lines: int = 1) -> Picture:
+    """The score over the title and the words. With several `lines`, the words have those to themselves."""
+    band = np.full((2 * round(unit * (3 + 0.8 * lines * (lines > 1))), width, 3), NIGHT, np.uint8)
+    middle, box, base = width // 2, round(3.4 * unit), round(2.2 * unit)
     band[: round(3.3 * unit)] = PANEL
+    words = caption.words
     for side, name, score, way in zip(Side, caption.sides, caption.score, (-1, 1), strict=True):
         left = middle + way * (box // 2 + 2) - box // 2
         band[: round(3.3 * unit), left : left + box] = SIDE_COLOURS[side]
-        _write(band, str(score), (left + box // 2, base + unit // 4), 2.4 * unit, NIGHT, box, align=0.5)
+        write(band, str(score), (left + box // 2, base + unit // 3), 2.4 * unit, NIGHT, box, align=0.5)
         colour = SIDE_COLOURS[side] if side is caption.playing else TEXT
-        said = name if _can_write(name) else f"Side {side}"
-        _write(band, said, (middle + way * (box + unit), base), 1.7 * unit, colour, middle - box - 2 * unit, way < 0)
-    after = _write(band, caption.title.upper(), (unit, 5 * unit), unit, SIDE_COLOURS[Side.A], width // 3)
-    words = caption.words
-    for side, name in zip(Side, caption.sides, strict=True):
-        for part in (name, *name.split(" & ")) if not _can_write(name) else ():
-            words = words.replace(part, f"Side {side}")
-    _write(band, words, (after + unit, 5 * unit), 1.1 * unit, TEXT, width - after - 2 * unit)
+        for part in name.split(" & "):
+            words = words if can_write(part) else words.replace(part, f"Side {side}")
+        said, room = name if can_write(name) else f"Side {side}", middle - box - unit - unit // 2
+        rows = [said] if width_px(said, round(1.1 * unit)) <= room else said.replace(" & ", " &\n", 1).split("\n")
+        for row, down in zip(rows, [base] if len(rows) == 1 else [round(1.3 * unit), round(2.8 * unit)], strict=True):
+            write(
+                band,
+                row,
+                (middle + way * (box + unit // 2), down),
+                (1.7, 1.1)[len(rows) > 1] * unit,
+                colour,
+                room,
+                way < 0,
+            )
+    after = write(
+        band, caption.title.upper(), (unit, 5 * unit), unit, SIDE_COLOURS[Side.A], width // (3 if lines == 1 else 1)
+    )
+    if lines == 1:
+        write(band, words, (after + unit, 5 * unit), 1.1 * unit, TEXT, width - after - 2 * unit)
+        return band
+    size = round(1.1 * unit)
+    while len(rows := lines_of(words, size, width - 2 * unit)) > lines and size > SMALLEST_PX:
+        size -= 2
+    for number, row in enumerate(rows):
+        write(band, row, (unit, round((6.8 + 1.6 * number) * unit)), size, TEXT, width - 2 * unit)
     return band
-
-
-def _write(
-    band: Picture, text: str, at: tuple[int, int], size_px: float, colour: Sequence[int], room_px: int, align: float = 0
-) -> int:
-    """Write text, smaller if it would not fit, and return where it ends. `align` 0 starts at `at`; 1 ends there."""
-    text = text.translate({0x2068: None, 0x2069: None})
-    if not text:
-        return at[0]
-    size = round(size_px)
-    while (wide := cv2.getTextSize(band.shape[1::-1], text, (0, size), _font(), size, 600)[2]) > room_px and size > 7:
-        size -= 1
-    left = round(at[0] - align * wide)
-    cv2.putText(band, text, (left, at[1]), colour, _font(), size, 600)
-    return left + wide
-
-
-def _can_write(text: str) -> bool:
-    """Whether OpenCV's font has every letter. It lacks many scripts, and draws question marks for them."""
-    return all(letter in "?\u2068\u2069" or not np.array_equal(_glyph(letter), _glyph("?")) for letter in text)
-
-
-def _glyph(letter: str) -> Picture:
-    picture = np.zeros((32, 32, 3), np.uint8)
-    cv2.putText(picture, letter, (4, 24), TEXT, _font(), 20, 600)
-    return picture
-
-
-@cache
-def _font() -> cv2.FontFace:
-    return cv2.FontFace("sans")

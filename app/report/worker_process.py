@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cv2
 
+from carromcam.dashboard.report.clips import StrokeClip
 from carromcam.dashboard.report.jobs import VideoPicture
 from carromcam.dashboard.report.uploads import UploadError
 from carromcam.hardware.files import MediaError
@@ -14,6 +15,7 @@ from carromcam.hardware.frame import Picture
 from carromcam.hardware.recording import notes
 from carromcam.hardware.video.footage import Footage
 from carromcam.hardware.video.writer import fitted_size, resized
+from carromcam.report.clips import make_clip
 from carromcam.system.workers import start_worker
 from carromcam.vision.board.finder import NoBoardError
 from carromcam.vision.photo import check_marked_pockets
@@ -31,6 +33,9 @@ class WorkerProcess:
 
     def find_recorded(self, play_ids: Iterable[str]) -> Mapping[str, tuple[Path, float]]:
         return notes.find_recorded(self._data, play_ids)
+
+    def clip(self, stroke: StrokeClip) -> bytes:
+        return make_clip(stroke)
 
     def picture(self, paths: Sequence[Path], time_s: float) -> VideoPicture:
         bgr, length_s = _picture_at(paths, time_s)

@@ -11,6 +11,7 @@ from carromcam.dashboard.server.access import (
     body_limit,
     camera_table,
     for_cameras,
+    is_manager,
     open_to_all,
 )
 from carromcam.dashboard.server.pairing import Role
@@ -20,8 +21,14 @@ from carromcam.dashboard.table import SentFrames
 def camera_routes(tables: Tables, access: Access) -> Blueprint:
     routes = Blueprint("camera", __name__, url_prefix="/camera")
 
+    def is_table_plain() -> bool:
+        """A manager needs no code, but their pictures must never go to a table that was only assumed."""
+        return len(tables.open) == 1 or bool(request.args.get("table"))
+
     def its_table() -> OpenTable:
         if (number := camera_table()) is None:
+            if not is_table_plain():
+                abort(403, "This phone is no table's camera now: scan its table's code in Set-up.")
             return watched_table(tables)
         return tables.open.get(number) or abort(409, "This camera's table was removed: add it again in Set-up.")
 
@@ -40,7 +47,7 @@ def camera_routes(tables: Tables, access: Access) -> Blueprint:
     @routes.get("/pairing")
     @open_to_all
     def is_paired() -> Response:
-        return jsonify(paired=access.camera() is not None)
+        return jsonify(paired=access.camera() is not None or (is_manager() and is_table_plain()))
 
     @routes.post("/frames")
     @for_cameras

@@ -24,19 +24,15 @@ def club_routes(club: Club) -> Blueprint:
     @routes.get("/club/player")
     @open_to_all
     def player() -> Response:
-        if not (name := clean_name(request.args.get("name", ""))):
-            abort(400, "Say which player, with ?name=.")
-        return jsonify(player_json(club, name))
+        return jsonify(player_json(club, asked_name()))
 
     @routes.get("/matches")
     @open_to_all
     def matches() -> Response:
-        name, skip = clean_name(request.args.get("player", "")), request.args.get("skip", "0")
-        if not (skip.isascii() and skip.isdigit() and len(skip) < 10):
-            abort(400, f"skip cannot be {quoted(skip)}: it is how many matches to pass over.")
+        name, skip = clean_name(request.args.get("player", "")), asked_skip()
         if (removed := request.args.get("removed", "0")) not in {"0", "1"}:
             abort(400, f"removed cannot be {quoted(removed)}: give 1 for the removed matches, or leave it out.")
-        found = club.results(name, removed=removed == "1", skip=int(skip), most=PAGE_OF_MATCHES + 1)
+        found = club.results(name, removed=removed == "1", skip=skip, most=PAGE_OF_MATCHES + 1)
         return jsonify(matches=list(map(result_json, found[:PAGE_OF_MATCHES])), more=len(found) > PAGE_OF_MATCHES)
 
     @routes.get("/matches/<match_id>")
@@ -48,6 +44,16 @@ def club_routes(club: Club) -> Blueprint:
         return jsonify(shown | {"superseded": superseded, "rated": shown["rated"] and not superseded})
 
     return routes
+
+
+def asked_name() -> str:
+    return clean_name(request.args.get("name", "")) or abort(400, "Say which player, with ?name=.")
+
+
+def asked_skip() -> int:
+    if not ((skip := request.args.get("skip", "0")).isascii() and skip.isdigit() and len(skip) < 10):
+        abort(400, f"skip cannot be {quoted(skip)}: it is how many to pass over.")
+    return int(skip)
 
 
 def stored_match(store: MatchRecords, match_id: str) -> MatchLog:

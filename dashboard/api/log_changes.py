@@ -5,6 +5,7 @@ from typing import Literal
 
 from carromcam.dashboard.api.bodies import ChangeBody, needed
 from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.club.director import checked_change
 from carromcam.scoring.log.events import Action, Amend, Delete, Event, Insert, Pause
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.rules.plays import Stroke
@@ -78,6 +79,6 @@ class LogChange(LogEdit):
                 players = now.players if self.players is None else clean_players(self.players, now.doubles)
                 rules = now.rules if self.rules is None else desk.next_match.rules_named(self.rules)
                 friendly = now.friendly if self.friendly is None else self.friendly
-                return replace(now, rules=rules, players=players, friendly=friendly)
+                return checked_change(now, replace(now, rules=rules, players=players, friendly=friendly))
             case _:
                 return Pause(self.do == "pause")

@@ -15,8 +15,11 @@ from carromcam.dashboard.api.log_changes import LogChange
 from carromcam.dashboard.api.tables import Tables, may_use, players_table
 from carromcam.dashboard.server.access import for_players, is_manager, require_manager, visitor
 from carromcam.dashboard.views.control import match_control_json
+from carromcam.scoring.analysis.trails import trails_by_id
 from carromcam.scoring.club.desk import Desk
+from carromcam.scoring.club.drills import drill_from, drill_named
 from carromcam.scoring.errors import LogError, MovedOnError
+from carromcam.scoring.log.drills import Drill, DrillRound
 from carromcam.scoring.log.events import Insert, SetUp
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Sheet
@@ -43,12 +46,19 @@ class NewMatch(ChangeBody):
 
 
 class PracticeChange(ChangeBody):
-    """A request to start, change or stop a round of solo practice."""
+    """A request to start, change or stop a round of solo practice or of a drill.
 
-    do: Literal["start", "stroke", "recount", "undo", "stop"]
+    A drill is named, or is made from the missed `play` of a `match`. With neither, it is the one on the table again.
+    """
+
+    do: Literal["start", "stroke", "recount", "drill", "attempt", "undo", "stop"]
     player: str = ""
     coins: int = 0
     striker: bool = False
+    made: bool = False
+    drill: str | None = None
+    match: str | None = None
+    play: str | None = None
 
 
 def playing_routes(tables: Tables) -> Blueprint:
@@ -218,11 +228,30 @@ def _practise(desk: Desk, body: PracticeChange) -> None:
     played = desk.practice
     if body.do == "start":
         desk.start_round(clean_name(body.player))
+    elif body.do == "drill":
+        desk.start_round(clean_name(body.player), _drill_asked_for(desk, body))
     elif body.do == "stop":
         desk.set_round(None)
     elif played is None:
         raise LogError("Nobody is practising: start a round first.")
+    elif body.do == "undo":
+        desk.set_round(played.undone())
+    elif isinstance(played, DrillRound) != (body.do == "attempt"):
+        raise LogError("A drill takes attempts, and solo practice takes strokes and recounts.")
+    elif isinstance(played, DrillRound):
+        desk.set_round(played.with_attempt(body.made))
     elif body.do == "stroke":
         desk.set_round(played.with_stroke(body.coins, body.striker))
     else:
-        desk.set_round(played.recounted(body.coins) if body.do == "recount" else played.undone())
+        desk.set_round(played.recounted(body.coins))
+
+
+def _drill_asked_for(desk: Desk, body: PracticeChange) -> Drill:
+    if body.match is None:
+        again = desk.practice.drill if isinstance(desk.practice, DrillRound) and body.drill is None else None
+        return again or drill_named(needed(body.drill, "drill"))
+    rows = stored_match(desk.store, body.match).sheet.rows
+    row = next((row for row in rows if row.id == body.play), None)
+    if (drill := row and drill_from(row, trails_by_id(rows)[row.id])) is None:
+        raise LogError("A drill needs a missed stroke that the camera saw, and not a break: choose another.")
+    return drill

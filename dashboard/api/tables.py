@@ -113,6 +113,13 @@ def table_routes(tables: Tables, access: Access) -> Blueprint:
         venue.close_table(named_desk())
         return jsonify({})
 
+    @routes.post("/tables/clear")
+    def clear() -> Response:
+        with (desk := named_desk()).changing():
+            desk.require_unbooked()
+            desk.clear_table()
+        return jsonify({})
+
     @routes.get("/labels")
     def labels() -> Response:
         """What to print for each table. Without `lan` no phone could follow a label, so there are none."""

@@ -43,6 +43,7 @@ class PlanChange(ChangeBody):
     countdown_minutes: int = _USUAL.countdown_minutes
     warning_minutes: int = _USUAL.warning_minutes
     tables: tuple[str, ...] = _USUAL.tables
+    on_paper: bool = _USUAL.on_paper
 
     def applied_to(self, plan: Plan, rule_choices: Mapping[str, Rules]) -> Plan:
         given = self.model_dump(exclude_unset=True, exclude={"key", "after", "rules", "draws"})

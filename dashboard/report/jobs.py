@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from carromcam.dashboard.report.clips import StrokeClip
+
 ANALYSE = "analyse"  # The other tasks are the names of the films.
 
 
@@ -27,6 +29,9 @@ class Worker(Protocol):
 
     def find_recorded(self, play_ids: Iterable[str]) -> Mapping[str, tuple[Path, float]]:
         """The recording of each of these strokes that has one, and the flick's time in it."""
+
+    def clip(self, stroke: StrokeClip) -> bytes:
+        """A stroke as an MP4."""
 
     def picture(self, paths: Sequence[Path], time_s: float) -> VideoPicture:
         """An upload's picture at this time. Raises `UploadError`."""

@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import lru_cache
+from pathlib import Path
+from urllib.parse import urlencode
 
-from flask import Blueprint, Response, abort, current_app, jsonify, redirect, send_from_directory, url_for
+from flask import Blueprint, Response, abort, current_app, jsonify, redirect, request, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
 
+from carromcam.dashboard.api.club import stored_match
 from carromcam.dashboard.api.tables import Tables, watched_table
-from carromcam.dashboard.report.content import play_json
+from carromcam.dashboard.report.clip_serving import ServedClips
+from carromcam.dashboard.report.clips import clip_of
+from carromcam.dashboard.report.content import match_content_json, play_json
 from carromcam.dashboard.report.jobs import Jobs, Worker
 from carromcam.dashboard.report.pages import Report
 from carromcam.dashboard.report.segments import base_lines_of, on_recordings
@@ -29,8 +34,9 @@ def report_routes(tables: Tables, worker: Worker) -> Iterator[Blueprint]:
     desk = tables.venue.first  # Uploads are no table's, but reach the history through a desk.
     uploads = Uploads(desk.store.path.parent)
     with closing(Jobs(worker)) as jobs:
-        routes.register_blueprint(upload_routes(desk, uploads, jobs), url_prefix="/videos")
-        routes.register_blueprint(_live_matches(tables, uploads, worker))
+        clips = ServedClips(worker)
+        routes.register_blueprint(upload_routes(desk, uploads, jobs, clips), url_prefix="/videos")
+        routes.register_blueprint(_live_matches(tables, uploads, worker, clips))
 
         @routes.get("/")
         @open_to_all
@@ -40,7 +46,7 @@ def report_routes(tables: Tables, worker: Worker) -> Iterator[Blueprint]:
         yield routes
 
 
-def _live_matches(tables: Tables, uploads: Uploads, worker: Worker) -> Blueprint:
+def _live_matches(tables: Tables, uploads: Uploads, worker: Worker, clips: ServedClips) -> Blueprint:
     """Return the reports of the history's matches.
 
     Anyone may see them as a drawing. Only a paired device is given their recordings.
@@ -53,7 +59,11 @@ def _live_matches(tables: Tables, uploads: Uploads, worker: Worker) -> Blueprint
 
     def report(match: MatchLog) -> Report:
         sheet, title = match.sheet, f"{'Removed from' if match.removed else 'From'} the club's history"
-        return Report(title, [on_recordings(sheet, recorded(sheet.rows))], extras={"home": "/club"})
+        return Report(
+            title,
+            [on_recordings(sheet, recorded(sheet.rows))],
+            extras={"home": "/club", "shared_at": [f"/replay/matches/{match.id}/"]},
+        )
 
     @lru_cache(maxsize=16)  # A whole pub may look at once.
     def drawn(match_id: str, _version: tuple[int, tuple[str, ...]], name: str) -> str | None:
@@ -64,16 +74,21 @@ def _live_matches(tables: Tables, uploads: Uploads, worker: Worker) -> Blueprint
     @routes.get("/matches/<match_id>/<path:name>")
     @open_to_all
     def match_file(match_id: str, name: str) -> ResponseReturnValue:
-        if not store.has_match(match_id):
-            abort(404, "There is no such match.")
-        match = store.match(match_id)
+        match = stored_match(store, match_id)
         if not is_paired():
             return made_file(name, drawn(match_id, (len(match.events), match.sheet.set_up.players), name))
         for upload in uploads.all() if name == "index.html" else ():
             if match_id in (ids := upload.match_ids):
-                return redirect(f"/replay/videos/{upload.folder.name}/?match={ids.index(match_id) + 1}")
+                query = urlencode({**request.args, "match": ids.index(match_id) + 1})
+                return redirect(f"/replay/videos/{upload.folder.name}/?{query}")
         make = report(match).files().get(name)
         return made_file(name, make() if make else None)
+
+    @routes.get("/matches/<match_id>/stroke-<play_id>.mp4")
+    @open_to_all
+    def clip(match_id: str, play_id: str) -> Response:
+        match = match_content_json(report(stored_match(store, match_id)).matches[0])
+        return clips.response(clip_of(match, play_id, lambda source: worker.recordings_folder / Path(source).name))
 
     @routes.get("/recordings/<name>")
     @for_players

@@ -153,7 +153,8 @@ class UploadMatches:
         matches = [self._editing(opened, match) for match in copies]
         segmented = [on_one_segment(match.sheet, analysed.segment) for match in copies]
         editing = {"rules": self.rule_names, "films": to_make, "manager": is_manager(), "matches": matches}
-        extras = {"home": "/replay/", "editing": editing}
+        public = [f"/replay/matches/{it.id}/" if self._history.has_match(it.id) else None for it in copies]
+        extras = {"home": "/replay/", "editing": editing, "shared_at": public}
         return Report(upload.title, segmented, analysed.warning, films, extras)
 
     @contextmanager

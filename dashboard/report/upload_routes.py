@@ -8,7 +8,9 @@ from pydantic import Field
 
 from carromcam.dashboard.api.bodies import Body, read
 from carromcam.dashboard.api.setting_up import PocketsChange
-from carromcam.dashboard.report.content import describe_match
+from carromcam.dashboard.report.clip_serving import ServedClips
+from carromcam.dashboard.report.clips import clip_of
+from carromcam.dashboard.report.content import describe_match, match_content_json
 from carromcam.dashboard.report.corrections import Choices, Correction
 from carromcam.dashboard.report.jobs import Jobs
 from carromcam.dashboard.report.pages import FILMS, page_files
@@ -56,7 +58,7 @@ class _Addition(Body):
     instead_of: str | None = None
 
 
-def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
+def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs, clips: ServedClips) -> Blueprint:
     routes, upload_matches = Blueprint("uploads", __name__), UploadMatches(desk, uploads, jobs)
 
     @routes.get("/")
@@ -117,6 +119,13 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs) -> Blueprint:
     def remove(upload_id: str) -> Response:
         upload_matches.remove(upload_id)
         return jsonify({})
+
+    @routes.get("/<upload_id>/stroke-<play_id>.mp4")
+    @for_players
+    def clip(upload_id: str, play_id: str) -> Response:
+        folder, matches = upload_matches.upload(upload_id).folder, upload_matches.report(upload_id).matches
+        found = (clip_of(match_content_json(match), play_id, folder.joinpath) for match in matches)
+        return clips.response(next(filter(None, found), None))
 
     @routes.get("/<upload_id>/<path:name>")
     @for_players

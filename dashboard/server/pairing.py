@@ -55,6 +55,7 @@ class Role(StrEnum):
     PLAYER = auto()  # Runs and corrects the match in play and the one just finished.
     MANAGER = auto()  # Does the rest too.
     CAMERA = auto()  # Sends one table's pictures, and does nothing else.
+    STREAM = auto()  # Gets one table's picture from above, and does nothing else.
 
 
 class Phone(NamedTuple):
@@ -106,6 +107,11 @@ class Pairing:
             self._run(f"DELETE FROM {kept} WHERE role = ? AND table_number = ?", role, table)
         return self._pair(role, table, label, None)
 
+    def stream_key(self, table: int) -> str:
+        """A new token for a table's stream, in place of any that it had."""
+        self._run("DELETE FROM phones WHERE role = ? AND table_number = ?", Role.STREAM, table)
+        return self._pair(Role.STREAM, table, f"The picture of table {table}", None)
+
     def renew(self, phone: Phone) -> str:
         """Give a phone a new token in place of its old one."""
         token = secrets.token_urlsafe(32)
@@ -127,7 +133,7 @@ class Pairing:
     def void_labels(self) -> None:
         """Make every printed label useless, and unpair the phones that used one."""
         self._run("DELETE FROM labels")
-        self._run("DELETE FROM phones WHERE table_number NOT NULL AND role != ?", Role.CAMERA)
+        self._run("DELETE FROM phones WHERE table_number NOT NULL AND role = ?", Role.PLAYER)
 
     def _pair(self, role: Role, table: int | None, label: str, known: Phone | None) -> str:
         role, token = known.role if known and known.role is Role.MANAGER else role, secrets.token_urlsafe(32)

@@ -41,6 +41,7 @@ class Server:
         self._streams, self._port, self._tls = streams, port, tls
         self._threads = ThreadPoolExecutor(MAX_WAITING + SPARE_THREADS, "request")
         self._loop = asyncio.SelectorEventLoop()  # Windows' usual one cannot look at a byte without taking it.
+        self._loop.set_default_executor(self._threads)
         self._thread = threading.Thread(target=self._loop.run_forever, name="dashboard", daemon=True)
         self._http = web.Server(
             WsgiHandler(app, self._threads),

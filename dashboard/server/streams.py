@@ -4,9 +4,11 @@ import asyncio
 import json
 import threading
 import time
-from collections.abc import AsyncGenerator, Collection, Iterable, Iterator
+from collections.abc import AsyncGenerator, Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
+
+from carromcam.dashboard.server.async_body import AsyncBody
 
 MAX_STREAMS = 280  # Each holds a connection. Pages beyond these poll.
 KEPT_FOR_PAIRED = 64  # So that a crowd cannot shut out the television and the scorer.
@@ -15,8 +17,8 @@ HEARTBEAT_S = 2.0  # The page takes three missed for a lost link.
 BED_GAP_S = 0.005  # For each onlooker, their drawings wait this much longer, so a crowd costs no more than a few.
 
 
-class Viewer:
-    """One open stream, as a response's body. The server reads it asynchronously, so it holds no thread."""
+class Viewer(AsyncBody):
+    """One open stream, and the parts that it asked for."""
 
     def __init__(self, streams: "Streams", parts: Collection[str], address: str | None) -> None:
         """`address` is None for one who is paired."""
@@ -27,13 +29,6 @@ class Viewer:
 
     def __aiter__(self) -> AsyncGenerator[bytes]:
         return self._streams.stream(self)
-
-    def __iter__(self) -> Iterator[bytes]:
-        """The same, as WSGI asks of every body."""
-        with asyncio.Runner() as runner:
-            chunks = aiter(self)
-            while chunk := runner.run(anext(chunks, b"")):
-                yield chunk
 
     def close(self) -> None:
         self._streams.leave(self)

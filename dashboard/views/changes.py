@@ -4,7 +4,7 @@ from carromcam.dashboard.views.plays import kind_of, numbered
 from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.log.events import Amend, Delete, Event, Insert, SetUp
 from carromcam.scoring.log.sheet import Sheet
-from carromcam.scoring.rules.plays import PaperBoard, PaperResult, Play, Stroke
+from carromcam.scoring.rules.plays import PaperBoard, PaperResult, Play, Resync, Stroke
 from carromcam.scoring.terms import Source
 from carromcam.scoring.text.names import Names
 from carromcam.scoring.text.notation import write_play
@@ -40,4 +40,6 @@ def _play_words(play: Play, title: str, names: Names) -> str:
         return f"the final score {play.points_a}\u2013{play.points_b}"
     if isinstance(play, Stroke):
         return f"{title}: {describe_reading(play).lower()}"
+    if isinstance(play, Resync):
+        return "the recount of the board"
     return f"the call “{write_play(play).split()[0].replace('_', ' ')}”"

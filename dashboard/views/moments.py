@@ -3,6 +3,8 @@
 from carromcam.dashboard.views.scoreboard_types import ClocksJson, MomentJson, MomentKind
 from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.club.desk import DeskView
+from carromcam.scoring.log.drills import DrillRound
+from carromcam.scoring.rules.plays import ConcedeGame, ConcedeMatch
 from carromcam.scoring.rules.ruling import Reason
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.terms import Side
@@ -12,17 +14,27 @@ from carromcam.scoring.text.wording import counted
 
 def moment_json(desk: DeskView) -> MomentJson | None:
     """What the last play gives to celebrate. Its time keeps an undo, or a page opened later, from showing it again."""
-    if played := desk.practice:
+    if isinstance(played := desk.practice, DrillRound):
+        detail = f"{played.made} of {len(played.steps)}"
+        return (
+            _moment("practice", played.drill.title, played.player, detail, desk.changed_s) if played.cleared else None
+        )
+    if played:
         best = desk.club.best_of(played.player)
         title = "Personal best" if best and best.started_s == played.started_s else "Board cleared"
         detail = f"{played.strokes} strokes"
         return _moment("practice", title, played.player, detail, desk.changed_s) if played.cleared else None
     row = desk.sheet.rows[-1] if desk.sheet.rows else None
-    if row is None or row.ruling is None:
+    if row is None or row.ruling is None or desk.redoable:  # An undo only uncovers an old play.
         return None
     names, state, ruling, at_s = Names.of(desk.sheet.set_up), row.after, row.ruling, row.entry.reading.wall_s
     standing = state.games if state.rules.games_per_match > 1 and ruling.game_winner else state.score
     score = f"{max(standing)} \u2013 {min(standing)}"
+    if isinstance(row.play, ConcedeGame | ConcedeMatch):
+        kind: MomentKind = "match" if state.winner else "game"
+        return _moment(
+            kind, f"{kind.capitalize()} won", side_name(names, row.play.side.opponent), "By concession", at_s
+        )
     if state.winner == "draw":
         return _moment("match", "Match drawn", " v ".join(side_name(names, side) for side in Side), score, at_s)
     if state.winner:

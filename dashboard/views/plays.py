@@ -1,8 +1,13 @@
 """One play, for whoever lists it, shows it or corrects it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from carromcam.dashboard.views.scoreboard_types import CorrectablePlayJson, StrokeJson
+from carromcam.scoring.analysis.stroke_kinds import hit_of
+from carromcam.scoring.analysis.trails import trails_by_id
+from carromcam.scoring.club.drills import drill_from
+from carromcam.scoring.log.evidence import stored_evidence
 from carromcam.scoring.log.sheet import Row, Sheet
 from carromcam.scoring.rules.plays import PaperBoard, PaperResult, Play, Stroke
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
@@ -60,7 +65,20 @@ def play_json(number: int, row: Row, names: Names) -> CorrectablePlayJson:
         stroke=_stroke_json(stroke) if stroke else None,
         doubtful=row.doubtful,
         scored=row.ruling is not None,
+        followed=bool(stroke and stored_evidence(row.entry)),
     )
+
+
+def stroke_drawing_json(sheet: Sheet, play_id: str) -> dict[str, Any] | None:
+    """One stroke with its paths and its kind, to be drawn by itself. None if the sheet has no such stroke."""
+    for number, row in enumerate(sheet.stroke_rows, 1):
+        if row.id == play_id:
+            trails = trails_by_id(sheet.rows)[play_id]
+            hit, may_drill = hit_of(row, trails), drill_from(row, trails) is not None
+            drawn = {"trails": [vars(it) for it in trails], "kind": hit and hit.kind.words, "may_drill": may_drill}
+            player = "".join(sheet.set_up.players[shooter(row) :][:1])
+            return {**play_json(number, row, Names.of(sheet.set_up)), **drawn, "player": player}
+    return None
 
 
 def _stroke_json(stroke: Stroke) -> StrokeJson:

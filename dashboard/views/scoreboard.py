@@ -5,6 +5,7 @@ from typing import Any
 from carromcam.dashboard.table import Bed, CameraStatus, TableView
 from carromcam.dashboard.views.moments import clocks_json, moment_json
 from carromcam.dashboard.views.plays import numbered, play_json
+from carromcam.dashboard.views.practice import practice_heading, practice_json, practice_words
 from carromcam.dashboard.views.questions import (
     awaits_put_back,
     open_question_of_players,
@@ -21,7 +22,6 @@ from carromcam.dashboard.views.scoreboard_types import (
     PathJson,
     Phase,
     PlayerJson,
-    PracticeJson,
     QueenJson,
     ReturnJson,
     ScoreboardJson,
@@ -32,7 +32,6 @@ from carromcam.dashboard.views.scoreboard_types import (
 from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.club.desk import DeskView
 from carromcam.scoring.log.evidence import evidence_of
-from carromcam.scoring.log.practice import FULL_BOARD
 from carromcam.scoring.rules.progress import is_between_boards
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.state import MatchState, side_of
@@ -68,7 +67,11 @@ def scoreboard_json(view: TableView) -> ScoreboardJson:
     return ScoreboardJson(
         phase=_phase(desk),
         paused=desk.paused,
-        heading=[*filter(None, [desk.table]), *(["Solo practice"] if desk.practice else _match_heading(desk))],
+        heading=[
+            *filter(None, [desk.table]),
+            *(practice_heading(desk.practice) if desk.practice else _match_heading(desk)),
+        ],
+        event=_event(desk),
         camera=CameraJson(status=health.camera, words=_CAMERA[health.camera], detail=health.camera_text),
         sensors=None if health.sensors is None else _sensors(well=health.sensors),
         recording=health.recording,
@@ -83,7 +86,7 @@ def scoreboard_json(view: TableView) -> ScoreboardJson:
         revisions=revisions_of(view),
         warnings=[*(warning["text"] for warning in warnings_json(view)), *open_question_of_players(view)],
         moment=moment_json(desk),
-        practice=_practice(desk),
+        practice=practice_json(view),
     )
 
 
@@ -106,11 +109,15 @@ def _sensors(*, well: bool) -> SensorsJson:
     return SensorsJson(well=well, words="Sensors" if well else "Check sensors")
 
 
+def _event(desk: DeskView) -> list[str]:
+    """The tournament's name and round, if the match is one's."""
+    is_its = desk.booking and desk.booking.ticket == desk.sheet.set_up.ticket and not desk.practice
+    return list(desk.booking.heading) if desk.booking and is_its else []
+
+
 def _match_heading(desk: DeskView) -> list[str]:
-    set_up, (title, *standing) = desk.sheet.set_up, _heading(desk.sheet.state)
-    if desk.booking and desk.booking.ticket == set_up.ticket:
-        return [*desk.booking.heading, *standing]
-    return [*["Friendly"] * set_up.friendly, title, *standing]
+    title, *standing = _heading(desk.sheet.state)
+    return [*(_event(desk) or [*["Friendly"] * desk.sheet.set_up.friendly, title]), *standing]
 
 
 def _heading(state: MatchState) -> list[str]:
@@ -206,8 +213,7 @@ def _advice(view: TableView, names: Names) -> LastPlayJson:
     """What stands in the last play's place before the first play, and in practice."""
     title, call, sequel = "Before the break", _BEFORE_PLAY[view.health.camera], ""
     if played := view.desk.practice:
-        title = f"Stroke {played.strokes}" if played.steps else title
-        call, sequel = _practice_words(view.desk) or (call, "Clear all 19 in as few strokes as you can.")
+        title, call, sequel = practice_words(view, played, call)
     elif view.desk.match_id:
         sequel = what_next(view.sheet.state, names)
     elif view.health.camera is CameraStatus.NONE:
@@ -227,29 +233,3 @@ def _advice(view: TableView, names: Names) -> LastPlayJson:
         sequel=sequel,
         ruling=f"{call} {sequel}".strip(),
     )
-
-
-def _practice(desk: DeskView) -> PracticeJson | None:
-    if (played := desk.practice) is None:
-        return None
-    best = desk.club.best_of(played.player)
-    return PracticeJson(
-        player=played.player,
-        strokes=played.strokes,
-        left=played.left,
-        of=FULL_BOARD,
-        best=best and best.strokes,
-    )
-
-
-def _practice_words(desk: DeskView) -> tuple[str, str] | None:
-    played = desk.practice
-    if played is None or not played.steps:
-        return None
-    if played.cleared:
-        return f"Cleared in {played.strokes} strokes.", "Rack the coins for another round."
-    step, down = played.steps[-1], played.undone().left - played.left
-    call = f"{down} down." if down else "Nothing pocketed."
-    if step.strokes != 1:
-        call = f"{call} The striker costs a stroke." if step.strokes else "The count now follows the board."
-    return call, f"{played.left} to go."

@@ -117,6 +117,7 @@ class CorrectablePlayJson(PlayJson):
     play: str
     doubtful: bool
     scored: bool
+    followed: bool  # By the camera, so it can be drawn.
 
 
 class PathJson(TypedDict):
@@ -160,14 +161,24 @@ class MomentJson(TypedDict):
     at: float
 
 
+class DrillJson(TypedDict):
+    """A drill as it is to be set up, in the board's mm. Each of `coins` says too whether it has been placed."""
+
+    coins: Annotated[list[tuple[float, float, bool]], Field(max_length=20)]
+    pocket: tuple[float, float]
+    striker: tuple[float, float]
+    marks: Annotated[list[bool], Field(max_length=100)]  # Whether each attempt so far was made.
+
+
 class PracticeJson(TypedDict):
-    """A round of solo practice. `left` coins are on the bed, out `of` so many."""
+    """A round of solo practice. `left` coins are on the bed, out `of` so many. In a `drill`, those count attempts."""
 
     player: Text
     strokes: int
     left: int
     of: Annotated[int, Field(ge=0, le=100)]
     best: int | None
+    drill: Annotated[DrillJson | None, Field(None)]  # An older table sends none.
 
 
 class ScoreboardJson(TypedDict):
@@ -176,6 +187,7 @@ class ScoreboardJson(TypedDict):
     phase: Phase
     paused: bool
     heading: Texts
+    event: Annotated[Texts, Field(default_factory=list)]  # The part of it that names a tournament and its round.
     camera: CameraJson
     sensors: SensorsJson | None
     recording: bool

@@ -1,5 +1,6 @@
 """What every page and film calls a side and a player."""
 
+from carromcam.scoring.rules.state import side_of
 from carromcam.scoring.terms import Side
 from carromcam.scoring.text.names import Names
 
@@ -15,4 +16,4 @@ def player_name(names: Names, number: int, doubles: bool) -> str:
     name = names.player(number)
     if names.players[number : number + 1] not in {(), ("",)}:
         return name
-    return f"Player {name}{number // 2 + 1}" if doubles else f"Side {name}"
+    return f"Player {side_of(number)}{number // 2 + 1}" if doubles else f"Side {name}"

@@ -21,7 +21,7 @@ from carromcam.scoring.club.tournament import (
 
 _PLAN_FIELDS = (
     *("name", "doubles", "system", "groups", "swiss_rounds", "knock_out_size", "seeding"),
-    *("countdown_minutes", "warning_minutes", "tables"),
+    *("countdown_minutes", "warning_minutes", "tables", "on_paper"),
 )
 
 
@@ -62,6 +62,7 @@ class _TournamentView:
             ],
             "next_round": next_round_title(tournament, outcomes),
             "unsettled": len(unsettled(tournament, outcomes)),
+            "other_play": list(filter(plan.uses, self._director.other_play)),
             "standings": self._standings(),
             "bracket": [
                 {"title": it.title, "places": list(map(self._place, it.places))}

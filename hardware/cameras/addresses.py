@@ -13,7 +13,8 @@ SECRET_SCHEMES = ("rtsp", "rtsps", "rtmp", "rtmps")
 # A mistyped address must not be taken for a file or a USB camera, whose errors would repeat its password.
 _ADDRESS = re.compile(
     r"""\w\w:/ | :.*@ | [?/].*= | ^\s*(?i:rtsps?|https?)([:;]|//) | [@:][0-9]{1,3}(\.[0-9]{1,3}){3}
-    | ^\s* ([0-9]{1,3}(\.[0-9]{1,3}){3} | [\w-]+\.local | [\w.-]+:[1-9][0-9]+) (:[0-9]+)? (/|\s*$)  # No scheme.""",
+    | ^\s* ([0-9]{1,3}(\.[0-9]{1,3}){3} | [\w.-]+:[1-9][0-9]+  # No scheme.
+        | [\w.-]+\.(?i:local|localdomain|lan|home|box|internal|arpa|net|org|com)) (:[0-9]+)? (/|\s*$)""",
     re.VERBOSE,
 )
 _HOST = re.compile(r"(?:[^/?#]*@)?((?:[\w.-]+|\[[\w:.%]+\])(?::[0-9]+)?)(?:[/?#][^@]*)?")

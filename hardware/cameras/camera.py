@@ -201,7 +201,7 @@ class Camera:
 
 
 _STALLED = CameraCondition(
-    CameraState.STALLED, "The camera has stopped sending pictures: check its cable or its network."
+    CameraState.STALLED, "The camera has stopped sending pictures: check that it is on, and still connected."
 )
 _FROZEN = CameraCondition(
     CameraState.FROZEN, "The camera's picture has stopped changing: it is frozen, covered or in the dark."

@@ -21,14 +21,16 @@ def addresses_to_try(given: SplitResult) -> list[list[SplitResult]]:
 
     What was given is kept: only a missing scheme, port or path is guessed.
     """
+    ports = {"rtsp": RTSP_PORTS, "http": HTTP_PORTS}
+    has_path = given.path not in {"", "/"} or given.query or given.scheme == "tcp"
     if given.scheme:
+        others = () if given.port or has_path else ports.get(given.scheme, ())
         places = [(given.scheme, given.netloc)]
+        places += [(given.scheme, f"{given.netloc}:{port}") for port in others if port not in {80, 554}]
     elif given.port:
         places = [(scheme, given.netloc) for scheme in ("http", "rtsp")[:: -1 if given.port in RTSP_PORTS else 1]]
     else:
-        ports = {"rtsp": RTSP_PORTS, "http": HTTP_PORTS}
         places = [(scheme, f"{given.netloc}:{port}") for scheme in ports for port in ports[scheme]]
-    has_path = given.path not in {"", "/"} or given.query or given.scheme == "tcp"
     return [
         [given._replace(scheme=scheme, netloc=host)]
         if has_path

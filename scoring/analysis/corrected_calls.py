@@ -64,8 +64,7 @@ def corrected_calls(match: MatchLog) -> list[CorrectedCall]:
     for call in calls.values():
         place = places.get(call.event.id)
         if place is None:  # A stroke that was typed straight after it was taken out is what it really was.
-            later = (n for n, row in enumerate(sheet.rows) if row.entry.event.sequence > call.event.sequence)
-            place = next(later, len(sheet.rows))
+            place = max((n + 1 for n, row in enumerate(sheet.rows) if _is_before(row, call, calls)), default=0)
             instead = next((row for row in typed if places[row.id] == place), None)
             typed = [row for row in typed if row is not instead]
             add(call.event, call, instead, place)
@@ -74,6 +73,12 @@ def corrected_calls(match: MatchLog) -> list[CorrectedCall]:
     for row in typed if calls else ():
         add(row.entry.event, None, row, places[row.id])
     return sorted(found, key=lambda it: it.event.sequence)
+
+
+def _is_before(row: Row, call: CameraCall, calls: dict[str, CameraCall]) -> bool:
+    if other := calls.get(row.id):
+        return (other.event.video_s or 0) < (call.event.video_s or 0)
+    return row.entry.event.sequence < call.event.sequence
 
 
 def same_reading(one: Stroke | None, other: Stroke | None) -> bool:

@@ -35,12 +35,12 @@ def match_json(sheet: Sheet) -> dict[str, Any]:
 
 
 def strokes_csv(sheet: Sheet) -> str:
-    return _csv([STROKE_COLUMNS, *_stroke_lines(sheet)])
+    return as_csv([STROKE_COLUMNS, *_stroke_lines(sheet)])
 
 
 def players_csv(sheet: Sheet) -> str:
     players = _players(sheet)
-    return _csv([players[0].keys(), *(player.values() for player in players)])
+    return as_csv([players[0].keys(), *(player.values() for player in players)])
 
 
 def _players(sheet: Sheet) -> list[dict[str, Any]]:
@@ -77,7 +77,7 @@ def score_after(row: Row) -> PerSide:
     return row.after.game_scores[-1] if row.ruling and row.ruling.game_winner else row.after.score
 
 
-def _csv(lines: Iterable[Iterable[object]]) -> str:
+def as_csv(lines: Iterable[Iterable[object]]) -> str:
     """The lines as CSV, with a byte order mark, without which Excel garbles other scripts."""
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([_inert(cell) for cell in line] for line in lines)

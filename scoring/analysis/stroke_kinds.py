@@ -1,7 +1,7 @@
 """Sorts a stroke by kind, from its paths. Places are complex numbers, in board mm as the player sees them.
 
-The camera often loses the striker just as it hits. So the hit is worked out from the coin, which goes off along the line
-of the two centres.
+The camera often loses the striker just as it hits. So the hit is worked out from the coin, which goes off along the
+line of the two centres.
 """
 
 from cmath import phase
@@ -23,10 +23,10 @@ NEAR_A_POCKET_MM = 80.0  # After its cushion, a double comes at least this near.
 
 TOUCH_MM = 36.0  # Between the centres of the striker and a coin.
 COIN_CUSHION_MM = 353.0  # As far out as a coin's centre goes.
+STRIKER_CUSHION_MM = 348.0
+SLACK_MM, SPREAD, STAYED_MM, SEEN_OVER_MM, AWRY_DEGREES, TRUST_DEGREES = 4.0, 0.02, 10.0, 50.0, 60.0, 25.0
 SET_OFF_MM = 12.0  # A piece's direction is taken over at least this.
-OFF_ITS_LINE_DEGREES = (
-    14.0  # The striker's first direction misses a coin by more than this only if it was not sent at it.
-)
+OFF_ITS_LINE = 0.14  # Of the distance: a striker that is seen further from the line to a coin was not sent at it.
 _POCKETS = [complex(*place) for place in POCKETS.values()]
 
 
@@ -68,20 +68,69 @@ def hit_of(row: Row, trails: Sequence[Trail]) -> Hit | None:
     striker, *coins = map(seen, trails)
     if not (moved := [coin for coin in coins if coin.leaving]):
         return None
-    direct = min(moved, key=lambda coin: _unlikeliness(striker, coin, coins))
-    is_direct = _unlikeliness(striker, direct, coins) < inf
-    coin = direct if is_direct else min(moved, key=lambda coin: coin.times_s[coin.leaving or 0])
     start = striker.places[0]
-    heading = coin.places[0] - TOUCH_MM * coin.way - start if is_direct or not striker.leaving else striker.way
+    if sent := _sent_along(striker, moved):
+        coin, heading = _first_in_the_way(start, sent, coins), sent
+    else:
+        direct = min(moved, key=lambda coin: _unlikeliness(striker, coin, coins))
+        coin = direct if _unlikeliness(striker, direct, coins) < inf else None
+        heading = coin.places[0] - TOUCH_MM * coin.way - start if coin else striker.way if striker.leaving else -1j
+    first = coin or min(moved, key=lambda coin: coin.times_s[coin.leaving or 0])
+    way = _way_of(coin, start, heading) if coin else first.way
     if heading.imag > 0:
         kind = StrokeKind.BACK_SHOT
-    elif not is_direct:
+    elif coin is None:
         kind = StrokeKind.REBOUND
-    elif _is_doubled(coin):
+    elif _is_doubled(coin, way):
         kind = StrokeKind.DOUBLE
     else:
-        kind = StrokeKind.CUT if _degrees_between(heading, coin.way) > CUT_DEGREES else StrokeKind.STRAIGHT
-    return Hit(kind, start, coin.places[0], coin.way)
+        kind = StrokeKind.CUT if _degrees_between(heading, way) > CUT_DEGREES else StrokeKind.STRAIGHT
+    return Hit(kind, start, first.places[0], way)
+
+
+def _sent_along(striker: _Path, moved: Sequence[_Path]) -> complex | None:
+    """The striker's first direction, if it was seen on its way before it can have hit anything."""
+    start, clear = striker.places[0], None
+    for at in striker.places[1:]:
+        if abs(at - start) < 2 * SET_OFF_MM:
+            continue
+        has_hit = any(_passes_within_mm([start, at], coin.places[0]) < TOUCH_MM + SLACK_MM for coin in moved)
+        has_turned = clear is not None and _passes_within_mm([start, at], clear) > SLACK_MM
+        if has_hit or has_turned or max(abs(at.real), abs(at.imag)) > COIN_CUSHION_MM - 2 * SET_OFF_MM:
+            break
+        clear = at
+    return None if clear is None or abs(clear - start) < SEEN_OVER_MM else (clear - start) / abs(clear - start)
+
+
+def _first_in_the_way(start: complex, heading: complex, coins: Sequence[_Path]) -> _Path | None:
+    """The coin that a striker on this line meets before a cushion. One that stayed must be well in its way."""
+    reaches_mm = [(_to_cushion_mm(start, heading, STRIKER_CUSHION_MM), None)]
+    for coin in coins:
+        offset = (coin.places[0] - start) / heading
+        slack_mm = SLACK_MM + SPREAD * offset.real if coin.leaving else -STAYED_MM
+        if offset.real > 0 and abs(offset.imag) < TOUCH_MM + slack_mm:
+            is_pushed = not coin.leaving or _degrees_between(_geometric_way(offset), coin.way / heading) < AWRY_DEGREES
+            if is_pushed or abs(offset.imag) < TOUCH_MM - STAYED_MM:
+                reaches_mm.append((offset.real - TOUCH_MM * _geometric_way(offset).real, coin))
+    return min(reaches_mm, key=lambda it: it[0])[1]
+
+
+def _geometric_way(offset: complex) -> complex:
+    """The way that a coin goes when it lies at this offset from a striker that runs along the real axis."""
+    aside = min(max(offset.imag / TOUCH_MM, -1), 1)
+    return complex((1 - aside**2) ** 0.5, aside)
+
+
+def _way_of(coin: _Path, start: complex, heading: complex) -> complex:
+    """The way that it was seen to go, unless it had bounced off something by then."""
+    heading /= abs(heading)
+    reckoned = _geometric_way((coin.places[0] - start) / heading) * heading
+    return coin.way if coin.leaving and _degrees_between(coin.way, reckoned) < TRUST_DEGREES else reckoned
+
+
+def _to_cushion_mm(start: complex, way: complex, cushion_mm: float) -> float:
+    axes = (start.real, way.real), (start.imag, way.imag)
+    return max(min((cushion_mm - at * (1 if along > 0 else -1)) / abs(along) for at, along in axes if along), 0)
 
 
 def _unlikeliness(striker: _Path, coin: _Path, coins: Sequence[_Path]) -> float:
@@ -93,21 +142,16 @@ def _unlikeliness(striker: _Path, coin: _Path, coins: Sequence[_Path]) -> float:
     before = [at for time_s, at in zip(striker.times_s, striker.places, strict=True) if time_s < coin.times_s[0]]
     on_its_way = [at for at in before if abs(at - start) > 2 * SET_OFF_MM]
     reach_mm = abs(coin.places[0] - start)
-    if any(_passes_within_mm([start, touch], at) > 25 + reach_mm * OFF_ITS_LINE_DEGREES / 100 for at in on_its_way):
+    if any(_passes_within_mm([start, touch], at) > 25 + reach_mm * OFF_ITS_LINE for at in on_its_way):
         return inf
     others = (other.places[0] for other in coins if other is not coin)
     in_the_way = sum(_passes_within_mm([start, touch], at) < 0.7 * TOUCH_MM for at in others)
     return moved_s + 0.3 * in_the_way + reach_mm / 20_000
 
 
-def _is_doubled(coin: _Path) -> bool:
-    start, way = coin.places[0], coin.way
-    steps_mm = (
-        (COIN_CUSHION_MM - at * (1 if along > 0 else -1)) / abs(along)
-        for at, along in ((start.real, way.real), (start.imag, way.imag))
-        if along
-    )
-    cushion = start + way * max(min(steps_mm), 0)
+def _is_doubled(coin: _Path, way: complex) -> bool:
+    start = coin.places[0]
+    cushion = start + way * _to_cushion_mm(start, way, COIN_CUSHION_MM)
     if min(abs(cushion - pocket) for pocket in _POCKETS) < FROM_A_CORNER_MM:
         return False
     after = [at for at in coin.places[coin.leaving :] if _passes_within_mm([start, cushion], at) > 2 * SET_OFF_MM]

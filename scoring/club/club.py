@@ -10,11 +10,13 @@ from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
+from carromcam.scoring.club.drill_rounds import DrillRounds
 from carromcam.scoring.club.ladder import Ladder, Standing
 from carromcam.scoring.club.players.roster import Roster, RosterChange
 from carromcam.scoring.club.practice_bests import PracticeBest, PracticeBests
 from carromcam.scoring.club.seasons import Season, season_at
 from carromcam.scoring.errors import StoreError
+from carromcam.scoring.log.drills import DrillRound
 from carromcam.scoring.log.practice import Round
 from carromcam.scoring.log.results import ListedMatch, Order, Result
 from carromcam.scoring.storage.club_log import ClubLog
@@ -55,7 +57,7 @@ class Club:
         self.store, self.log, self.lock = store, ClubLog(store), threading.RLock()
         store.naming = self.roster = Roster(map(_ROSTER_CHANGE.validate_json, self.log.changes("roster")))
         self.seasons = _SEASONS.validate_json(["[]", *self.log.changes("seasons")][-1])
-        self._rounds = PracticeBests(store)
+        self._rounds, self._drills = PracticeBests(store), DrillRounds(self.log)
         self._ladders: dict[Season | None, Ladder] = {}  # Each is made when it is first asked for.
         self._logged: dict[Order, Result] = {}
         self._results: dict[Order, Result] = {}  # As they are shown and counted now.
@@ -64,6 +66,8 @@ class Club:
         self._superseded: frozenset[str] = frozenset()
         self._view: ClubView | None = None
         self._position = 0
+        self._positions: dict[Order, int] = {}  # Of each match's last change.
+        self._changed: set[Order] = set()
         self.version = ""  # It is another whenever the club's pages may show something else.
         self.note_change()
         self._read(store.matches_changed_after(0), cached_results(store))
@@ -100,6 +104,19 @@ class Club:
         with self.lock:
             self.catch_up()
             return self._newest(("removed" if removed else "played", name_key(player)), skip, most)
+
+    def take_changed(self) -> dict[Order, tuple[Result, int]]:
+        """The matches whose logs or names have changed since this was last asked, with their positions."""
+        with self.lock:
+            self.catch_up()
+            changed, self._changed = self._changed, set()
+            return {order: (self._results[order], self._positions[order]) for order in changed}
+
+    def ratings_of(self, name: str, season: Season | None) -> list[tuple[float, float]]:
+        """When each of a player's rated matches began, and their rating after it."""
+        with self.lock:
+            self.catch_up()
+            return self._ladder(season).ratings_of(name)
 
     def result_with(self, ticket: str) -> Result | None:
         """The result so far of the match with this ticket, as of the last `catch_up`."""
@@ -156,12 +173,23 @@ class Club:
     def is_superseded(self, ticket: str) -> bool:
         return ticket in self._superseded
 
-    def round(self, round_id: str) -> Round | None:
-        return self._rounds.get(round_id)
+    def round(self, round_id: str) -> Round | DrillRound | None:
+        return self._drills.get(round_id) or self._rounds.get(round_id)
 
-    def keep_round(self, played: Round) -> None:
+    def rounds_of(self, name: str) -> list[Round | DrillRound]:
+        """Every round of practice and of drills in which this player has played a stroke, the newest first."""
         with self.lock:
-            self._rounds.keep(played)
+            rounds: list[Round | DrillRound] = [*self._rounds.all(), *self._drills.all()]
+            played = (it for it in rounds if it.steps and it.player)
+            own = (it for it in played if name_key(self.roster.player(it.player_id, it.player).name) == name_key(name))
+            return sorted(own, key=lambda it: -it.started_s)
+
+    def keep_round(self, played: Round | DrillRound) -> None:
+        with self.lock:
+            if isinstance(played, DrillRound):
+                self._drills.keep(played)
+            else:
+                self._rounds.keep(played)
             self._show_again(())
 
     def finishes(self, most: int) -> tuple[dict[str, PracticeBest], list[str]]:
@@ -184,6 +212,7 @@ class Club:
                     if not _differs_only_in_strokes(self._logged.get(order), result):  # Or each would be a write.
                         news.append(kept)
             if kept:
+                self._positions[order] = position
                 self._put(order, kept.result)
             self._position = max(self._position, position)
         cache_results(self.store, news)
@@ -195,6 +224,7 @@ class Club:
         self.note_change()
 
     def _put(self, order: Order, logged: Result) -> None:
+        self._changed.add(order)
         self._logged[order], result, earlier = logged, logged, self._results.get(order)
         names, superseded = self.roster.names(logged.players, logged.player_ids), logged.ticket in self._superseded
         if names != logged.players or superseded:

@@ -14,6 +14,7 @@ from carromcam.scoring.club.club import Club, ClubView
 from carromcam.scoring.club.hand_over import hand_over
 from carromcam.scoring.club.next_match import NextMatch
 from carromcam.scoring.errors import LogError, MovedOnError, StoreError
+from carromcam.scoring.log.drills import Drill, DrillRound
 from carromcam.scoring.log.events import Event, Remove, SetUp
 from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.log.history import no_such_play
@@ -46,7 +47,7 @@ class DeskView(NamedTuple):
     next_rules: Rules = CLUB
     paused: bool = False
     game_ends_s: float | None = None  # Unix time.
-    practice: Round | None = None
+    practice: Round | DrillRound | None = None
     dismissed: frozenset[str] = frozenset()
     club: ClubView = ClubView()
     table: str = ""  # Its name, where that is worth showing.
@@ -278,14 +279,14 @@ class Desk:
         self.store.keep(self.own_setting("dismissed"), json.dumps(dismissed))
         self._dismissed = dismissed
 
-    def start_round(self, player: str) -> None:
+    def start_round(self, player: str, drill: Drill | None = None) -> None:
+        """Start a round of solo practice, or of this drill."""
         self.require_unbooked()
         player_id = self.club.roster.id_for(player) if player else id_from_name(player)
-        self.set_round(
-            Round(uuid.uuid4().hex, player, time.time(), (), "" if player_id == id_from_name(player) else player_id)
-        )
+        begun, own_id = (uuid.uuid4().hex, player, time.time()), "" if player_id == id_from_name(player) else player_id
+        self.set_round(DrillRound(*begun, drill, (), own_id) if drill else Round(*begun, (), own_id))
 
-    def set_round(self, played: Round | None) -> None:
+    def set_round(self, played: Round | DrillRound | None) -> None:
         """Put a practice round on the table. With None, the practice ends, and the table goes back to its match."""
         if played:
             self.club.keep_round(played)

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from carromcam.scoring.club.club import Club
 from carromcam.scoring.club.exchange.listed import Entry
 from carromcam.scoring.club.players import edits
 from carromcam.scoring.club.players.roster import Player
+from carromcam.scoring.club.pub_queue import TICKET as QUEUE_TICKET
 from carromcam.scoring.club.tournament import (
     Change,
     EnteredPlayer,
@@ -33,6 +34,7 @@ from carromcam.scoring.club.tournament import (
     next_sittings,
     on_tables,
 )
+from carromcam.scoring.club.tournament.changes import Planned
 from carromcam.scoring.errors import quoted
 from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.log.match import MatchLog
@@ -66,6 +68,7 @@ class Director:
         }
         self._outcomes: dict[str, tuple[str, MatchOutcomes]] = {}  # By id, with the club's version that they are of.
         self._booked_s: dict[str, float] = {}  # By table: when it was last seen to have a fixture.
+        self.other_play: tuple[str, ...] = ()  # The tables that have something else on them, while a tournament runs.
         self._supersede()
 
     def running(self) -> dict[str, Tournament]:
@@ -88,6 +91,8 @@ class Director:
         if not self.club.log.has_key(key):
             self.club.catch_up()
             changes = command(self.tournaments[tournament_id], self.outcomes(tournament_id))
+            if self.tournaments[tournament_id].deleted and changes:
+                self._refuse_entered_twice(self.tournaments[tournament_id])
             self._keep(tournament_id, changes, key)
             if any(isinstance(it, RoundStarted) for it in changes):
                 self._booked_s.clear()
@@ -153,8 +158,13 @@ class Director:
             if not each.deleted and sum(player.id in merged for player in players) > 1:
                 raise TournamentError(
                     f"Both are entered in {quoted(each.plan.name)}, so they are two people. "
-                    "If that is wrong, take one of them off its list first."
+                    "If that is wrong, take back any round that has one of them in it, and take that one off its list."
                 )
+
+    def _refuse_entered_twice(self, tournament: Tournament) -> None:
+        players = [player for entrant in tournament.entrants.values() for player in self.players_of(entrant)]
+        if twice := next((it for it in players if players.count(it) > 1), None):
+            raise TournamentError(f"Two of its entrants have been merged as {quoted(twice.name)}: undo that first.")
 
     def follow(self, tables: Sequence[TableUse]) -> dict[str, Booking]:
         """Send waiting fixtures to the tables that are free. Returns every table's booking, by the table's name."""
@@ -172,7 +182,18 @@ class Director:
                 sent: list[Change] = [Sent(fixture.id, table, uuid.uuid4().hex) for fixture, table in sittings]
                 self._keep(tournament_id, sent)
                 bookings = self._bookings()
+        taken = tuple(it.name for it in tables if not (it.is_free or it.name in bookings)) if self.running() else ()
+        if taken != self.other_play:
+            self.other_play = taken
+            self.club.note_change()
         return bookings
+
+    def rename_tables(self, new_names: Mapping[str, str]) -> None:
+        """Have the plans follow the tables, which they know by name. A change would wake one that is resting."""
+        unplayed = {its_id: each for its_id, each in self.tournaments.items() if not each.rounds}
+        for tournament_id, each in (unplayed | self.running()).items():
+            if (tables := tuple(new_names.get(it, it) for it in each.plan.tables)) != each.plan.tables:
+                self._keep(tournament_id, [Planned(replace(each.plan, tables=tables))])
 
     def _of_today(self) -> dict[str, Tournament]:
         since_s, changed_s = time.time() - RESTING_AFTER_S, self.club.log.changed_s
@@ -210,6 +231,20 @@ class Director:
 
     def _supersede(self) -> None:
         self.club.supersede(frozenset().union(*(it.superseded for it in self.tournaments.values())))
+
+
+def checked_change(now: SetUp, asked: SetUp) -> SetUp:
+    """The set-up that was asked for, unless it would make a tournament's match another one. Seats may change."""
+    if now.ticket in {"", QUEUE_TICKET}:
+        return asked
+    if (asked.rules, asked.friendly) != (now.rules, now.friendly):
+        raise TournamentError("This is a tournament's match: it is played under the tournament's rules, and is rated.")
+    was, wanted = ({frozenset(map(name_key, it.players[side::2])) for side in range(2)} for it in (now, asked))
+    if was != wanted:
+        raise TournamentError(
+            "This is a tournament's match, so its players can only change places. A manager mends names under Club."
+        )
+    return asked
 
 
 def _entrant(players: Sequence[Player], rating: float | None, ratings: dict[str, float]) -> Entrant:

@@ -34,6 +34,7 @@ class PracticeBests:
         self._finishes: dict[
             str, dict[str, PracticeBest]
         ] = {}  # By the player's id as it was logged, then by their own.
+        self._all: dict[str, Round] | None = None
         self._best: dict[str, str] = {}  # By player, the id of a finish.
         for played, finish in _sound(store.run(f"SELECT {_COLUMNS} FROM rounds WHERE cleared_in IS NOT NULL")):
             self._count(played, finish)
@@ -49,6 +50,12 @@ class PracticeBests:
 
     def get(self, round_id: str) -> Round | None:
         return next((played for played, _ in self._kept(round_id)), None)
+
+    def all(self) -> list[Round]:
+        """Every round. They are read from the store when this is first asked."""
+        if self._all is None:
+            self._all = {it.id: it for it, _ in _sound(self._store.run(f"SELECT {_COLUMNS} FROM rounds"))}
+        return list(self._all.values())
 
     def keep(self, played: Round) -> None:
         """Save a round as it now stands at this table."""
@@ -70,6 +77,7 @@ class PracticeBests:
             if not self._is_taken_back(finish):
                 self._take_back(self.get(finish), finish)
                 self._store.run("DELETE FROM rounds WHERE id = ?", (finish,))
+                self._all = None
         for played in finishes:
             earlier = self.get(played.id)
             is_news = not (earlier and earlier.cleared and earlier.strokes <= played.strokes)
@@ -90,6 +98,8 @@ class PracticeBests:
             f"INSERT OR REPLACE INTO rounds ({_COLUMNS}) VALUES (?,?,?,?,?,?,?,?)", (*row, played.player_id, kept_sum)
         )
         self._count(played, finish)
+        if self._all is not None:
+            self._all[played.id] = played
 
     def _take_back(self, played: Round | None, finish: str) -> None:
         self._store.run("INSERT OR IGNORE INTO taken_back VALUES (?)", (finish,))

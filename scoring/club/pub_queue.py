@@ -88,11 +88,17 @@ class PubQueue:
         if desk.match and winner_at(desk) is side:
             self._keep(replace(self.state, stepped_down=(*self.state.stepped_down[-100:], desk.match.id)))
         elif desk.match and is_waiting_to_begin(desk):
-            staying = self._challenger(tuple(Names.of(desk.match.sheet.set_up).partners(side.opponent)), "")
-            self._keep(replace(self.state, waiting=(staying, *self.state.waiting)))
-            desk.clear_table()
+            self.put_back(desk, [side.opponent])
         else:
             raise LogError("Only a winner can step down, or a side whose game has not begun. In play, concede instead.")
+
+    def put_back(self, desk: Desk, sides: Sequence[Side] = tuple(Side)) -> None:
+        """Call off a game that the queue has called and nobody has begun. These sides go to the queue's head."""
+        if desk.match and is_waiting_to_begin(desk):
+            names = Names.of(desk.match.sheet.set_up)
+            back = [self._challenger(tuple(names.partners(side)), "") for side in sides]
+            self._keep(replace(self.state, waiting=(*back, *self.state.waiting)))
+            desk.clear_table()
 
     def holder(self, desk: Desk) -> tuple[str, ...]:
         """The names of the winners who are staying on at this table, if any."""

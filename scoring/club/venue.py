@@ -94,6 +94,7 @@ class Venue:
             while len(self.desks) < wanted:
                 self.add_table("")
             for number in list(self.desks)[wanted:]:
+                self.queue.put_back(self.desks[number])
                 self._keep(replace(self._entries[number], is_open=False))
 
     def add_table(self, typed: str) -> Desk:
@@ -108,9 +109,13 @@ class Venue:
     def rename_table(self, desk: Desk, typed: str) -> None:
         with self.club.lock:
             if (name := self._new_name(desk.number, typed)) != self._entries[desk.number].name:
-                if desk.booking:
-                    raise LogError("That table has a tournament's match: rename it when the match is over.")
+                named_after = [it for n, it in self.desks.items() if desk.number == 1 and not self._entries[n].name]
+                if booked := next((it for it in (desk, *named_after) if it.booking), None):
+                    where = "That table" if booked is desk else f"{booked.shown_name}, whose name would change too,"
+                    raise LogError(f"{where} has a tournament's match: rename it when the match is over.")
+                before = {number: self.name_of(number) for number in self.desks}
                 self._keep(TableEntry(desk.number, name))
+                self.director.rename_tables({old: self.name_of(number) for number, old in before.items()})
 
     def close_table(self, desk: Desk) -> None:
         with self.club.lock:
@@ -118,6 +123,7 @@ class Venue:
                 raise LogError("The first table cannot be removed: rename it, or remove another.")
             if desk.booking or (not desk.is_free and is_under_way(desk.view.sheet.state)):
                 raise LogError("That table has a match in play: finish it, or move it to another table.")
+            self.queue.put_back(desk)
             self._keep(replace(self._entries[desk.number], is_open=False))
 
     def follow(self) -> None:

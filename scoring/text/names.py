@@ -13,9 +13,9 @@ from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.rules.state import side_of
 from carromcam.scoring.terms import Side
+from carromcam.scoring.text.short_names import shortened
 
 MAX_NAME_CHARACTERS = 100
-SAID_CHARACTERS = 24  # On a screen, a longer name is cut short inside a sentence.
 _MAX_TYPED_CHARACTERS = 10 * MAX_NAME_CHARACTERS  # Normalising a run of accents takes the square of its length.
 _JOINERS = "\u200c\u200d"  # The only invisible marks that are kept: Persian, Sinhala and emoji need them.
 _STACKED_MARKS = 4  # No script piles more on one letter.
@@ -60,10 +60,11 @@ class Names(NamedTuple):
 
     players: tuple[str, ...] = ()
     whole: bool = False
+    doubles: bool = False
 
     @classmethod
     def of(cls, set_up: SetUp, *, whole: bool = False) -> "Names":
-        return cls(set_up.players, whole)
+        return cls(set_up.players, whole, set_up.doubles)
 
     def partners(self, side: Side) -> list[str]:
         return [name for number, name in enumerate(self.players) if name and side_of(number) is side]
@@ -72,7 +73,9 @@ class Names(NamedTuple):
         return " & ".join(map(self._said, self.partners(side))) or side.value
 
     def player(self, number: int) -> str:
-        return self._said(self.given(number))
+        """What to call a player. In doubles, partners with no names are A1 and A2."""
+        is_named = self.players[number : number + 1] not in {(), ("",)}
+        return self._said(self.given(number)) + (str(number // 2 + 1) if self.doubles and not is_named else "")
 
     def given(self, number: int) -> str:
         """A player's name exactly as it was entered, for a cell or a field of its own."""
@@ -83,7 +86,7 @@ class Names(NamedTuple):
         return f"{self.side(side)} {verb}{'' if len(self.partners(side)) > 1 else 's'}"
 
     def _said(self, name: str) -> str:
-        said = name if self.whole else _shortened(name, self.players)
+        said = name if self.whole else shortened(name, self.players)
         right_to_left = any(unicodedata.bidirectional(character) in {"R", "AL"} for character in said)
         return f"\u2068{said}\u2069" if right_to_left else said  # Isolated, or it would drag the next number along.
 
@@ -103,19 +106,3 @@ def _visible(typed: str) -> str:
         if marks <= _STACKED_MARKS and (category not in {"Cc", "Cf", "Cs"} or character in _JOINERS):
             kept.append(character)
     return " ".join("".join(kept).split())
-
-
-def _shortened(name: str, players: Sequence[str]) -> str:
-    """The name cut short. It keeps the part in which it differs from the other players' names."""
-    if len(name) <= SAID_CHARACTERS:
-        return name
-    alike = max((_letters_alike(name, other) for other in players if other != name), default=0)
-    if alike < SAID_CHARACTERS - 2:
-        return name[: SAID_CHARACTERS - 1].rstrip() + "…"
-    kept = SAID_CHARACTERS // 2 - 1
-    word_at = max(name.rfind(" ", 0, alike) + 1, alike - kept // 2)
-    return f"{name[:kept].rstrip()}…{name[word_at : word_at + kept]}{'…' * (word_at + kept < len(name))}"
-
-
-def _letters_alike(name: str, other: str) -> int:
-    return next((at for at, letter in enumerate(name) if other[at : at + 1] != letter), len(name))

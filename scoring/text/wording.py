@@ -90,6 +90,13 @@ def ruling_text(row: Row, names: Names = UNNAMED) -> RulingText:
     reason = REASONS[ruling.reason]
     if not by_one and len(names.partners(ruling.side)) > 1:
         reason = re.sub(r"^(\{side\} \w+)s\b", r"\1", reason)
+    if isinstance(row.play, Stroke) and "an opposing coin" in reason:
+        opposing = row.play.pocketed.count(row.before.board.colour_of(ruling.side.opponent))
+        reason = (
+            reason.replace("an opposing coin", _some(opposing, "opposing coin")).replace("stays", "stay")
+            if opposing > 1
+            else reason
+        )
     call = ["Played out of turn."] * ruling.out_of_turn + [reason.format(side=who, coins=row.after.board.coin_set)]
     if ruling.took_colour:
         call.append(f"{names.side_does(ruling.side, 'play')} {ruling.took_colour} from now on.")

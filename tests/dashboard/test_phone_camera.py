@@ -45,6 +45,14 @@ def test_a_cameras_code_works_once_and_for_nothing_else_and_a_new_camera_replace
     assert sent(new, "sender=b") == 409
 
 
+def test_a_managers_phone_that_was_replaced_sends_to_no_other_table(tmp_path):
+    with Pub(tmp_path, tables=2) as pub:
+        camera_phone(pub, 1)
+        manager = pub.client()
+        assert (sent(manager), manager.get("/api/camera/pairing").json["paired"]) == (403, False)
+        assert sent(manager, "sender=a&table=1") == 204
+
+
 def test_a_players_phone_can_be_the_camera_too(pub):
     phone = pub.player()
     pub.client().put("/api/equipment/camera", json={"camera": "browser"})

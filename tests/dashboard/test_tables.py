@@ -82,6 +82,15 @@ def test_somebody_who_has_gone_home_is_passed_over(pub):
     assert players(pub) == (TWO, THREE)
 
 
+def test_those_who_were_called_to_a_table_that_is_removed_are_first_in_the_queue_again(tmp_path):
+    with Pub(tmp_path, tables=2) as pub:
+        pub.start("A visitor", "Another")
+        queued(pub, ONE, TWO, THREE)
+        pub.venue.follow()
+        assert pub.client().delete("/api/tables?table=2").status_code == 200
+        assert [it["name"] for it in pub.client().get("/api/queue").json["waiting"]] == [ONE, TWO, THREE]
+
+
 def test_a_phone_takes_only_its_own_name_off_a_queue_that_outlasts_a_restart(tmp_path):
     with Pub(tmp_path) as pub:
         pub.start(THREE, FOUR)

@@ -75,6 +75,42 @@ def test_names_that_were_swapped_at_the_table_take_their_scores_with_them(pub, m
     assert (manager.fixtures[0]["score"], manager.points[FOUR]) == ([3, 25], 2)
 
 
+@pytest.mark.parametrize("asked", [{"rules": "home"}, {"friendly": True}, {"players": [ONE, "A visitor"]}])
+def test_the_rules_and_the_players_of_a_tournaments_match_cannot_be_changed_at_the_table(pub, manager, asked):
+    before = pub.desk.match.sheet.set_up
+    assert "tournament's match" in change(pub, 1, do="set_up", **asked).json["error"]
+    assert pub.desk.match.sheet.set_up == before
+
+
+def test_a_table_that_keeps_fixtures_waiting_is_named_and_can_be_cleared(pub):
+    warm_up = pub.start("A visitor", "Another").play("white").desk.match
+    manager = Manager(pub.client(), NAMES, pub.venue.follow).do("pair", "start")
+    assert manager.shown["other_play"] == ["Table 1"]
+    assert pub.client().post("/api/tables/clear?table=2", json={}).status_code == 400
+    manager.post("/api/tables/clear?table=Table 1")
+    assert (manager.shown["other_play"], pub.desk.is_booked, warm_up.removed) == ([], True, False)
+
+
+@pytest.mark.parametrize(("table", "name"), [(2, "Window"), (1, "Bar")])
+def test_a_plan_follows_its_table_to_another_name(pub, table, name):
+    manager = Manager(pub.client(), NAMES, pub.venue.follow, tables=["Table 2"])
+    pub.client().put(f"/api/tables?table={table}", json={"name": name})
+    manager.do("pair", "start")
+    assert at_tables(pub) == [None, [ONE, FOUR]]
+    assert "tournament's match" in pub.client().put(f"/api/tables?table={table}", json={"name": "X"}).json["error"]
+
+
+def test_a_tournament_on_paper_takes_no_table(pub):
+    Manager(pub.client(), NAMES, pub.venue.follow, on_paper=True).do("pair", "start")
+    assert at_tables(pub) == [None, None]
+
+
+def test_a_deleted_tournament_stays_so_once_two_of_its_entrants_are_merged(pub, manager):
+    ids = {it["name"]: it["id"] for it in pub.client().get("/api/players").json["players"]}
+    manager.do("delete").post(f"/api/players/{ids[ONE]}/merge", into=ids[THREE])
+    assert "have been merged" in pub.client().post(manager.url, json={"do": "bring_back"}).json["error"]
+
+
 def test_a_card_takes_the_place_of_the_match_and_a_repeat_counts_once(pub, manager):
     first = manager.fixtures[0]
     pub.play("white")

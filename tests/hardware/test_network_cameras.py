@@ -9,7 +9,7 @@ import pytest
 
 from carromcam.dashboard.server.certificate import Certificate
 from carromcam.hardware.cameras import usual_paths
-from carromcam.hardware.cameras.addresses import parsed
+from carromcam.hardware.cameras.addresses import is_address, parsed
 from carromcam.hardware.cameras.jpegs import jpegs_in
 from carromcam.hardware.cameras.network import NetworkCamera
 from carromcam.hardware.cameras.sources import device_named
@@ -98,6 +98,12 @@ def test_a_search_stays_on_its_host():
         with stand_in(lambda _: moved) as camera:
             assert ("no video at that path" in refusal(f"http://{camera.place}"), other.heads) == (True, [])
             assert shades_from(f"http://{camera.place}/video") == SHADES
+
+
+@pytest.mark.parametrize("typed", ["ipcam.lan", "cam.home", "camera.fritz.box", "http://ipcam", "http://192.0.2.5"])
+def test_a_host_alone_is_searched_on_the_usual_ports(typed):
+    assert is_address(typed)
+    assert 8080 in {it.port for group in usual_paths.addresses_to_try(parsed(typed)) for it in group}
 
 
 def test_a_search_gives_a_wrong_password_once():

@@ -44,6 +44,7 @@ from carromcam.vision.geometry import (
     flatten,
     pose_from_pockets,
     project,
+    span_px,
     zoom,
 )
 
@@ -53,6 +54,7 @@ LARGEST_SEARCH_PX = 1300
 AGREES_MM = 16.0  # A cell this near its place under a pose supports that pose.
 CERTAIN_SUPPORT = 0.6  # A pose that this share of a bed supports ends the search.
 LEAST_SUPPORT = 0.3  # Lower finds boards that are mostly hidden, and boards where there are none.
+BEYOND_BASE_LINES = 1.3  # The square of the pockets, over that of the base lines.
 OTHER_SIZES = (0.86, 0.93, 1.08)
 FEWEST_MARKS = 1.0  # About two clear pockets or base circles.
 PLAINLY_WRONG_MM = 70.0  # From a pocket's centre: a pocket and a half. The finder's own misses are under half of it.
@@ -79,9 +81,13 @@ def require_marks(maps: NetMaps) -> None:
 
     To the board net, any framed square with coins on it can be a bed.
     """
-    circles = np.sort(marks(maps, PieceMap.CIRCLE_HEAT, 0.1).confidence)[-8:]
-    if _pockets_seen(maps) + (circles**2).sum() < FEWEST_MARKS:
+    if _marks_seen(maps) < FEWEST_MARKS:
         raise NoBoardError(NOT_FOUND)
+
+
+def _marks_seen(maps: NetMaps) -> float:
+    circles = np.sort(marks(maps, PieceMap.CIRCLE_HEAT, 0.1).confidence)[-8:]
+    return _pockets_seen(maps) + float((circles**2).sum())
 
 
 def _pockets_seen(maps: NetMaps) -> float:
@@ -114,7 +120,7 @@ class BoardFinder:
                 break
         if best is None:
             raise NoBoardError(NOT_FOUND)
-        best = self._sharpen(picture, best)
+        best = self._sharpen(picture, self._outermost(picture, best, best_support))
         for _ in range(4):
             rough, best = best, self._sharpen(picture, self._resized(picture, best))
             if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 4:
@@ -176,6 +182,13 @@ class BoardFinder:
             if np.abs(project(np.linalg.inv(BOARD_VIEW) @ fitted, POCKETS_MM) - POCKETS_MM).max() < 12:
                 break
         return pose, support
+
+    def _outermost(self, picture: Picture, pose: Homography, support: float) -> Homography:
+        """The board around this one, if that is more convincing. Base lines that are filled in can pass for a frame."""
+        outer, outer_support = self._settle(picture, pose @ np.diag([BEYOND_BASE_LINES, BEYOND_BASE_LINES, 1]))
+        if outer_support < max(support, CERTAIN_SUPPORT) or span_px(outer) < 1.15 * span_px(pose):
+            return pose
+        return max(pose, outer, key=lambda it: _marks_seen(view_maps(self._piece_net, flatten(picture, it))))
 
     def _resized(self, picture: Picture, pose: Homography) -> Homography:
         """The pose at the size that shows the most pockets.

@@ -36,7 +36,6 @@ if TYPE_CHECKING:
 
 DEFAULT_PORT = 8740
 OPENING_S = 1.0  # For the browser to be started, before this process ends.
-_USUAL_ADDRESS = f"http://127.0.0.1:{DEFAULT_PORT}/"
 DEMO_VIDEO = SAMPLES / "whole-board.mp4"
 
 
@@ -108,7 +107,7 @@ def live(
     _serve(options, cameras, sensors)
 
 
-def start() -> None:
+def start(port: int) -> None:
     """Open the scoreboard in a browser. The first time, and until that is seen through, it is set up step by step."""
     use_one_thread()
     from carromcam.live.choices import keep_choices, recall_choices
@@ -118,16 +117,16 @@ def start() -> None:
 
     folder = data_folder(None)
     if is_live_in(folder):  # As when it starts at boot.
-        say(f"carromcam is running already. Its scoreboard is usually at {_USUAL_ADDRESS}")
-        show_in_browser(_USUAL_ADDRESS)
+        say(f"carromcam is running already. Its scoreboard is usually at {(address := f'http://127.0.0.1:{port}/')}")
+        show_in_browser(address)
         time.sleep(OPENING_S)
         return
     if not (tables_set_up_in(folder) or (folder / FILE_NAME).exists()):
         keep(folder, Remembered(camera="none"))  # A laptop's own camera looks at its owner.
         keep_choices(folder, first_run=True)
     page = "start" if recall_choices(folder).first_run else ""
-    boot = Boot(["live", "--data", str(folder)])
-    _serve(TableOptions(None, DEFAULT_PORT, open_browser=True, page=page, boot=boot), [], None)
+    boot = Boot(["live", "--port", str(port or DEFAULT_PORT), "--data", str(folder)])
+    _serve(TableOptions(None, port, open_browser=True, page=page, boot=boot), [], None)
 
 
 def demo(port: PortOption = DEFAULT_PORT, no_browser: NoBrowserOption = False) -> None:

@@ -1,27 +1,14 @@
 // One table on the wall. The whole tile is a link to its full view.
 
 import { disc, element, fill } from "../shared/dom.js";
+import { fittedName, fittedSide } from "../shared/fitted-name.js";
 import { practiceSides } from "../shared/words.js";
 
-/** Tells each fitted box its width. The browser has that already, whereas measuring words would be slow with 32 tiles. */
-const widths = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries) {
-    if (target.isConnected) /** @type {HTMLElement} */ (target).style.setProperty("--width", `${contentRect.width}px`);
-    else widths.unobserve(target);
-  }
-});
-
-/** Returns a box in which tile.css sets the words as large as their number of letters allows. */
-function fitted(kind, words) {
-  const letters = element("bdi", words);
-  letters.style.setProperty("--letters", words.length);
-  return element(`${kind}.fitted`, letters);
-}
-
-function sideRow({ name: who, lit, colour, coins, games, score }) {
+function sideRow(side) {
+  const { lit, colour, coins, games, score } = side;
   const left = colour && element("span.coins", disc(colour), coins, element("span.unseen-words", ` ${colour} left`));
   const won = games !== null && element("span.games", element("small", "Games"), games);
-  return element(`p.side.${lit ? "lit" : ""}`, fitted("span.who", who), left, won, element("b.score", score));
+  return element(`p.side.${lit ? "lit" : ""}`, fittedSide(side, "span.who"), left, won, element("b.score", score));
 }
 
 function rowsOf({ online, phase, sides, practice }) {
@@ -42,8 +29,8 @@ function patch(shown, fresh) {
   if (parts.length !== shown.childNodes.length) return fill(shown, parts);
   for (const [n, part] of parts.entries()) {
     const old = shown.childNodes[n];
-    if (old.isEqualNode(part)) continue;
-    if (!part.tagName || old.tagName !== part.tagName || part.tagName === "BDI") old.replaceWith(part);
+    if (part.dataset?.names ? part.dataset.names === old.dataset?.names : old.isEqualNode(part)) continue;
+    if (!part.tagName || old.tagName !== part.tagName || part.dataset.names || old.dataset.names) old.replaceWith(part);
     else patch(Object.assign(old, { className: part.className }), part);
   }
 }
@@ -59,7 +46,7 @@ export function drawTile(place, table, forget) {
   link.className = `tile ${phase} ${online ? (mark ? "needy" : "") : "offline"}`;
   const fresh = element(
     "a",
-    element("div.top", fitted("h2", title), element(mark ? "p.mark" : "p.stage", mark || stageOf(table))),
+    element("div.top", fittedName(title, "h2"), element(mark ? "p.mark" : "p.stage", mark || stageOf(table))),
     rowsOf(table),
     element(
       "p.call",
@@ -67,7 +54,6 @@ export function drawTile(place, table, forget) {
     ),
   );
   patch(link, fresh);
-  for (const box of link.querySelectorAll(".fitted")) widths.observe(box);
   link.nextSibling?.remove();
   if (!online && forget)
     place.append(element("button.forget", { "aria-label": `Forget ${title}`, onclick: () => forget(title) }, "Forget"));

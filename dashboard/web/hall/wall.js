@@ -1,7 +1,8 @@
 // The wall: every table on one screen, which never scrolls unless it is a phone's.
 
 import { ask, send } from "../shared/api.js";
-import { element, fill, find, keepChildren, name, write } from "../shared/dom.js";
+import { element, fill, find, keepChildren, write } from "../shared/dom.js";
+import { fittedName } from "../shared/fitted-name.js";
 import { inHall, offerFullScreen, stayAwake } from "../shared/screen.js";
 import { follow } from "../shared/updates.js";
 import { queueInWords } from "../shared/words.js";
@@ -115,7 +116,9 @@ const show = {
     find("#ladder").hidden = ladder.length === 0;
     fill(
       find("#ladder ol"),
-      ladder.map((line) => element("li", element("span", line.place), name(line.name), element("b", line.rating))),
+      ladder.map((line) =>
+        element("li", element("span", line.place), fittedName(line.name), element("b", line.rating)),
+      ),
     );
   },
 };

@@ -8,6 +8,7 @@ import { atTable, stayAwake } from "../shared/screen.js";
 import { lineOf, NOTHING } from "../shared/stroke-editor.js";
 import { follow } from "../shared/updates.js";
 import { askForCount, showCalls } from "./calls.js";
+import { chooseDrill, drillCards } from "./drills.js";
 import { showNavigation } from "./navigation.js";
 import { askWhoPractises, editMatch, newMatchForm, startMatch } from "./new-match.js";
 import { scoringPad } from "./pad.js";
@@ -94,6 +95,9 @@ function moreButtons({ phase, paused, last, sides }, control, byHand) {
     underWay && !byHand && button("Add a missed stroke", otherStroke),
     underWay && !byHand && button("Enter a board or the final score", paperEntry),
     last.paths.length > 0 && button("Replay on the TV", () => send("/api/screens/replay").catch(showError)),
+    last.stroke &&
+      last.paths.length > 0 &&
+      element("a.button", { href: `/replay/matches/${control.match}/?stroke=${last.id}` }, "Share this stroke"),
     last.id && button("Every stroke", allStrokes),
     control.match && control.calls.length > 0 && button("Umpire's calls", () => showCalls(view.control, sides)),
     control.match && button("Names and rules", () => editMatch(control.match, control)),
@@ -103,6 +107,7 @@ function moreButtons({ phase, paused, last, sides }, control, byHand) {
         newMatchForm(() => view.control).then((form) => sheet("New match", above, form), showError),
       ),
     !control.booked && button("Solo practice", askWhoPractises),
+    !control.booked && button("Drills", () => chooseDrill()),
   ];
 }
 
@@ -185,7 +190,7 @@ function draw() {
   const { phase, camera, troubles } = scoreboard;
   const focused = document.activeElement.matches("main button") && document.activeElement.textContent;
   for (const [id, content] of Object.entries(
-    (phase === "practice" ? practiceCards : matchCards)(scoreboard, control),
+    (phase === "practice" ? (scoreboard.practice.drill ? drillCards : practiceCards) : matchCards)(scoreboard, control),
   )) {
     if (content instanceof Element) keepChildren(find(`#${id}`), [content]);
     else fill(find(`#${id}`), content);

@@ -10,8 +10,10 @@ const MARKS = { good: "✓", fair: "!", bad: "✕" };
 
 export const useCamera = (camera) => send("/api/equipment/camera", { camera }, "PUT");
 
+const useNetwork = () => send("/api/computer/network", { on: true }, "PUT");
+
 /** A phone needs the network, so choosing one turns that on. */
-export const usePhone = () => send("/api/computer/network", { on: true }, "PUT").then(() => useCamera("browser"));
+export const usePhone = () => useNetwork().then(() => useCamera("browser"));
 
 /** Returns a button for each USB camera. */
 export const usbButtons = (cameras, done) =>
@@ -28,7 +30,9 @@ export function addressForm(done) {
     spellcheck: false,
   });
   const label = element("label", { htmlFor: "url" }, "Or a network camera's address");
-  const made = form([label, url], "Use", () => useCamera(url.value.trim()).then(() => done(made.reset()), showError));
+  // A bare word would be taken for a USB camera's name.
+  const address = () => url.value.trim().replace(/^[\w-]+$/, (host) => `http://${host}`);
+  const made = form([label, url], "Use", () => useCamera(address()).then(() => done(made.reset()), showError));
   made.lastElementChild.className = "";
   return made;
 }
@@ -40,11 +44,18 @@ export const trustCertificate = (fingerprint) => [
 ];
 
 /** Returns a QR code, its number, and how to use them. */
-export const invitation = ({ qr, code, address }, who) => [
-  qr && element("img.qr", { src: qr, alt: `QR code for ${who}` }),
-  element("p.pairing-code", code),
-  element("p.quiet", `Scan this with ${who}, on the same Wi-Fi. Or open ${address} there, and type the number.`),
-];
+export function invitation({ qr, code, address }, who) {
+  if (!address)
+    return [
+      element("p.caution", "Phones cannot reach this computer yet."),
+      button("Let phones and TVs connect", () => useNetwork().catch(showError), "primary"),
+    ];
+  return [
+    element("img.qr", { src: qr, alt: `QR code for ${who}` }),
+    element("p.pairing-code", code),
+    element("p.quiet", `Scan this with ${who}, on the same Wi-Fi. Or open ${address} there, and type the number.`),
+  ];
+}
 
 export const cameraInvitation = () => ask("/api/camera/invitation");
 

@@ -132,7 +132,7 @@ export async function newMatchForm(control) {
   return made;
 }
 
-export function editMatch(match, { players, doubles }) {
+export function editMatch(match, { players, doubles, booked }) {
   Promise.all([known(), ask(`/api/matches/${match}`)]).then(([[rules, club], now]) => {
     const friendly = friendlyBox(now.friendly);
     const names = nameBoxes(players, club.players, seats(doubles));
@@ -144,9 +144,13 @@ export function editMatch(match, { players, doubles }) {
       form(
         [
           names,
-          field("Rules", book),
-          element("p.quiet", "Other rules score the whole match again. This match's Undo takes that back."),
-          friendly,
+          booked
+            ? element("p.quiet", "In a tournament's match, the players can only change places.")
+            : [
+                field("Rules", book),
+                element("p.quiet", "Other rules score the whole match again. This match's Undo takes that back."),
+                friendly,
+              ],
         ],
         "Save",
         save,

@@ -49,6 +49,7 @@ async function askRole() {
   if (!answer) return pause(RETRY_MS).then(askRole);
   const { role: given = null, table } = answer;
   secure = answer.secure;
+  if (secure?.known) await moveToHttps(secure); // Its token is sent only there.
   if (table) document.documentElement.dataset.ownTable = table;
   document.documentElement.dataset.role = given ?? "";
   return given;
@@ -77,7 +78,7 @@ export async function paired(needed = "player") {
 export async function pairedAsCamera() {
   const { scanned } = await takeSecrets(true);
   const pair = (code) => send("/api/camera/pairing", { code }).then(() => true, showError);
-  const already = async () => (await role()) === "manager" || (await ask("/api/camera/pairing")).paired;
+  const already = async () => (await ask("/api/camera/pairing")).paired;
   if (!((scanned && (await pair(scanned))) || (await already()))) await askForCode(FORMS.camera, pair);
   dismissToast();
   addEventListener("unpaired", () => location.reload(), { once: true });

@@ -1,15 +1,16 @@
 // The score of a match or a practice round, on a phone.
 
-import { disc, element, name } from "../shared/dom.js";
+import { disc, element } from "../shared/dom.js";
+import { fittedSide } from "../shared/fitted-name.js";
 
 /** Returns the score in two lines, under a caption of two parts. */
 export function scoreCard(caption, sides) {
-  const line = ({ name: who, lit, status, dues, colour, coins, games = null, score }) =>
+  const line = ({ name, players, lit, status, dues, colour, coins, games = null, score }) =>
     element(
       `div.line.${lit ? "lit" : ""}`,
       element(
         "div",
-        name(who),
+        fittedSide({ name, players }),
         element(
           "p",
           status && element("span.tag", status),

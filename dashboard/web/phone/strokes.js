@@ -6,6 +6,7 @@ import { disc, element, fill } from "../shared/dom.js";
 import { consistent, lineOf, NOTHING, questionAbout, strokeEditor } from "../shared/stroke-editor.js";
 import { capital, piecesInWords } from "../shared/words.js";
 import { paperForms } from "./paper.js";
+import { rowButton } from "./parts.js";
 import { changeAndClose, sheet } from "./sheet.js";
 import { showError } from "./toast.js";
 
@@ -97,8 +98,8 @@ export function correct(match, play) {
   );
 }
 
-/** Every play of a match, board by board, the latest first. With `onPick`, each can be corrected. */
-export function playList(plays, onPick) {
+/** Every play of a match, board by board, the latest first. With `onPick` each can be corrected, and with `onWatch` seen again. */
+export function playList(plays, onPick, onWatch = null) {
   const boards = new Map();
   for (const play of [...plays].reverse()) boards.set(play.part, [...(boards.get(play.part) ?? []), play]);
   const item = (play) =>
@@ -115,6 +116,7 @@ export function playList(plays, onPick) {
         ),
         element("p.quiet", play.ruling),
       ),
+      onWatch && play.followed && rowButton("Watch", play.title.toLowerCase(), () => onWatch(play)),
       onPick &&
         element(
           "button",

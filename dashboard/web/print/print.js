@@ -1,5 +1,6 @@
 // Pages for paper: the tables' labels (#labels), a round's cards (#cards=ID, with &blank for no names), and results (#results=ID).
 
+import { role } from "../phone/pairing.js";
 import { ask } from "../shared/api.js";
 import { button } from "../shared/controls.js";
 import { element, fill, find } from "../shared/dom.js";
@@ -14,6 +15,7 @@ const title = (words) => element("h1.unseen-words", words);
 const tournamentWith = (id) => ask(`/api/tournaments/${encodeURIComponent(id)}`);
 
 async function labels() {
+  await role();
   const { labels: found } = await ask("/api/labels");
   if (!found.length)
     throw new Error("Phones cannot reach this computer, so no label would work: turn on phones in Set-up.");

@@ -55,8 +55,7 @@ export class Editing {
   use({ rules, films, matches, manager }, number) {
     const match = matches[number];
     [this.#number, this.#films, this.#version] = [number, films, match.version];
-    this.#viewer.captionExtra = (play) =>
-      play && match.may_change && button("Correct", () => this.#amend(play), "extra");
+    this.#viewer.captionExtra = (play) => play && match.may_change && button("Correct", () => this.#amend(play));
     const changes = [
       button("Names and rules", () => setUpForm(match, rules, (choices) => this.#change({ do: "set_up", ...choices }))),
       button("Add a missed stroke here", () => this.#insert()),

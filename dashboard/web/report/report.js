@@ -4,6 +4,7 @@ import { element, fill, find, write } from "../shared/dom.js";
 import { showChart } from "./chart.js";
 import { Editing } from "./editing.js";
 import { showFigures, showScoreline } from "./figures.js";
+import { share } from "./sharing.js";
 import { Viewer } from "./viewer.js";
 
 const viewer = new Viewer();
@@ -58,6 +59,18 @@ function showMatch(number, inPlace) {
   for (const section of BELOW.keys()) onScroll.observe(section);
 }
 
+function openAt(id) {
+  const play = report.matches[matchNumber].plays.find((each) => each.id === id);
+  if (!play) return write(find("#warning"), "That stroke has been taken out of the match.");
+  document.body.classList.add("one-stroke");
+  viewer.open(play);
+}
+
+viewer.share = (play) => {
+  viewer.pause();
+  share(play, matchNumber, report.shared_at?.[matchNumber]);
+};
+
 addEventListener("report", (/** @type {CustomEvent} */ { detail }) => {
   const again = report !== null;
   report = detail;
@@ -67,20 +80,24 @@ addEventListener("report", (/** @type {CustomEvent} */ { detail }) => {
   find("#title").textContent = report.title;
   write(find("#warning"), report.warning);
   find("main").hidden = false;
-  const asked = Number(new URLSearchParams(location.search).get("match")) - 1;
-  showMatch(!again && asked in report.matches ? asked : matchNumber, again);
+  const asked = new URLSearchParams(again ? "" : location.search);
+  const number = Number(asked.get("match")) - 1;
+  showMatch(number in report.matches ? number : matchNumber, again);
+  if (asked.has("stroke")) openAt(asked.get("stroke"));
 });
 
-addEventListener("load", () => {
+addEventListener("load", async () => {
   if (report) return;
   find("#unloaded").hidden = false;
   if (location.protocol === "file:")
     find("#unloaded").append("A file of this report is missing: copy its whole folder.");
-  else
-    find("#unloaded").append(
-      "Only a paired device may see this. ",
-      element("a", { href: "/replay/" }, "Pair this one"),
-    );
+  else {
+    const answer = await fetch("page/data.js").catch(() => null);
+    const why = (await answer?.json().catch(() => null))?.error ?? "The report did not load: try again.";
+    const [words, link] =
+      answer?.status === 401 ? ["Only a paired device may see this.", "Pair this one"] : [why, "All videos"];
+    find("#unloaded").append(`${words} `, element("a", { href: "/replay/" }, link));
+  }
 });
 
 addEventListener("resize", () => onScroll.observe(find("#course")));

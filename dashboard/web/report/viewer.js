@@ -1,6 +1,7 @@
 // The pictures and their controls: which stroke is on, and what is drawn at each moment.
 
-import { drawBoard, Layers, piecesAlong } from "../shared/board.js";
+import { drawBoard, Layers, POCKETS, piecesAlong } from "../shared/board.js";
+import { button } from "../shared/controls.js";
 import { element, find } from "../shared/dom.js";
 import { lastWhere } from "../shared/lists.js";
 import { Playback } from "../shared/playback.js";
@@ -10,6 +11,7 @@ import { PlayList, showCaption, showMarks } from "./plays.js";
 import { Tracks } from "./tracks.js";
 
 const [LEAD_IN_S, HOLD_S, LINGER_S] = [0.8, 0.5, 2.5]; // Before the flick; after rest; and until the paths fade.
+const FRAME_MM = 440;
 const RATES = new Map([
   [1, "1×"],
   [0.5, "½"],
@@ -28,6 +30,7 @@ const scrub = find("#scrub");
 export class Viewer {
   play = null;
   captionExtra = (_play) => null;
+  share = (_play) => {};
   #match = null;
   #chosen = null; // It stays the current one while it is shown, even if another has the same time.
   #stopAt = null;
@@ -103,6 +106,13 @@ export class Viewer {
     if (find("#pictures").getBoundingClientRect().top < 0) find("#stage").scrollIntoView({ behavior: "smooth" });
   }
 
+  // A browser starts a video by itself only without its sound.
+  open(play) {
+    find("#sound").setAttribute("aria-pressed", "false");
+    video.muted = true;
+    this.choose(play);
+  }
+
   pause() {
     this.#playback.pause();
   }
@@ -168,7 +178,8 @@ export class Viewer {
     const play = this.#chosen && (latest?.at_s === this.#chosen.at_s || this.#stopAt !== null) ? this.#chosen : latest;
     if (play !== this.play) {
       this.play = play;
-      showCaption(play, this.captionExtra(play));
+      const share = play?.number && button("Share", () => this.share(play));
+      showCaption(play, element("div.extra.editing", this.captionExtra(play), share));
       this.#list.mark(play);
     }
     if (this.#marked !== `${segment.source} ${end}`) showMarks(this.#list.shown.filter(here), segment.from_s, end);
@@ -185,8 +196,8 @@ export class Viewer {
     find("#play").setAttribute("aria-label", playing ? "Pause" : "Play");
     find("#stage").classList.toggle("drawn", !filmed);
     find("#no-video").hidden = filmed || !segment.source;
-    for (const button of find("#rates").querySelectorAll("button"))
-      button.setAttribute("aria-pressed", String(Number(button.dataset.rate) === rate));
+    for (const each of find("#rates").querySelectorAll("button"))
+      each.setAttribute("aria-pressed", String(Number(each.dataset.rate) === rate));
     if (playing) this.#moveOn(play, wanted);
   }
 
@@ -197,10 +208,25 @@ export class Viewer {
     const tracked = this.#playback.segment.chunks_s.length > 0;
     const pieces = tracked ? (frame?.pieces ?? []) : piecesAlong(trails, sinceFlickS);
     this.#board.show(pieces, trails, sinceFlickS);
+    if (play?.pose) this.#zoomTo(play.pose);
     const pose = pressed("tracks") && (tracked ? frame?.pose : fresh && play.pose);
     this.#overlay.showOver(video, pose, pieces, fresh ? trails : [], sinceFlickS);
     if (video.videoWidth)
       find("#pictures").style.setProperty("--shape", String(Math.max(video.videoWidth / video.videoHeight, 0.56)));
+  }
+
+  // Where the board is in the video, for the style that shows only that.
+  #zoomTo(pose) {
+    const corners = Object.values(POCKETS).map((way) =>
+      pose.map(([a, b, c]) => FRAME_MM * (a * way[0] + b * way[1]) + c),
+    );
+    const [across, down] = [0, 1].map((axis) =>
+      corners.map((corner) => Math.min(1, Math.max(0, corner[axis] / corner[2]))),
+    );
+    const [left, top] = [Math.min(...across), Math.min(...down)];
+    const box = { left, top, width: Math.max(...across) - left, height: Math.max(...down) - top };
+    for (const [name, share] of Object.entries(box))
+      find("#pictures").style.setProperty(`--board-${name}`, String(share));
   }
 
   #moveOn(play, time) {

@@ -73,6 +73,16 @@ export function drawBoard(svg, baseLines) {
  */
 export const dropRing = (at, place = inMm) => ring("drop", at, DROP_RING_MM, place);
 
+/**
+ * Returns the marks of a drill: a ring for each coin, the pocket, and where the striker might go.
+ * @param {{ coins: [number, number, boolean?][], pocket: number[], striker: number[] }} drill
+ */
+export const drillMarks = ({ coins, pocket, striker }) => [
+  dropRing(pocket),
+  ring("suggested", striker, radiusMmOf("striker"), inMm),
+  coins.map(([x, y, placed], n) => ring(`wanted.${placed ? "placed" : ""}.${n ? "" : "target"}`, [x, y], 27, inMm)),
+];
+
 /** @type {Place} */
 const inMm = (x, y) => [x, y];
 

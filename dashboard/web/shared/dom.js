@@ -121,7 +121,7 @@ export const disc = (kind) => element(`i.disc.${kind}`, { "aria-hidden": true })
 export const namedDisc = (kind) => element(`i.disc.${kind}`, { role: "img", "aria-label": kind });
 
 /**
- * A name on one line, in whichever direction it is written.
+ * A name, in whichever direction it is written.
  * @param {string} text
  */
-export const name = (text) => element("bdi.clipped", text);
+export const name = (text) => element("bdi", text);

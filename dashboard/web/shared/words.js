@@ -64,9 +64,14 @@ export function queueInWords(queue) {
 
 /**
  * Returns a practice round as two sides, for whatever shows a match's score.
- * @param {{ player: string, strokes: number, left: number }} round
+ * @param {{ player: string, strokes: number, left: number, drill?: { marks: boolean[] } | null }} round
  */
-export const practiceSides = ({ player, strokes, left }) => [
-  { name: player || "Strokes", lit: true, score: strokes, games: null },
-  { name: "Coins left", lit: false, score: left, games: null },
+export const practiceSides = ({ player, strokes, left, drill }) => [
+  {
+    name: player || (drill ? "Made" : "Strokes"),
+    lit: true,
+    score: drill ? drill.marks.filter(Boolean).length : strokes,
+    games: null,
+  },
+  { name: drill ? "Attempts left" : "Coins left", lit: false, score: left, games: null },
 ];

@@ -17,15 +17,18 @@ function say(words) {
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { voice, lang: voice.lang }));
 }
 
-export function call({ last: play, paused, sides }) {
+export function call({ last: play, paused, sides, latest }) {
   const now = {
     id: play.id,
     title: play.title,
     ruling: play.ruling,
     paused,
+    ids: latest.map(({ id }) => id),
     score: sides.map((side) => side.score).join(),
   };
   if (on && last && paused !== last.paused) say(paused ? "Play is paused." : "Play on.");
+  else if (on && last && now.id && now.id !== last.id && last.ids.includes(now.id))
+    say(`Taken back. ${play.sequel.split(". ").pop()}`);
   else if (on && last && ["id", "title", "ruling"].some((key) => now[key] !== last[key])) {
     const score = now.score === last.score ? "" : sides.map((side) => ` ${side.name}, ${side.score}.`).join("");
     say(

@@ -7,12 +7,11 @@ const SMALLEST = 0.35;
 const SPILL = 1.03; // Tall letters reach a little beyond their line.
 
 function fit(box) {
-  const oneLine = box.matches(".names, .whose");
-  const fits = () => box.scrollWidth <= box.clientWidth && (oneLine || box.scrollHeight <= box.clientHeight * SPILL);
+  const fits = () => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight * SPILL;
   let size = 1;
   box.classList.remove("cut");
   box.style.setProperty("--fit", size);
-  while (!fits() && size > (oneLine ? READABLE : SMALLEST)) {
+  while (!fits() && size > SMALLEST) {
     size -= 0.04;
     box.style.setProperty("--fit", size);
   }

@@ -1,6 +1,7 @@
 // Shows a band across the screen when a queen is covered, or a board or a match is won.
 
 import { disc, element, fill, find } from "../shared/dom.js";
+import { fittedSide } from "../shared/fitted-name.js";
 import { serverTime } from "../shared/updates.js";
 
 const SECONDS = { queen: 3, board: 5, game: 6, match: 9, practice: 6 };
@@ -18,7 +19,7 @@ export function showMoment(moment) {
   fill(stage).className = "";
   if (leftMs <= 0) return;
   const { kind, title, name, detail } = moment;
-  const whose = name && element("p.whose.clipped.fits", { dir: "auto" }, name);
+  const whose = name && fittedSide({ name }, "p.whose");
   fill(
     stage,
     element(

@@ -1,6 +1,7 @@
 // The TV view: places the server's words on the page.
 
 import { disc, element, fill, find, write } from "../shared/dom.js";
+import { fittedName } from "../shared/fitted-name.js";
 import { stayAwake } from "../shared/screen.js";
 import { follow } from "../shared/updates.js";
 import { counted, queueInWords } from "../shared/words.js";
@@ -10,7 +11,7 @@ import { fitWords } from "./fit.js";
 import { showInvitation } from "./invitation.js";
 import { showMoment } from "./moment.js";
 import { showBoards, showSides } from "./sides.js";
-import { showBed, showSeats, showStroke } from "./stage/bed.js";
+import { showBed, showDrill, showSeats, showStroke } from "./stage/bed.js";
 import { showFeed, showLobby } from "./stage/panels.js";
 import { showPicture } from "./stage/picture.js";
 import { offerViews, onViewChange } from "./stage/view.js";
@@ -35,7 +36,7 @@ function showHeader({ heading, camera, sensors, recording, troubles }) {
 }
 
 function showLast({ title, by, call, sequel, put_back: putBack, returns, awaited, stroke, doubt }) {
-  write(find("#title"), by ? `${title} · ${by}` : title);
+  fill(find("#title"), fittedName(by ? `${title} · ${by}` : title));
   write(find("#call"), call);
   write(find("#sequel"), sequel);
   fill(
@@ -56,8 +57,9 @@ function showLast({ title, by, call, sequel, put_back: putBack, returns, awaited
 // The board gives way to the club between matches, and to a list of strokes where no camera can draw it.
 function showStage({ scoreboard, club }) {
   const { phase, camera, paused, latest } = scoreboard;
-  const byHand = camera.status === "none";
-  const { view, peeking } = offerViews(!byHand);
+  const drilling = Boolean(scoreboard.practice?.drill); // Its rings are on the drawing, even with no camera.
+  const byHand = camera.status === "none" && !drilling;
+  const { view, peeking } = offerViews(!byHand && !drilling);
   const between = !peeking && (phase === "over" || (phase === "waiting" && club.results.length > 0));
   const stage = between || (byHand && phase !== "playing") ? "lobby" : byHand ? "feed" : "table";
   const showing = stage === "table" ? VIEW_PARTS[view] : [stage];
@@ -89,6 +91,7 @@ function showScoreboard(scoreboard) {
   showInvitation(scoreboard);
   showClocks(scoreboard.clocks);
   showStroke(last);
+  showDrill(scoreboard.practice?.drill);
   offerReplay(last.paths.length > 0);
   showStage(shown);
   showMoment(scoreboard.moment);

@@ -1,38 +1,46 @@
 // The two rows of the score, and the boards under them.
 
-import { disc, element, fill, find, name, write } from "../shared/dom.js";
+import { disc, element, fill, find, write } from "../shared/dom.js";
+import { fittedName, fittedSide } from "../shared/fitted-name.js";
 
 const discs = (count, kind, of) => Array.from({ length: of }, (_, n) => disc(n < count ? kind : "down"));
-
-function namesOf({ name: whole, players }) {
-  if (players.length < 2) return name(whole);
-  const [first, second] = players.map((player) => element(`bdi.clipped.${player.on_turn ? "up" : ""}`, player.name));
-  return [first, element("span", "&"), second];
-}
 
 function matchRow(side) {
   const left = side.coins === null ? null : side.colour ? `${side.coins} ${side.colour}` : "Colours open";
   const games = side.games === null ? null : `Games ${side.games}`;
   return {
     ...side,
-    names: namesOf(side),
+    names: fittedSide(side),
     discs: side.colour ? discs(side.coins, side.colour, side.of) : [],
     left,
     games,
   };
 }
 
+function drillRows({ player, strokes, left, of, drill: { marks } }) {
+  const own = {
+    lit: true,
+    names: fittedName(player || "Made"),
+    score: marks.filter(Boolean).length,
+    games: `of ${strokes}`,
+  };
+  return [
+    { ...own, discs: marks.map((made) => disc(made ? "white" : "down")) },
+    { lit: false, names: fittedName("Attempts left"), score: left, games: `of ${of}`, discs: [] },
+  ];
+}
+
 function practiceRows({ player, strokes, left, of, best }) {
   return [
     {
       lit: true,
-      names: name(player || "Practice"),
+      names: fittedName(player || "Practice"),
       score: strokes,
       games: "Strokes",
       left: best ? `Personal best ${best}` : "No best yet",
       discs: [],
     },
-    { lit: false, names: name("Coins left"), score: left, games: `of ${of}`, discs: discs(left, "white", of) },
+    { lit: false, names: fittedName("Coins left"), score: left, games: `of ${of}`, discs: discs(left, "white", of) },
   ];
 }
 
@@ -45,7 +53,7 @@ function showRow(row, index) {
     score.animate({ transform: ["scale(1.5)", "scale(1)"], opacity: [0, 1] }, { duration: 600, easing: "ease-out" });
   }
   panel.classList.toggle("lit", row.lit);
-  fill(find(".names", panel), row.names).classList.toggle("one-up", find(".up", panel) !== null);
+  fill(find(".names", panel), row.names);
   panel.classList.toggle("with-games", Boolean(row.games));
   for (const key of ["status", "score", "games", "left", "dues"]) write(find(`.${key}`, panel), row[key]);
   fill(find(".coins", panel), row.discs).hidden = !row.discs.length;
@@ -53,7 +61,7 @@ function showRow(row, index) {
 }
 
 export function showSides({ sides, practice }) {
-  (practice ? practiceRows(practice) : sides.map(matchRow)).forEach(showRow);
+  (practice ? (practice.drill ? drillRows : practiceRows)(practice) : sides.map(matchRow)).forEach(showRow);
 }
 
 export function showBoards({ sides, boards }) {
@@ -62,7 +70,7 @@ export function showBoards({ sides, boards }) {
   const row = (side, n) =>
     element(
       "tr",
-      element("th.clipped", { scope: "row" }, name(side.name)),
+      element("th", { scope: "row" }, fittedSide(side)),
       boards.map((board) => cell(board, "AB"[n])),
     );
   const head = element(

@@ -22,8 +22,7 @@ def next_sittings(
         return []
     taken, busy = _in_play(tournament, outcomes)
     busy.update(busy_players)
-    planned = tournament.plan.tables
-    tables = [it for it in dict.fromkeys(free_tables) if it not in taken and (not planned or it in planned)]
+    tables = [it for it in dict.fromkeys(free_tables) if it not in taken and tournament.plan.uses(it)]
     sent = [it for it in tournament.attempts.values() if isinstance(it, Sent)]
     visits = Counter((entrant, it.table) for it in sent for entrant in tournament.fixtures[it.fixture_id].entrants)
     sittings = []

@@ -31,7 +31,8 @@ class Plan:
     """How a tournament is to be played.
 
     `groups` is read only for a round-robin, and `swiss_rounds` only for a Swiss. Either may be followed by a knock-out
-    of the best `knock_out_size` entrants; None is no knock-out. Empty `tables` means all of the club's.
+    of the best `knock_out_size` entrants; None is no knock-out. Empty `tables` means all of the club's. A
+    tournament `on_paper` uses none.
     """
 
     name: str
@@ -46,6 +47,10 @@ class Plan:
     countdown_minutes: int = 45
     warning_minutes: int = 5
     tables: tuple[str, ...] = ()
+    on_paper: bool = False
+
+    def uses(self, table: str) -> bool:
+        return not self.on_paper and (not self.tables or table in self.tables)
 
     @property
     def has_knock_out(self) -> bool:

@@ -85,6 +85,15 @@ def test_a_stroke_that_is_taken_out_and_typed_again_is_one_wrong_call(played, co
     assert offer["words"] == "The camera called “white”, and it was “nothing”."
 
 
+def test_a_missed_stroke_and_a_false_one_at_other_places_are_two_wrong_calls(played, correct):
+    _, second, third, _ = ids(played)
+    offers = correct({"do": "insert", "target": second, "play": "queen"}, {"do": "delete", "target": third})
+    assert {it["words"] for it in offers} == {
+        "The camera missed a stroke.",
+        "The camera called a stroke that never happened.",
+    }
+
+
 def test_evaluate_scores_a_folder_of_them_and_one_becomes_a_test(played, correct, carromcam, tmp_path):
     _, second, third, _ = ids(played)
     offers = correct({"do": "amend", "target": second, "play": "queen"}, {"do": "delete", "target": third})

@@ -15,8 +15,10 @@ import { scoreCard } from "../score-card.js";
 import { changeAndClose, sheet } from "../sheet.js";
 import { correct, playList, revise, undoButtons } from "../strokes.js";
 import { showError } from "../toast.js";
+import { showExamples } from "./example.js";
 import { otherVersion } from "./other-version.js";
 import { rosterPage } from "./roster.js";
+import { seasonCards } from "./season.js";
 
 const playerLink = (player, kind = "a") => element(kind, { href: `#${new URLSearchParams({ player })}` }, name(player));
 const who = (player) => element("td.who", playerLink(player));
@@ -152,9 +154,10 @@ const removedMatches = async () => [
 ];
 
 async function onePlayer(asked) {
-  const [player, matches] = await Promise.all([
-    ask(`/api/club/player?${new URLSearchParams({ name: asked })}`),
-    results({ player: asked }),
+  const [player, matches, season] = await Promise.all([
+    ask(`/api/club/player?${new URLSearchParams({ name: asked.get("player") })}`),
+    results({ player: asked.get("player") }),
+    seasonCards(asked),
   ]);
   const figure = (value, words) => element("p", element("b", value ?? "–"), element("small", words));
   const figures = element(
@@ -167,9 +170,11 @@ async function onePlayer(asked) {
   const left = element(
     "div.stack",
     element("section.card", element("h1", { dir: "auto" }, player.name), figures),
-    card("Head to head", table(["Against", "Won", "Drawn", "Lost"], rivals, "No finished match yet.")),
+    season.span,
+    season.figures,
   );
-  return element("div.columns", left, matches);
+  const met = card("Head to head", table(["Against", "Won", "Drawn", "Lost"], rivals, "No finished match yet."));
+  return element("div.columns", left, element("div.stack", season.strokes, met, season.rounds, matches));
 }
 
 function askToRemove({ match }) {
@@ -242,14 +247,16 @@ async function oneMatch(id) {
   );
   const strokes = card(
     "Every stroke",
-    playList(match.plays, control?.may_change && !control.removed && ((play) => correct(match.id, play))),
+    playList(match.plays, control?.may_change && !control.removed && ((play) => correct(match.id, play)), (play) =>
+      showExamples([{ match: match.id, play: play.id }]),
+    ),
   );
   return [element("h1.unseen-words", "Match"), element("div.columns", left, strokes)];
 }
 
 clubPage("Club", (asked) => {
   if (asked.has("match")) return oneMatch(asked.get("match"));
-  if (asked.has("player")) return onePlayer(asked.get("player"));
+  if (asked.has("player")) return onePlayer(asked);
   if (asked.has("players")) return rosterPage();
   return asked.has("removed") ? removedMatches() : wholeClub(asked.get("season"));
 });

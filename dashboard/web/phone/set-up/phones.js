@@ -10,7 +10,7 @@ import { redraw } from "../polling.js";
 import { closeSheet, sheet } from "../sheet.js";
 import { showError } from "../toast.js";
 
-const ROLES = { player: "Player", manager: "Manager", camera: "Camera" };
+const ROLES = { player: "Player", manager: "Manager", camera: "Camera", stream: "Stream" };
 
 const inviteManager = () =>
   send("/api/pairing/manager").then(

@@ -10,6 +10,7 @@ import { keepUp } from "../polling.js";
 import { offerTables } from "../tables.js";
 import { showError } from "../toast.js";
 import { showBackups } from "./backups.js";
+import { showBroadcast } from "./broadcast.js";
 import { showCamera, showCameras } from "./camera.js";
 import { showComputer } from "./computer.js";
 import { showHealth } from "./health.js";
@@ -37,16 +38,13 @@ async function showLists() {
 
 showNavigation();
 paired("manager").then(async () => {
-  /** @type {HTMLAnchorElement} */
-  const overlay = find("#overlay");
-  for (const link of [overlay, find("#tv"), find("#first-run")])
-    link.setAttribute("href", atTable(link.getAttribute("href")));
-  overlay.textContent = overlay.href;
+  for (const link of [find("#tv"), find("#first-run")]) link.setAttribute("href", atTable(link.getAttribute("href")));
   const news = (now) => [offerTables(now.tables), showTables(now)];
   follow({ news }, () => {}); // The camera's card says when the scoreboard is lost.
   keepUp(showEquipment, PICTURE_MS, (error) => write(find("#camera-now"), error.message));
   keepUp(showLists, LISTS_MS);
   showBackups();
+  showBroadcast();
   await showHouseRules().catch(showError);
   find("main").hidden = false;
 });

@@ -19,6 +19,7 @@ const USUAL = {
   warning_minutes: 5,
   draws: false,
   tables: [],
+  on_paper: false,
 };
 export const SYSTEMS = { swiss: "Swiss", round_robin: "Groups", knock_out: "Knock-out" };
 
@@ -51,7 +52,7 @@ export async function askForPlan(earlier, save) {
   const books = offered.filter((key) => key !== "home" && key !== "last").map((key) => [key, RULE_WORDS[key]]);
   const book = choices("Rules", earlier ? [[undefined, "As now"], ...books] : books, earlier ? undefined : "club");
   const names = tables.map((table) => table.name);
-  const used = new Set(was.tables.length ? was.tables : names);
+  const used = new Set(was.on_paper ? [] : was.tables.length ? was.tables : names);
   const use = (table) => tick(table, used.has(table), (on) => (on ? used.add(table) : used.delete(table)));
   const yesOrNo = (no, yes) => [
     [false, no],
@@ -70,9 +71,15 @@ export async function askForPlan(earlier, save) {
       number("Countdown, in minutes", "countdown_minutes", 1),
       number("Warning, in minutes", "warning_minutes", 0),
     ),
-    names.length > 1 && element("div.breaker", field("Tables to use", element("div.choices", names.map(use)))),
+    names.length > 0 && [
+      element("div.breaker", field("Tables to use", element("div.choices", names.map(use)))),
+      element("p.quiet", "With none, every result is entered from a card."),
+    ],
   ];
-  const submit = () =>
-    save({ ...plan, name: name.value, rules: book.value, tables: names.every((it) => used.has(it)) ? [] : [...used] });
+  const submit = () => {
+    const onPaper = names.length > 0 && !used.size;
+    const tables = names.every((it) => used.has(it)) ? [] : [...used];
+    return save({ ...plan, name: name.value, rules: book.value, tables, on_paper: onPaper });
+  };
   sheet(earlier ? "The plan" : "New tournament", form(content, earlier ? "Save" : "Create it", submit));
 }

@@ -5,7 +5,7 @@ import { element } from "../../shared/dom.js";
 import { lastOf } from "../../shared/lists.js";
 import { fixtureBox } from "../../shared/tournament.js";
 import { confirmFirst, form } from "../parts.js";
-import { sheet } from "../sheet.js";
+import { changeAndClose, sheet } from "../sheet.js";
 
 function cardForm({ id: fixture, names, games: played, state }, gamesPerMatch, act) {
   const games = Array.from({ length: gamesPerMatch }, (_, game) =>
@@ -33,15 +33,19 @@ function cardForm({ id: fixture, names, games: played, state }, gamesPerMatch, a
 
 function settle(fixture, { started }, { plan }, act) {
   const { id, names, state, match } = fixture;
-  const walkover = (winner) => () => act({ do: "walkover", fixture: id, winner });
+  const lost = `${state === "playing" ? "The match on the table" : "Its result"} will no longer count.`;
+  const tool = (words, body) => {
+    const go = () => act({ ...body, fixture: id });
+    return button(words, state === "waiting" ? go : () => confirmFirst(`${words}?`, lost, "Yes", go));
+  };
   sheet(
     names.join(" v "),
     started && cardForm(fixture, plan.games, act),
-    names.map((name, n) => button(`Walkover to ${name}`, walkover(n + 1))),
+    names.map((name, n) => tool(`Walkover to ${name}`, { do: "walkover", winner: n + 1 })),
     element(
       "div.grid",
-      button("Neither came", walkover(null)),
-      state !== "waiting" && button("Play it again", () => act({ do: "reopen", fixture: id })),
+      tool("Neither came", { do: "walkover", winner: null }),
+      state !== "waiting" && tool("Play it again", { do: "reopen" }),
     ),
     match && element("a.button.quiet", { href: `/club#match=${match}` }, "The match, stroke by stroke"),
   );
@@ -54,6 +58,19 @@ export function fixtureList(round, tournament, act) {
     return element("li", act && fixture.names[1] ? button(box, () => settle(fixture, round, tournament, act)) : box);
   };
   return element("ol.fixtures", round.fixtures.map(row));
+}
+
+/** Returns what keeps fixtures waiting: the tables that have other play on them. `mayClear` offers to take it off. */
+export function otherPlay({ other_play: tables, rounds }, mayClear) {
+  if (!rounds.some((it) => it.started && it.fixtures.some(({ state }) => state === "waiting"))) return [];
+  const why = "What is on it is kept, and can be resumed from the history.";
+  return tables.map((table) => {
+    const clear = () => changeAndClose(`/api/tables/clear?table=${encodeURIComponent(table)}`, {});
+    return [
+      element("p.caution", element("bdi", table), " has another game on it, so no match can go there."),
+      mayClear && button(`Clear ${table}`, () => confirmFirst(`Clear ${table}?`, why, "Clear it", clear)),
+    ];
+  });
 }
 
 /** Returns the button for the next step of the tournament, and any others that are possible. */

@@ -3,6 +3,7 @@
 import { ask } from "../../shared/api.js";
 import { button } from "../../shared/controls.js";
 import { element } from "../../shared/dom.js";
+import { inHall } from "../../shared/screen.js";
 import { bracketColumns, countdownClock, openRounds, standingsTable } from "../../shared/tournament.js";
 import { day } from "../../shared/words.js";
 import { clubPage } from "../club-page.js";
@@ -12,7 +13,7 @@ import { changeAndClose } from "../sheet.js";
 import { showError } from "../toast.js";
 import { entrantList } from "./entrants.js";
 import { askForPlan, SYSTEMS } from "./plan.js";
-import { countdownButtons, fixtureList, stepButtons } from "./rounds.js";
+import { countdownButtons, fixtureList, otherPlay, stepButtons } from "./rounds.js";
 
 const STATES = { entries: "Taking entries", resting: "Not finished", finished: "Finished", deleted: "Deleted" };
 
@@ -93,6 +94,7 @@ async function onePage(id, manages) {
       element("p.quiet", `${about(tournament)} · ${system} · ${plan.rules_title}`),
       champion && element("p.champion", "Champion: ", element("bdi", champion)),
       outdated.map(({ words }) => element("p.caution", words)),
+      otherPlay(tournament, mayAct && !inHall),
     ),
     manages && managersCard(tournament, act),
     open.map((round) => card(round.title, fixtures(round))),

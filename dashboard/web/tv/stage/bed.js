@@ -1,6 +1,6 @@
 // The TV's drawing of the table: the shared board, with what must go back and the players at their seats.
 
-import { dropRing, emptyBoard, Layers, POCKET_MM, POCKETS } from "../../shared/board.js";
+import { drillMarks, dropRing, emptyBoard, Layers, POCKET_MM, POCKETS } from "../../shared/board.js";
 import { fill, find, shape } from "../../shared/dom.js";
 
 const SEAT_WAYS = { bottom: [0, 1], right: [1, 0], top: [0, -1], left: [-1, 0] };
@@ -40,6 +40,11 @@ export function showStroke({ paths, pockets, returns }) {
     [...radii].map((r) => shape("circle.return", { r })),
     pockets.map((name) => dropRing(POCKETS[name].map((way) => way * POCKET_MM))),
   );
+}
+
+export function showDrill(drill) {
+  find("#table").classList.toggle("drilling", Boolean(drill));
+  fill(find("#drill"), drill && drillMarks(drill));
 }
 
 export function showSeats(seats) {

@@ -1,6 +1,7 @@
 // What stands in the board's place: the latest strokes, or the ladder and results.
 
-import { disc, element, fill, find, name } from "../../shared/dom.js";
+import { disc, element, fill, find } from "../../shared/dom.js";
+import { fittedName, fittedSide } from "../../shared/fitted-name.js";
 import { signed } from "../../shared/words.js";
 
 const ROWS = 9; // Between the lobby's two panels.
@@ -19,7 +20,7 @@ export function showFeed(plays) {
       ? element(
           "li",
           element("span.place", title.split(" ")[1]),
-          name(by),
+          fittedName(by),
           element("span.what", stroke.pocketed.slice(0, 4).map(disc), element("span.clipped", stroke.words)),
         )
       : element("li", element("span.place"), element("span.clipped", call));
@@ -31,7 +32,7 @@ function ladderRow({ place, name: player, won, drawn, lost, change, rating }) {
   return element(
     "li",
     element("span.place", place),
-    name(player),
+    fittedName(player),
     element("span.aside", record),
     element("span.aside", signed(change)),
     element("b.figure", rating),
@@ -40,12 +41,12 @@ function ladderRow({ place, name: player, won, drawn, lost, change, rating }) {
 
 function resultRow({ sides }) {
   const [first, second] = sides[1].won ? [sides[1], sides[0]] : sides;
-  const named = (side) => element(`bdi.clipped.${side.won ? "won" : ""}`, side.name);
+  const named = (side) => fittedSide(side, `span.${side.won ? "won" : "lost"}`);
   return element("li.result", named(first), element("b", `${first.score} – ${second.score}`), named(second));
 }
 
 const bestRow = (best, n) =>
-  element("li", element("span.place", n + 1), name(best.name), element("b.figure", best.strokes));
+  element("li", element("span.place", n + 1), fittedName(best.name), element("b.figure", best.strokes));
 
 const STEPS = [
   "Open the control page, and give your names.",
