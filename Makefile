@@ -10,7 +10,7 @@ NODE_BIN := node_modules/.bin
 
 .PHONY: always demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
 .PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
-.PHONY: web lint-web test-browsers test-tournaments bench-tables bench-phone bench-kinds test-first-run wrong-call
+.PHONY: web lint-web test-browsers test-tournaments bench-tables bench-phone bench-kinds bench-season test-first-run wrong-call
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -128,7 +128,11 @@ bench-tables: .venv/.runtime
 bench-phone: .venv/.runtime
 	$(BIN)/python -m tools.benchmarks.phone $(ARGS)
 
-# The kinds of 200 strokes, against the physics. The first run renders them, in about ten minutes.
+# A player's page with 20 matches and with 2,000, and strokes' clips. It needs Chromium.
+bench-season: .venv/.dev
+	$(BIN)/python -m tools.benchmarks.season
+
+# The kinds of 300 strokes, against the physics. The first run renders them, in about ten minutes.
 bench-kinds: .venv/.runtime
 	$(BIN)/python -m tools.accuracy.kinds $(ARGS)
 

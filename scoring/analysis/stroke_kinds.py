@@ -1,7 +1,7 @@
 """Sorts a stroke by kind, from its paths. Places are complex numbers, in board mm as the player sees them.
 
-The camera often loses the striker just as it hits. So the hit is worked out from the coin, which goes off along the
-line of the two centres.
+The first coin is the one in the striker's way. Where the camera lost the striker too soon to tell, the hit is worked
+out from the coin, which goes off along the line of the two centres.
 """
 
 from cmath import phase
@@ -11,7 +11,7 @@ from math import degrees, inf
 from typing import NamedTuple
 
 from carromcam.scoring.analysis.stroke_facts import is_attempt
-from carromcam.scoring.analysis.trails import POCKETS, Trail, seen_from
+from carromcam.scoring.analysis.trails import POCKETS, TOUCH_MM, Trail, seen_from
 from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.terms import StrokeKind
@@ -21,11 +21,17 @@ CUT_DEGREES = 25.0
 FROM_A_CORNER_MM = 120.0  # A coin that meets the cushion nearer a pocket than this was aimed at that pocket.
 NEAR_A_POCKET_MM = 80.0  # After its cushion, a double comes at least this near.
 
-TOUCH_MM = 36.0  # Between the centres of the striker and a coin.
-COIN_CUSHION_MM = 353.0  # As far out as a coin's centre goes.
-STRIKER_CUSHION_MM = 348.0
-SLACK_MM, SPREAD, STAYED_MM, SEEN_OVER_MM, AWRY_DEGREES, TRUST_DEGREES = 4.0, 0.02, 10.0, 50.0, 60.0, 25.0
-SET_OFF_MM = 12.0  # A piece's direction is taken over at least this.
+COIN_CUSHION_MM, STRIKER_CUSHION_MM = 353.0, 348.0  # As far out as their centres go.
+
+# These allow for the camera's errors. They were tuned on seeds 1 and 2 of `make bench-kinds`.
+SET_OFF_MM = 12.0  # A coin's direction is taken over at least this,
+SEEN_OVER_MM = 100.0  # and the striker's over this.
+SLACK_MM, SPREAD = 8.0, 0.02  # How far the striker may be off its seen line: at once, and for each mm that it runs.
+STAYED_MM = 10.0  # A coin that was not seen to move was hit only if it lay so far inside the striker's way.
+PAST_MM = 60.0  # A striker so far beyond a coin has missed it.
+AWRY_DEGREES = 60.0  # A coin that went so far off the line of the centres was moved by something else,
+BOUNCED_DEGREES = 35.0  # and one that went so far off it had bounced before it was seen.
+RECKONED_WEIGHT = 0.3  # Of the line of the centres, beside the way that a coin was seen to go.
 OFF_ITS_LINE = 0.14  # Of the distance: a striker that is seen further from the line to a coin was not sent at it.
 _POCKETS = [complex(*place) for place in POCKETS.values()]
 
@@ -70,7 +76,7 @@ def hit_of(row: Row, trails: Sequence[Trail]) -> Hit | None:
         return None
     start = striker.places[0]
     if sent := _sent_along(striker, moved):
-        coin, heading = _first_in_the_way(start, sent, coins), sent
+        coin, heading = _first_in_the_way(start, sent, [it for it in coins if not _ran_past(striker, sent, it)]), sent
     else:
         direct = min(moved, key=lambda coin: _unlikeliness(striker, coin, coins))
         coin = direct if _unlikeliness(striker, direct, coins) < inf else None
@@ -96,7 +102,8 @@ def _sent_along(striker: _Path, moved: Sequence[_Path]) -> complex | None:
             continue
         has_hit = any(_passes_within_mm([start, at], coin.places[0]) < TOUCH_MM + SLACK_MM for coin in moved)
         has_turned = clear is not None and _passes_within_mm([start, at], clear) > SLACK_MM
-        if has_hit or has_turned or max(abs(at.real), abs(at.imag)) > COIN_CUSHION_MM - 2 * SET_OFF_MM:
+        may_have_bounced = _off_cushion_mm(at) < 2 * SET_OFF_MM
+        if has_hit or has_turned or may_have_bounced:
             break
         clear = at
     return None if clear is None or abs(clear - start) < SEEN_OVER_MM else (clear - start) / abs(clear - start)
@@ -104,7 +111,7 @@ def _sent_along(striker: _Path, moved: Sequence[_Path]) -> complex | None:
 
 def _first_in_the_way(start: complex, heading: complex, coins: Sequence[_Path]) -> _Path | None:
     """The coin that a striker on this line meets before a cushion. One that stayed must be well in its way."""
-    reaches_mm = [(_to_cushion_mm(start, heading, STRIKER_CUSHION_MM), None)]
+    reaches_mm: list[tuple[float, _Path | None]] = [(_to_cushion_mm(start, heading, STRIKER_CUSHION_MM), None)]
     for coin in coins:
         offset = (coin.places[0] - start) / heading
         slack_mm = SLACK_MM + SPREAD * offset.real if coin.leaving else -STAYED_MM
@@ -113,6 +120,21 @@ def _first_in_the_way(start: complex, heading: complex, coins: Sequence[_Path]) 
             if is_pushed or abs(offset.imag) < TOUCH_MM - STAYED_MM:
                 reaches_mm.append((offset.real - TOUCH_MM * _geometric_way(offset).real, coin))
     return min(reaches_mm, key=lambda it: it[0])[1]
+
+
+def _ran_past(striker: _Path, heading: complex, coin: _Path) -> bool:
+    """Whether the striker went by and left it lying. A mark on the bed can pass for a coin, right in its way."""
+    seen = zip(striker.times_s, striker.places, strict=True)
+    past_s, at = next(
+        ((time_s, at) for time_s, at in seen if ((at - coin.places[0]) / heading).real > PAST_MM), (inf, 0j)
+    )
+    if coin.leaving:
+        return past_s < coin.times_s[0]
+    return past_s < inf and abs(((at - striker.places[0]) / heading).imag) < 2 * SLACK_MM
+
+
+def _off_cushion_mm(place: complex) -> float:
+    return COIN_CUSHION_MM - max(abs(place.real), abs(place.imag))
 
 
 def _geometric_way(offset: complex) -> complex:
@@ -125,7 +147,9 @@ def _way_of(coin: _Path, start: complex, heading: complex) -> complex:
     """The way that it was seen to go, unless it had bounced off something by then."""
     heading /= abs(heading)
     reckoned = _geometric_way((coin.places[0] - start) / heading) * heading
-    return coin.way if coin.leaving and _degrees_between(coin.way, reckoned) < TRUST_DEGREES else reckoned
+    if not coin.leaving or _degrees_between(coin.way, reckoned) > BOUNCED_DEGREES:
+        return reckoned
+    return (way := coin.way + RECKONED_WEIGHT * reckoned) / abs(way)
 
 
 def _to_cushion_mm(start: complex, way: complex, cushion_mm: float) -> float:

@@ -75,6 +75,11 @@ def trails_of(entry: Entry, left: Sequence[Point] = ()) -> list[Trail]:
     trails = [Trail(kind, [(0.0, x, y)]) for kind, x, y in at_rest]
     paths = [path for path in evidence.paths if len(path.points) > 1]
     seen = [Trail(kind, [(round(t - flick_s, 3), x, y) for t, x, y in points]) for kind, points in paths]
+    if not any(it.kind is Kind.STRIKER and it.points[0][0] < 2 * FRAME_S for it in seen):
+        # A pale striker passes for a white coin while it slides.
+        unowned = [it for it in seen if all(dist(it.start, rest.start) >= SAME_PLACE_MM for rest in trails[1:])]
+        if unowned and (first := min(unowned, key=lambda it: it.points[0])).points[0][0] < LOST_FOR_S:
+            first.kind = Kind.STRIKER
     found_again = [path for path in seen if not _starts_at_rest(path, trails)]
     for path in sorted(found_again, key=lambda path: path.points[0]):
         if lost := _lost_before(path, trails):

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from carromcam.hardware.frame import Picture
+from carromcam.scoring.club.drills import drill_named
 from carromcam.scoring.terms import Flag, Kind, Seat
 from carromcam.vision.arrays import SoftMask
 from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, pose_from_pockets, project, span_px
@@ -27,6 +28,7 @@ from simulator.film.mount import mount_camera
 from simulator.film.posture import point_mm, posed
 from simulator.film.powder_and_phone import PowderAndPhone
 from simulator.film.writing import write_video
+from simulator.play.drilling import play_drill
 from simulator.play.game import Game, PlayedStroke
 from simulator.play.physics import POCKETS, BedPhysics
 from simulator.play.script import Script
@@ -67,7 +69,10 @@ class Film:
         self.game = Game(table, script, pick(rng, seats))
         self._powder_and_phone = PowderAndPhone(drawing, table, self._view, self._pose, self._renderer.outline)
         self._arms: dict[Arm, tuple[tuple[complex, complex], DrawnSolid]] = {}  # As each was last drawn.
-        self._play()
+        if script.drill:
+            play_drill(table, drill_named(script.drill), pick(rng, seats), script.strokes)
+        else:
+            self._play()
 
     def _play(self) -> None:
         game, table = self.game, self.game.table

@@ -22,4 +22,5 @@ class Script:
     coin_set: Coins = FULL_SET
     boards: int = 0  # Play goes on, past the strokes named, until so many have ended, or the match has.
     habits: frozenset[str] = frozenset()
+    drill: str = ""  # Its name, if this is played in place of a game. `strokes` are then its attempts.
     plain: bool = False  # A club's table in good light. Otherwise everything may look like anything.

@@ -19,6 +19,8 @@ OPEN_TO_ALL = {
     *(f"GET {page}" for page in ("/wall", "/tournaments", "/print", "/start", "/camera")),
     *(f"GET /api/{name}" for name in ("tables", "queue", "players", "players/like", "tournaments", "tournaments/x")),
     *(f"GET /api/{name}" for name in ("state", "view", "events", "club", "club/player", "matches", "matches/x")),
+    *(f"GET /api/club/player/{name}" for name in ("season", "season.csv", "rounds")),
+    *(f"GET /api/{name}" for name in ("drills", "logo", "matches/x/strokes/x")),
     *(f"{method} /api/{name}" for method in ("GET", "POST") for name in ("pairing", "camera/pairing")),
 }
 FOR_PLAYERS = {

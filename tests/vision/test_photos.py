@@ -35,6 +35,8 @@ from simulator.draw.renderer import BoardRenderer, PlacedPiece
 from simulator.draw.shape import Shape
 from simulator.draw.surfaces import floor
 from simulator.draw.view import random_viewpoint
+from simulator.film.film import Film
+from simulator.play.script import Script
 from simulator.rosette import rosette
 from tools.accuracy.stills import grade_still, measured_still, read
 
@@ -79,6 +81,12 @@ def test_hidden_pockets_are_placed_by_the_printed_lines(reader, tilt, hidden):
     board = reader.read(picture)
     assert np.hypot(*(board.pockets_px - pockets_px).T).max() < 0.02 * span_px(pose)
     assert board.occluded == {POCKET_NAMES[pocket] for pocket in hidden}
+
+
+def test_base_lines_that_are_filled_in_are_not_taken_for_the_frame(reader):
+    film = Film(Script(1901))
+    found_px, true_px = reader.read(film.frame(0.1)[0]).pockets_px, np.array(film.truth()["pockets"])
+    assert np.linalg.norm(found_px[:, None] - true_px, axis=2).min(axis=1).max() < 6
 
 
 def test_pockets_beyond_the_pictures_edge_are_placed_too(reader):

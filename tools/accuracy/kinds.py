@@ -14,8 +14,8 @@ from tools.accuracy.figures import print_table, share
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=2, help="the sorting was tuned on seed 1")
-    parser.add_argument("--films", type=int, default=10)
+    parser.add_argument("--seed", type=int, default=3, help="the sorting was tuned on seeds 1 and 2")
+    parser.add_argument("--films", type=int, default=15)
     parser.add_argument("--folder", type=Path, default=Path(".cache/trials"))
     args = parser.parse_args()
     use_one_thread()

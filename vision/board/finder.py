@@ -120,12 +120,13 @@ class BoardFinder:
                 break
         if best is None:
             raise NoBoardError(NOT_FOUND)
-        best = self._sharpen(picture, self._outermost(picture, best, best_support))
-        for _ in range(4):
-            rough, best = best, self._sharpen(picture, self._resized(picture, best))
-            if np.abs(project(np.linalg.inv(rough) @ best, POCKETS_MM) - POCKETS_MM).max() < 4:
-                break
-        require_marks(averaged_view_maps(self._piece_net, flatten(picture, best)))
+        best, maps = self._exact(picture, best)
+        outer, support = self._settle(picture, best @ np.diag([BEYOND_BASE_LINES, BEYOND_BASE_LINES, 1]))
+        if support > CERTAIN_SUPPORT and span_px(outer) > 1.15 * span_px(best):  # Filled base lines pass for a frame.
+            outer, outer_maps = self._exact(picture, outer)
+            if _marks_seen(outer_maps) > _marks_seen(maps) + FEWEST_MARKS:
+                best, maps = outer, outer_maps
+        require_marks(maps)
         return pose_from_pockets(clockwise(project(best, POCKETS_MM)))
 
     def check_given(self, pockets_px: Points, picture: Picture) -> None:
@@ -183,12 +184,14 @@ class BoardFinder:
                 break
         return pose, support
 
-    def _outermost(self, picture: Picture, pose: Homography, support: float) -> Homography:
-        """The board around this one, if that is more convincing. Base lines that are filled in can pass for a frame."""
-        outer, outer_support = self._settle(picture, pose @ np.diag([BEYOND_BASE_LINES, BEYOND_BASE_LINES, 1]))
-        if outer_support < max(support, CERTAIN_SUPPORT) or span_px(outer) < 1.15 * span_px(pose):
-            return pose
-        return max(pose, outer, key=lambda it: _marks_seen(view_maps(self._piece_net, flatten(picture, it))))
+    def _exact(self, picture: Picture, pose: Homography) -> tuple[Homography, NetMaps]:
+        """A pose sharpened until it holds still, and the piece net's maps of it."""
+        pose = self._sharpen(picture, pose)
+        for _ in range(4):
+            rough, pose = pose, self._sharpen(picture, self._resized(picture, pose))
+            if np.abs(project(np.linalg.inv(rough) @ pose, POCKETS_MM) - POCKETS_MM).max() < 4:
+                break
+        return pose, averaged_view_maps(self._piece_net, flatten(picture, pose))
 
     def _resized(self, picture: Picture, pose: Homography) -> Homography:
         """The pose at the size that shows the most pockets.

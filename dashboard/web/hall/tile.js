@@ -4,6 +4,8 @@ import { disc, element, fill } from "../shared/dom.js";
 import { fittedName, fittedSide } from "../shared/fitted-name.js";
 import { practiceSides } from "../shared/words.js";
 
+const LEFT_TO_RIGHT = "\u200e"; // A sentence may begin with an Arabic name.
+
 function sideRow(side) {
   const { lit, colour, coins, games, score } = side;
   const left = colour && element("span.coins", disc(colour), coins, element("span.unseen-words", ` ${colour} left`));
@@ -50,7 +52,7 @@ export function drawTile(place, table, forget) {
     rowsOf(table),
     element(
       "p.call",
-      element("span.clipped", phase === "waiting" ? "" : online ? last.call : "The last score that was heard."),
+      phase !== "waiting" && fittedName(online ? LEFT_TO_RIGHT + last.call : "The last score that was heard."),
     ),
   );
   patch(link, fresh);

@@ -5,6 +5,7 @@ import { element, fill } from "./dom.js";
 import { lettersOf, shorterForms } from "./short-names.js";
 
 const SMALLEST = 0.42; // Of the box's own font size.
+const SMALLEST_PX = 10;
 const BETTER_IN_TWO = 1.1; // Two lines must allow letters so much larger.
 const LINE = 1.12; // As base.css sets it.
 const SLACK = 0.97;
@@ -49,7 +50,7 @@ function layOut(box, everybody) {
     return {
       lines,
       line,
-      size: Math.min(1, ...widths, height / (lines.length * line * em)),
+      size: Math.min(1, ...widths, (height - 1) / (lines.length * line * em)),
       stacked: lines.length > 1,
     };
   }
@@ -57,7 +58,7 @@ function layOut(box, everybody) {
   /** @type {(name: string, ways: (form: string) => string[][]) => ReturnType<typeof sized>} */
   function largest(name, ways) {
     let best = sized([name]);
-    const least = Math.min(SMALLEST, sized(["x"]).size);
+    const least = Math.min(Math.max(SMALLEST, SMALLEST_PX / em), (height - 1) / (best.line * em), 1);
     for (const form of shorterForms(name, everybody)) {
       const worth = (/** @type {typeof best} */ { size, stacked }) => size / (stacked ? BETTER_IN_TWO : 1);
       best = ways(form)
@@ -76,7 +77,7 @@ function layOut(box, everybody) {
       .map((name) => largest(name, (form) => [[`${form} &`]]).lines[0].slice(0, -2))
       .map((form, n) => (n ? form : `${form} &`)),
   );
-  return beside.size >= SMALLEST && beside.size * BETTER_IN_TWO >= stacked.size
+  return beside.size >= Math.max(SMALLEST, SMALLEST_PX / em) && beside.size * BETTER_IN_TWO >= stacked.size
     ? { ...beside, lines: [`${partners[0]} &`, partners[1]] }
     : stacked;
 }

@@ -15,7 +15,8 @@ const telling = (parts, others) =>
   new Set([0, ...others.map((other) => parts.findIndex((part, at) => part !== other[at])).filter((at) => at >= 0)]);
 
 /** @type {(parts: string[], kept: (at: number) => boolean, gap: string) => string} */
-const joined = (parts, kept, gap) => parts.flatMap((part, at) => (kept(at) ? part : kept(at - 1) ? "…" : [])).join(gap);
+const joined = (parts, kept, gap) =>
+  parts.flatMap((part, at) => (kept(at) ? part : at === 0 || kept(at - 1) ? "…" : [])).join(gap);
 
 /**
  * Yields the forms, the whole name first.
@@ -24,11 +25,19 @@ const joined = (parts, kept, gap) => parts.flatMap((part, at) => (kept(at) ? par
  */
 export function* shorterForms(name, others) {
   const words = name.split(" ");
-  const rivals = others.filter((other) => other !== name).map((other) => other.split(" "));
+  // A name that came shortened already may be the same player's, so it is told only from its like.
+  const isRival = (other) => other !== name && other.includes("…") === name.includes("…");
+  const rivals = others.filter(isRival).map((other) => other.split(" "));
   const kept = telling(words, rivals);
   const last = words.length - 1;
-  for (let count = last; count >= 0; count -= 1)
-    yield joined(words, (at) => kept.has(at) || at < count || at === last, " ");
+  const only = (parts, isKept) => joined(parts, isKept, " ").replace(/…( …)+/g, "…");
+  for (let count = last; count >= 0; count -= 1) yield only(words, (at) => kept.has(at) || at < count || at === last);
+  yield only(words, (at) => kept.has(at));
+  const later = [...kept].filter((at) => at > 0);
+  if (later.length && !rivals.some((other) => later.every((at) => other[at] === words[at]))) {
+    kept.delete(0);
+    yield only(words, (at) => kept.has(at));
+  }
   const letters = words.map(lettersOf);
   for (let most = Math.max(...letters.map(({ length }) => length)); most >= FEWEST_LETTERS; most -= 1) {
     const cut = letters.map((own, at) => {
@@ -45,6 +54,6 @@ export function* shorterForms(name, others) {
         "",
       );
     });
-    yield joined(cut, (at) => kept.has(at), " ").replace(/… …/g, "…");
+    yield only(cut, (at) => kept.has(at));
   }
 }

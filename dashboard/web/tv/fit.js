@@ -4,10 +4,9 @@ import { find } from "../shared/dom.js";
 
 const READABLE = 0.55;
 const SMALLEST = 0.35;
-const SPILL = 1.03; // Tall letters reach a little beyond their line.
 
 function fit(box) {
-  const fits = () => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight * SPILL;
+  const fits = () => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + 1;
   let size = 1;
   box.classList.remove("cut");
   box.style.setProperty("--fit", size);
@@ -22,7 +21,8 @@ function fit(box) {
 export function fitWords() {
   // A long ruling matters more than a QR code that nobody asked for.
   find("#last").classList.remove("crowded");
-  find("#last").classList.toggle("crowded", find("#last").matches(".doubtful") && fit(find("#words")) < READABLE);
+  const least = find("#last").matches(".doubtful") ? READABLE : SMALLEST;
+  find("#last").classList.toggle("crowded", fit(find("#words")) < least);
   document.querySelectorAll(".fits").forEach(fit);
 }
 

@@ -21,20 +21,24 @@ import { rosterPage } from "./roster.js";
 import { seasonCards } from "./season.js";
 
 const playerLink = (player, kind = "a") => element(kind, { href: `#${new URLSearchParams({ player })}` }, name(player));
-const who = (player) => element("td.who", playerLink(player));
+const HAS_A_WIDE_WORD = /\S{13}|[^ -\u024f]{7}/;
+const who = (player) => element(`td.who.${HAS_A_WIDE_WORD.test(player) ? "wide" : ""}`, playerLink(player));
 const cells = (...values) => values.map((value) => element("td", value));
+
+/** On a phone, a name that has no room beside its figures has a line of its own above them. */
+function tableRows(row) {
+  const all = row.flat();
+  const at = all.findIndex((cell) => cell.matches(".wide"));
+  if (at < 0 || innerWidth > 600) return element("tr", all);
+  const named = all.splice(0, at + 1);
+  named[at].colSpan = all.length + 1;
+  return [element("tr", named), element("tr.under", element("td", { colSpan: at + 1 }), all)];
+}
 
 function table(heads, rows, empty) {
   if (!rows.length) return element("p.quiet", empty);
   const head = heads.map((words) => element(["Player", "Against"].includes(words) ? "th.who" : "th", words));
-  return element(
-    "table",
-    element("thead", element("tr", head)),
-    element(
-      "tbody",
-      rows.map((row) => element("tr", row)),
-    ),
-  );
+  return element("table", element("thead", element("tr", head)), element("tbody", rows.map(tableRows)));
 }
 
 function aboutMatch({

@@ -152,7 +152,7 @@ export async function seasonCards(asked) {
       season.totals.matches > 0 &&
       card(
         "Over time",
-        element("p.quiet", "The gold line is the player, and the dashed one the club."),
+        season.periods.length > 1 && element("p.quiet", "The gold line is the player, and the dashed one the club."),
         element("ul.measures", charts),
       ),
     strokes: isSeen && [await kindsCard(name, season), mapsCard(season.maps)],

@@ -55,6 +55,6 @@ export function trend({ label, is_share: isShare, value, club, points }, periods
       element("b", inWords(value, isShare)),
       element("small", `Club ${inWords(club, isShare)}`),
     ),
-    known.length > 0 && chart(),
+    known.length > 0 && dates.length > 1 && chart(),
   );
 }

@@ -1,0 +1,35 @@
+"""What the screens say of a play, in the cases that are easy to get wrong."""
+
+from carromcam.scoring.text.short_names import shortened
+from tests.dashboard.tables import ONE, TWO
+
+
+def test_an_undo_does_not_announce_an_old_win_again(pub):
+    assert pub.start(ONE, TWO).win_board().view()["moment"]["kind"] == "board"
+    pub.play("white").client().post("/api/matches/current/log", json={"do": "undo"})
+    assert pub.view()["moment"] is None
+
+
+def test_a_concession_is_not_celebrated_with_a_score(pub):
+    moment = pub.start(ONE, TWO).win_board("A").play("concede_match A").view()["moment"]
+    assert (moment["name"], moment["detail"]) == (TWO, "By concession")
+
+
+def test_partners_with_no_names_are_told_apart(pub):
+    assert "A2 to play" in pub.start(doubles=True).play("white", "-", "-").view()["last"]["ruling"]
+
+
+def test_a_recount_is_named_in_words(pub):
+    pub.start(ONE, TWO).play("white", "resync white=7 black=9 queen=on")
+    assert "resync" not in str([pub.view()["last"]["ruling"], pub.view("control")["undo"]]).lower()
+
+
+def test_opposing_coins_are_counted(pub):
+    assert "an opposing coin" not in pub.start(ONE, TWO).play("white", "black black").view()["last"]["ruling"]
+
+
+def test_names_that_begin_alike_are_shortened_by_whole_words_and_stay_apart():
+    names = tuple(f"திருவள்ளுவர் சுப்பிரமணியன் வெங்கடேசன் {word} ராமகிருஷ்ணன்" for word in ("முதல்", "இரண்டாம்"))
+    said = [shortened(name, names) for name in names]
+    assert (said[0] != said[1], max(map(len, said)) < len(names[0])) == (True, True)
+    assert all(set(short.split()) <= {*name.split(), "…"} for short, name in zip(said, names, strict=True))
