@@ -10,11 +10,6 @@ def test_an_undo_does_not_announce_an_old_win_again(pub):
     assert pub.view()["moment"] is None
 
 
-def test_a_concession_is_not_celebrated_with_a_score(pub):
-    moment = pub.start(ONE, TWO).win_board("A").play("concede_match A").view()["moment"]
-    assert (moment["name"], moment["detail"]) == (TWO, "By concession")
-
-
 def test_partners_with_no_names_are_told_apart(pub):
     assert "A2 to play" in pub.start(doubles=True).play("white", "-", "-").view()["last"]["ruling"]
 

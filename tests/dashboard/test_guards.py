@@ -56,7 +56,8 @@ def test_a_player_may_only_keep_the_score_and_a_manager_may_do_all(pub):
         tried = ((method, path) for method, path in routes(pub) if (method, path) != ("DELETE", "/api/phones"))
         return {f"{method} {path}" for method, path in tried if answered(phone, method, path, json={}) != 403}
 
-    assert let_in(pub.player()) == OPEN_TO_ALL | FOR_PLAYERS
+    assert let_in(pub.player()) == OPEN_TO_ALL | FOR_PLAYERS | {"GET /api/overhead.mjpg"}
+    assert pub.player().get("/api/overhead.mjpg").status_code == 401  # It asks for its own key.
     assert let_in(pub.manager()) == let_in(pub.client()) > OPEN_TO_ALL | FOR_PLAYERS
     refused = pub.player().delete("/api/phones")
     assert (refused.status_code, "the manager's code" in refused.json["error"]) == (403, True)

@@ -67,7 +67,7 @@ def test_the_moments_of_a_match(pub):
     pub.play("white " * 7)
     assert moment() == ["board", ONE, "+12 points"]
     pub.play("concede_match A")
-    assert moment() == ["match", TWO, "0 \u2013 12"]
+    assert moment() == ["match", TWO, "By concession"]
     shown = pub.view()
     assert [(side["status"], side["coins"]) for side in shown["sides"]] == [(None, None), ("Winner", None)]
     assert (shown["phase"], shown["queen"], pub.view("club")["ladder"][0]["name"]) == ("over", None, TWO)

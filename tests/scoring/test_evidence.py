@@ -45,4 +45,4 @@ def test_a_persons_correction_overrules_the_confidence_and_the_drops_but_not_the
     match = seen(STORED)
     match.record(Amend(match.sheet.rows[0].id, read_play("black")))
     evidence = evidence_of(match.sheet.rows[0].entry)
-    assert (evidence.confidence, evidence.drops, len(evidence.paths)) == (None, (), 1)
+    assert (evidence.confidence, evidence.drops, len(evidence.paths)) == (None, [], 1)

@@ -5,7 +5,8 @@ import pytest
 
 from carromcam.scoring.analysis.exports import match_json, players_csv, strokes_csv
 from carromcam.scoring.log.match import MatchLog
-from carromcam.scoring.text.names import SAID_CHARACTERS, Names
+from carromcam.scoring.text.names import Names
+from carromcam.scoring.text.short_names import SAID_LETTERS
 from tests.scoring.table import go_on
 
 ALIKE = [
@@ -32,4 +33,4 @@ def test_the_exports_have_names_exactly_as_they_were_entered(players):
 @pytest.mark.parametrize("players", ALIKE)
 def test_names_that_a_screen_cuts_short_stay_different(players):
     said = {Names(players).player(number).strip("\u2068\u2069") for number in range(2)}
-    assert (len(said), max(map(len, said)) <= SAID_CHARACTERS) == (2, True)
+    assert (len(said), max(len(it.replace(" … ", " ")) for it in said) <= SAID_LETTERS) == (2, True)

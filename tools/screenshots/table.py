@@ -17,12 +17,14 @@ import numpy as np
 from carromcam.cli.commands.live import DEMO_VIDEO
 from carromcam.dashboard.table import CameraStatus, EquipmentHealth
 from carromcam.hardware.video.reader import Video
+from carromcam.scoring.club.drills import drill_named
 from carromcam.scoring.log.events import Amend, Pause
 from carromcam.scoring.rules.settings import ICF, with_settings
 from carromcam.scoring.terms import Source
 from carromcam.system.process import use_one_thread
 from tests.dashboard.chromium import FROM_THE_WIFI, HOLD_MOMENTS, chromium
 from tests.dashboard.tables import AWKWARD, EVIDENCE, FIVE, FOUR, MOVED, ONE, SIX, THREE, TWO, FilmRig, Pub
+from tests.dashboard.test_season import with_a_weak_cut
 from tools.paths import IMAGES
 
 MANUAL = {
@@ -31,6 +33,7 @@ MANUAL = {
     "scoreboard-ladder": ["tv-over"],
     "phones": ["phone-waiting", "phone-by-hand", "phone-doubt", "phone-correct"],
     "phones-club": ["phone-club", "phone-player", "phone-match", "phone-practice"],
+    "phones-season": ["phone-charts", "phone-kinds", "phone-drills", "phone-drill"],
     "set-up": ["wide-set-up"],
     "overlay": ["overlay"],
 }
@@ -115,6 +118,19 @@ def by_hand(pub, studio):
         studio.take(studio.open(studio.tv, f"/club{path}"), f"wide-{name}")
 
 
+def a_season(pub, studio):
+    with_a_weak_cut(pub)
+    page = studio.open(studio.phone, f"/club#player={ONE}")
+    for name, title in (("charts", "Over time"), ("kinds", "Kinds of stroke")):
+        page.get_by_role("heading", name=title).evaluate("(it) => it.parentElement.scrollIntoView()")
+        studio.take(page, f"phone-{name}")
+    studio.sheet("Drills", "drills")
+    with pub.desk.changing():
+        pub.desk.start_round(ONE, drill_named("past-a-guard"))
+        pub.desk.set_round(pub.desk.practice.with_attempt(True).with_attempt(False))
+    studio.both("drill")
+
+
 def by_camera(pub, studio):
     pub.start(ONE, TWO).win_board("A", 6).win_board("B", 4)
     wanted = len(pub.table.view.sheet.rows) + good_stroke()
@@ -135,7 +151,10 @@ def by_camera(pub, studio):
         pub.desk.match.record(Amend(row.id, replace(row.play, doubtful=True)), source=Source.CAMERA, evidence=doubt)
     studio.both("doubt")
     with studio.moment(
-        "overlay", "/overlay", omit_background=True, clip={"x": 0, "y": 540, "width": 1280, "height": 180}
+        "overlay",
+        "/overlay?board=1&title=Club+final",
+        omit_background=True,
+        clip={"x": 0, "y": 380, "width": 1280, "height": 340},
     ):
         pub.play("black")
     pub.start(ONE, TWO)  # The sample may have left too few coins for `win_board`.
@@ -152,7 +171,7 @@ def in_trouble(pub, studio):
     studio.both("doubles")
     studio.with_the_camera("doubles")
     lost = EquipmentHealth(
-        CameraStatus.LOST, "The camera has stopped sending pictures: check its cable or its network."
+        CameraStatus.LOST, "The camera has stopped sending pictures: check that it is on, and still connected."
     )
     pub.show(health=lost._replace(sensors=False, recording=True, warnings=("Beam 2 stays blocked.",)), bed=None)
     studio.both("lost")
@@ -183,8 +202,12 @@ def main():
         patch("carromcam.dashboard.server.addresses.lan_address") as address,
     ):
         folder, address.return_value = Path(name), "192.168.1.20"
-        for rig, scenes in ((None, [by_hand]), (FilmRig(folder, camera="none"), [by_camera, in_trouble])):
-            with Pub(folder, rig) as pub, pub.served() as served:
+        for data, rig, scenes in (
+            (folder / "season", None, [a_season]),
+            (folder, None, [by_hand]),
+            (folder, FilmRig(folder, camera="none"), [by_camera, in_trouble]),
+        ):
+            with Pub(data, rig) as pub, pub.served() as served:
                 studio = Studio(browser, served)
                 for scene in scenes:
                     scene(pub, studio)

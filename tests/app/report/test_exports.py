@@ -67,9 +67,16 @@ def test_a_film_has_the_paths_the_score_and_the_sound(report, name):
     assert sound_begins_s(report / name) == pytest.approx(FLICK_S, abs=0.06)
 
 
-def test_a_name_that_the_font_lacks_is_not_drawn_as_question_marks():
-    def band(name):
-        return caption_band(Caption((name, "Zoë"), (0, 0), None, "", f"{name} pockets."), 640)
+def band(name):
+    return caption_band(Caption((name, "Zoë"), (0, 0), None, "", f"{name} pockets."), 640, 16)
 
-    assert np.array_equal(band("খেলোয়াড়"), band("Side A"))
+
+@pytest.mark.system  # It needs the system's fonts.
+@pytest.mark.parametrize("names", [("খেলোয়াড়", "খেলোয়াড়ি"), ("முதலாமவர்", "இரண்டாமவர்"), ("الأول", "الثاني")])
+def test_a_film_writes_names_in_their_own_script(names):
+    assert len({band(name).tobytes() for name in (*names, "Side A")}) == 3
+
+
+def test_a_name_that_every_font_lacks_is_not_drawn_as_question_marks():
+    assert np.array_equal(band("\U000e1000\U000e1001"), band("Side A"))
     assert not np.array_equal(band("Игрок"), band("Side A"))
