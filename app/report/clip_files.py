@@ -12,6 +12,8 @@ from carromcam.scoring.text.wording import counted
 
 def save_clip(report: Path, match: int, stroke: int, path: Path) -> Path:
     """Both numbers count from 1. Raises `MediaError`, and never replaces a file."""
+    if path.suffix.lower() != ".mp4":
+        raise MediaError(f"A clip is an MP4, so {path} would not play: give a name that ends in .mp4.")
     folder = report.parent if report.name == "index.html" else report
     try:
         matches = value_in((folder / "page/data.js").read_text(encoding="utf-8"))["matches"]

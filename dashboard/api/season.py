@@ -1,6 +1,6 @@
 """A player's season, rounds and single strokes, which anyone may read. These routes need no table."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from io import BytesIO
 
 from flask import Blueprint, Response, abort, jsonify, request, send_file
@@ -9,10 +9,10 @@ from carromcam.dashboard.api.club import asked_name, asked_skip, stored_match
 from carromcam.dashboard.server.access import open_to_all
 from carromcam.dashboard.views.club import seasons_json
 from carromcam.dashboard.views.plays import stroke_drawing_json
-from carromcam.dashboard.views.season import Span, rounds_json, season_csv, season_json
+from carromcam.dashboard.views.season import rounds_json, season_csv, season_json
 from carromcam.scoring.club.club import Club
 from carromcam.scoring.club.drills import DRILLS
-from carromcam.scoring.club.season_counts import SeasonCounts
+from carromcam.scoring.club.season_counts import SeasonCounts, Span
 from carromcam.scoring.club.seasons import season_named
 from carromcam.scoring.errors import quoted
 
@@ -67,7 +67,7 @@ def _asked_span(club: Club) -> Span:
         first, *later = (
             datetime.fromtimestamp(it.starts_s).astimezone().date() for it in seasons[seasons.index(season) :]
         )
-        return Span(first, later[0] - timedelta(days=1) if later else date.max, season)
+        return Span(first, later[0] if later else date.max, season)
     first, last = _asked_day("from", date.min), _asked_day("to", date.max)
     return Span(first, last) if first <= last else abort(400, "The last day is before the first: swap them.")
 

@@ -4,6 +4,7 @@ from carromcam.dashboard.views.scoreboard_types import ClocksJson, MomentJson, M
 from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.club.desk import DeskView
 from carromcam.scoring.log.drills import DrillRound
+from carromcam.scoring.log.events import Delete
 from carromcam.scoring.rules.plays import ConcedeGame, ConcedeMatch
 from carromcam.scoring.rules.ruling import Reason
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
@@ -25,7 +26,8 @@ def moment_json(desk: DeskView) -> MomentJson | None:
         detail = f"{played.strokes} strokes"
         return _moment("practice", title, played.player, detail, desk.changed_s) if played.cleared else None
     row = desk.sheet.rows[-1] if desk.sheet.rows else None
-    if row is None or row.ruling is None or desk.redoable:  # An undo only uncovers an old play.
+    is_uncovered = desk.redoable or (desk.undoable and isinstance(desk.undoable.action, Delete))  # So it is old.
+    if row is None or row.ruling is None or is_uncovered:
         return None
     names, state, ruling, at_s = Names.of(desk.sheet.set_up), row.after, row.ruling, row.entry.reading.wall_s
     standing = state.games if state.rules.games_per_match > 1 and ruling.game_winner else state.score

@@ -72,7 +72,7 @@ def _drill_words(played: DrillRound, placing: Placing | None) -> tuple[str, str,
         "Made." if played.steps[-1:] == (True,) else "Missed.",
     )
     if placing and placing.is_ready:
-        return title, "Ready: play.", played.drill.hint
+        return title, "Ready: play from the blue ring.", played.drill.hint
     step = "Put a coin on each ring." if played.drill.coins[1:] else "Put a coin on the ring."
     if placing and placing.extra:
         step = f"Take {counted(placing.extra, 'coin')} off the board."

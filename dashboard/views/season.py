@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from carromcam.scoring.analysis.exports import as_csv
 from carromcam.scoring.analysis.form import FEWEST_OF_A_KIND, FIGURES, kind_records, strongest_and_weakest
@@ -13,8 +13,7 @@ from carromcam.scoring.analysis.match_counts import MAP_CELL_MM, MAP_CELLS, SUMM
 from carromcam.scoring.club.club import Club
 from carromcam.scoring.club.drills import suggested_drill
 from carromcam.scoring.club.ladder import FIRST_RATING
-from carromcam.scoring.club.season_counts import EVERYBODY, SeasonCounts, total
-from carromcam.scoring.club.seasons import Season
+from carromcam.scoring.club.season_counts import EVERYBODY, SeasonCounts, Span, total
 from carromcam.scoring.log.drills import DrillRound
 from carromcam.scoring.log.practice import Round
 from carromcam.scoring.rules.state import side_of
@@ -26,20 +25,15 @@ EXAMPLES, MATCHES_SEARCHED = 3, 40  # Of each kind, made and missed; and how far
 ROUNDS_LISTED = 30
 
 
-class Span(NamedTuple):
-    """Days, with both ends. The ratings are those of the `season`, or else of all time."""
-
-    first: date = date.min
-    last: date = date.max
-    season: Season | None = None
-
-
 def season_json(club: Club, counts: SeasonCounts, name: str, span: Span) -> dict[str, Any]:
     key = name_key(name)
-    months = {who: counts.by_month(who, span.first, span.last) for who in (key, EVERYBODY)}
+    months = {who: counts.by_month(who, span) for who in (key, EVERYBODY)}
     own, clubs = (total(list(months[who].values())) for who in (key, EVERYBODY))
-    if len(days := counts.days(key, span.first, span.last)) <= MOST_DAYS_CHARTED:
-        unit, periods = "day", {day: (counts.on_day(key, day), counts.on_day(EVERYBODY, day)) for day in days}
+    if len(days := counts.days(key, span)) <= MOST_DAYS_CHARTED:
+        unit, periods = (
+            "day",
+            {day: (counts.on_day(key, day, span), counts.on_day(EVERYBODY, day, span)) for day in days},
+        )
     elif len(months[key]) <= MOST_MONTHS_CHARTED:
         unit, periods = "month", {month: (its, months[EVERYBODY][month]) for month, its in months[key].items()}
     else:
@@ -69,7 +63,7 @@ def season_json(club: Club, counts: SeasonCounts, name: str, span: Span) -> dict
 def season_csv(counts: SeasonCounts, name: str, span: Span) -> str:
     """A line for each match, the oldest first. Its counts add up to the page's."""
     lines, key = [], name_key(name)
-    for match in counts.matches(key, span.first, span.last):
+    for match in counts.matches(key, span):
         result, own = match.result, total([it.counts for it in match.of(key)])
         number = list(map(name_key, result.players)).index(key)
         partner, against = result.players[(number + 2) % 4 :][:1], result.players[1 - number % 2 :: 2]
@@ -124,7 +118,7 @@ def _map_json(counts: Counter[str]) -> list[list[int]]:
 
 
 def _examples(counts: SeasonCounts, key: str, span: Span) -> Iterator[tuple[str, dict[str, str]]]:
-    for match in islice(counts.matches(key, span.first, span.last), MATCHES_SEARCHED):
+    for match in islice(counts.matches(key, span), MATCHES_SEARCHED):
         for player in match.of(key):
             yield from ((what, {"match": match.result.match_id, "play": it}) for what, it in player.examples.items())
 

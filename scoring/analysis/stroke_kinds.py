@@ -23,7 +23,7 @@ NEAR_A_POCKET_MM = 80.0  # After its cushion, a double comes at least this near.
 
 COIN_CUSHION_MM, STRIKER_CUSHION_MM = 353.0, 348.0  # As far out as their centres go.
 
-# These allow for the camera's errors. They were tuned on seeds 1 and 2 of `make bench-kinds`.
+# These allow for the camera's errors. They were tuned on seeds 1 to 3 of `make bench-kinds`.
 SET_OFF_MM = 12.0  # A coin's direction is taken over at least this,
 SEEN_OVER_MM = 100.0  # and the striker's over this.
 SLACK_MM, SPREAD = 8.0, 0.02  # How far the striker may be off its seen line: at once, and for each mm that it runs.

@@ -75,8 +75,10 @@ def trails_of(entry: Entry, left: Sequence[Point] = ()) -> list[Trail]:
     trails = [Trail(kind, [(0.0, x, y)]) for kind, x, y in at_rest]
     paths = [path for path in evidence.paths if len(path.points) > 1]
     seen = [Trail(kind, [(round(t - flick_s, 3), x, y) for t, x, y in points]) for kind, points in paths]
-    if not any(it.kind is Kind.STRIKER and it.points[0][0] < 2 * FRAME_S for it in seen):
-        # A pale striker passes for a white coin while it slides.
+    early = [it for it in seen if it.kind is Kind.STRIKER and it.points[0][0] < 2 * FRAME_S]
+    if early and any(dist(trails[0].start, coin.start) < SAME_PLACE_MM for coin in trails[1:]):
+        trails[0].points = [(0.0, *early[0].start)]  # A coin on the base line was taken for the striker.
+    if not early:  # A pale striker passes for a white coin while it slides.
         unowned = [it for it in seen if all(dist(it.start, rest.start) >= SAME_PLACE_MM for rest in trails[1:])]
         if unowned and (first := min(unowned, key=lambda it: it.points[0])).points[0][0] < LOST_FOR_S:
             first.kind = Kind.STRIKER

@@ -131,8 +131,13 @@ class Club:
             latest = {orders[-1] for (sort, key), orders in self._lists.items() if sort == "played" and key}
             names = [name for order in sorted(latest, reverse=True) for name in self._results[order].players]
             roster = self.roster
+            drilled = [
+                roster.player(it.player_id, it.player).name for it in self._drills.all() if it.player and it.steps
+            ]
         spelt: dict[str, str] = {}
-        for name in filter(None, [*names, *(best.name for best in bests), *(p.name for p in roster.players.values())]):
+        for name in filter(
+            None, [*names, *(best.name for best in bests), *(p.name for p in roster.players.values()), *drilled]
+        ):
             spelt.setdefault(name_key(name), name)
         return [name for name in spelt.values() if not roster.is_removed(name)]
 

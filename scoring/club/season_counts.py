@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from carromcam.scoring.analysis.match_counts import PlayerCounts, match_counts
 from carromcam.scoring.club.club import Club
+from carromcam.scoring.club.seasons import Season, season_at
 from carromcam.scoring.errors import StoreError
 from carromcam.scoring.log.results import Order, Result
 from carromcam.scoring.storage.counts_cache import Cached, cache_counts, cached_counts
@@ -21,6 +22,14 @@ from carromcam.scoring.text.names import name_key
 
 PATIENCE_S = 1.5  # How long one question may spend on reading matches that have never been counted.
 EVERYBODY = None
+
+
+class Span(NamedTuple):
+    """Days, with both ends. A `season` may begin and end within a day. Without one, the ratings are of all time."""
+
+    first: date = date.min
+    last: date = date.max
+    season: Season | None = None
 
 
 class CountedMatch(NamedTuple):
@@ -68,37 +77,44 @@ class SeasonCounts:
             cache_counts(self._club.store.path, news)
         return len(self._waiting)
 
-    def days(self, key: str | None, first: date, last: date) -> list[date]:
+    def days(self, key: str | None, span: Span) -> list[date]:
         """The days of this span on which a player, or anybody, played. They are in order."""
-        return sorted(day for day in self._days.get(key, ()) if first <= day <= last)
+        days = (day for day in self._days.get(key, ()) if span.first <= day <= span.last)
+        return sorted(day for day in days if not _may_cut(span, day) or self._on(key, day, span))
 
-    def by_month(self, key: str | None, first: date, last: date) -> dict[date, Counter[str]]:
+    def by_month(self, key: str | None, span: Span) -> dict[date, Counter[str]]:
         """The span's counts in each month that has any, by that month's first day. Do not change them."""
         months: dict[date, list[date]] = defaultdict(list)
-        for day in self.days(key, first.replace(day=1), date.max):
+        for day in self.days(key, span):
             months[day.replace(day=1)].append(day)
-        sums = {}
+        sums, ends = {}, {span.first.replace(day=1), span.last.replace(day=1)}
         for month, days in months.items():
-            if (within := [day for day in days if first <= day <= last]) == days:
+            if month in ends:
+                sums[month] = total([self.on_day(key, day, span) for day in days])
+            else:
                 if (key, month, True) not in self._sums:
-                    self._sums[key, month, True] = total([self._day_sum(key, day) for day in days])
+                    self._sums[key, month, True] = total([self._day_sum(key, day, span) for day in days])
                 sums[month] = self._sums[key, month, True]
-            elif within:
-                sums[month] = total([self.on_day(key, day) for day in within])
         return sums
 
-    def on_day(self, key: str | None, day: date) -> Counter[str]:
+    def on_day(self, key: str | None, day: date, span: Span) -> Counter[str]:
+        if _may_cut(span, day):
+            return self._day_sum(key, day, span)
         if (key, day, False) not in self._sums:
-            self._sums[key, day, False] = self._day_sum(key, day)
+            self._sums[key, day, False] = self._day_sum(key, day, span)
         return self._sums[key, day, False]
 
-    def matches(self, key: str, first: date, last: date) -> Iterator[CountedMatch]:
+    def matches(self, key: str, span: Span) -> Iterator[CountedMatch]:
         """A player's matches, the newest first."""
-        for day in reversed(self.days(key, first, last)):
-            yield from (self._matches[order] for order in sorted(self._days[key][day], reverse=True))
+        for day in reversed(self.days(key, span)):
+            yield from self._on(key, day, span)
 
-    def _day_sum(self, key: str | None, day: date) -> Counter[str]:
-        return total([it.counts for order in self._days[key].get(day, ()) for it in self._matches[order].of(key)])
+    def _on(self, key: str | None, day: date, span: Span) -> list[CountedMatch]:
+        found = (self._matches[order] for order in sorted(self._days[key].get(day, ()), reverse=True))
+        return [it for it in found if span.season in {None, season_at(self._club.seasons, it.result.started_s)}]
+
+    def _day_sum(self, key: str | None, day: date, span: Span) -> Counter[str]:
+        return total([it.counts for match in self._on(key, day, span) for it in match.of(key)])
 
     def _counted(self, result: Result) -> str:
         with suppress(StoreError):  # A damaged match hides no other.
@@ -117,6 +133,10 @@ class SeasonCounts:
                 del self._days[key][touched.day]
             self._sums.pop((key, touched.day, False), None)
             self._sums.pop((key, touched.day.replace(day=1), True), None)
+
+
+def _may_cut(span: Span, day: date) -> bool:
+    return span.season is not None and day in {span.first, span.last}
 
 
 def total(counts: list[Counter[str]]) -> Counter[str]:

@@ -25,7 +25,7 @@ async function illegible(own) {
       const base = lines[0].top + drawn.fontBoundingBoxAscent;
       const ink = { left, right, top: base - drawn.actualBoundingBoxAscent, bottom: base + drawn.actualBoundingBoxDescent };
       const scrolls = { x: false, y: false };
-      let layer = box.closest("dialog, #moment, header.top");
+      let layer = box.closest("dialog, #moment, #tools, header.top");
       for (let outer = box; outer; outer = outer.parentElement) {
         const [style, edge] = [getComputedStyle(outer), outer.getBoundingClientRect()];
         const isRoot = outer === document.documentElement;

@@ -1,13 +1,21 @@
 """What the screens say of a play, in the cases that are easy to get wrong."""
 
+import pytest
+
 from carromcam.scoring.text.short_names import shortened
 from tests.dashboard.tables import ONE, TWO
 
 
-def test_an_undo_does_not_announce_an_old_win_again(pub):
+@pytest.mark.parametrize("how", ["undo", "delete"])
+def test_taking_a_stroke_back_does_not_announce_an_old_win_again(pub, how):
     assert pub.start(ONE, TWO).win_board().view()["moment"]["kind"] == "board"
-    pub.play("white").client().post("/api/matches/current/log", json={"do": "undo"})
+    target = pub.play("white").desk.match.sheet.rows[-1].id
+    pub.client().post("/api/matches/current/log", json={"do": how, "target": target})
     assert pub.view()["moment"] is None
+
+
+def test_a_conceded_match_says_so_beside_its_score(pub):
+    assert pub.start(ONE, TWO).win_board("A").play("concede_match A").view()["heading"][-1] == "Conceded"
 
 
 def test_partners_with_no_names_are_told_apart(pub):

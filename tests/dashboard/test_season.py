@@ -10,7 +10,8 @@ import pytest
 from carromcam.scoring.analysis.form import strongest_and_weakest
 from carromcam.scoring.analysis.match_counts import SUMMED
 from carromcam.scoring.analysis.statistics import statistics_of
-from tests.dashboard.drawn_strokes import WAYS, attempts
+from carromcam.scoring.terms import Source
+from tests.dashboard.drawn_strokes import WAYS, attempts, evidence
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO, Pub
 
 DAY_S = 86400
@@ -84,6 +85,22 @@ def test_any_span_of_dates_has_only_its_own_matches(pub, monkeypatch):
     assert "give a date" in season(pub, to="March")["error"]
 
 
+def test_a_season_that_starts_within_a_day_has_the_same_matches_as_its_ladder(pub):
+    matches = {}
+    for name in ("Autumn", "Winter"):
+        assert pub.client().post("/api/seasons", json={"name": name}).status_code == 200
+        matches[name] = [played(pub, ONE, TWO) for _ in range(1 + len(matches))]
+    assert {name: totals(pub, season=name) for name in matches} == {name: sums(it, ONE) for name, it in matches.items()}
+    assert totals(pub) == sums(matches["Autumn"] + matches["Winter"], ONE)
+
+
+def test_somebody_who_has_only_played_a_drill_is_among_the_players(pub):
+    for change in ({"do": "drill", "drill": "double", "player": FOUR}, {"do": "attempt"}):
+        pub.client().post("/api/practice", json=change)
+    assert pub.client().post(f"/api/players/{id_of(pub, FOUR)}/rename", json={"name": ONE}).status_code == 200
+    assert len(pub.client().get("/api/club/player/rounds", query_string={"name": ONE}).json["rounds"]) == 1
+
+
 def test_the_spreadsheet_adds_up_to_the_page_and_keeps_names_as_text(pub):
     for other in ("=1+1", TWO):
         played(pub, ONE, other)
@@ -97,6 +114,13 @@ def test_the_spreadsheet_adds_up_to_the_page_and_keeps_names_as_text(pub):
 def test_a_stroke_is_sorted_by_its_paths(pub, kind):
     attempts(pub.start(ONE, TWO).play("white"), kind, made=1, missed=1).play("concede_match B")
     assert kinds(pub) == {kind: (1, 2)}
+
+
+def test_a_coin_on_the_base_line_is_not_taken_for_where_the_striker_lay(pub):
+    seen = evidence("straight")
+    seen |= {"from": [-100, 251], "pieces": [*seen["pieces"], ["black", -100, 251]]}
+    pub.start(ONE, TWO).play("white").play("white from_bottom", evidence=seen, source=Source.CAMERA)
+    assert kinds(pub) == {"straight": (1, 1)}
 
 
 def test_a_corrected_stroke_keeps_the_coin_that_the_camera_followed(pub):

@@ -48,7 +48,10 @@ export function drillCards({ practice, camera, last, heading }, control) {
   const act = (body) => () => change("/api/practice", { ...body, after: control.version });
   const [own, attempts] = practiceSides(practice);
   return {
-    score: scoreCard([heading[heading.length - 1], camera.words], [{ ...own, status: player && "Made" }, attempts]),
+    score: scoreCard(
+      [heading[heading.length - 1], camera.words],
+      [{ ...own, status: player && "Attempts made" }, attempts],
+    ),
     pad: left > 0 && [
       element("h2", camera.status === "watching" ? "If the camera misses one" : "Did it go down?"),
       element("div.grid", button("Made", act({ do: "attempt", made: true })), button("Missed", act({ do: "attempt" }))),

@@ -26,10 +26,11 @@ const joined = (parts, kept, gap) =>
 export function* shorterForms(name, others) {
   const words = name.split(" ");
   // A name that came shortened already may be the same player's, so it is told only from its like.
-  const isRival = (other) => other !== name && other.includes("…") === name.includes("…");
+  const isRival = (/** @type {string} */ other) => other !== name && other.includes("…") === name.includes("…");
   const rivals = others.filter(isRival).map((other) => other.split(" "));
   const kept = telling(words, rivals);
   const last = words.length - 1;
+  /** @type {(parts: string[], isKept: (at: number) => boolean) => string} */
   const only = (parts, isKept) => joined(parts, isKept, " ").replace(/…( …)+/g, "…");
   for (let count = last; count >= 0; count -= 1) yield only(words, (at) => kept.has(at) || at < count || at === last);
   yield only(words, (at) => kept.has(at));

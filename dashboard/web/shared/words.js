@@ -1,6 +1,7 @@
 // Puts dates, times, ratings and pieces into words.
 
 import { countOf } from "./lists.js";
+import { lettersOf, shorterForms } from "./short-names.js";
 
 /** @type {Intl.DateTimeFormatOptions} */
 const DAY = { day: "numeric", month: "short", year: "numeric" };
@@ -51,13 +52,21 @@ export const piecesInWords = (kinds) =>
     .map(({ words }) => words)
     .join(" + ") || "nothing";
 
+const QUEUED_LETTERS = 24;
+
 /**
  * Returns the head of a pub's queue in words, or "" if there is no queue.
  * @param {{ on: boolean, waiting: { name: string }[] } | null} queue
  */
 export function queueInWords(queue) {
   if (!queue?.on) return "";
-  const names = queue.waiting.slice(0, 4).map(({ name }) => `\u2068${name}\u2069`);
+  const players = queue.waiting.flatMap(({ name }) => name.split(" & "));
+  const said = (/** @type {string} */ name) => {
+    const forms = [...shorterForms(name, players)];
+    return `\u2068${forms.find((form) => lettersOf(form).length <= QUEUED_LETTERS) ?? forms.pop()}\u2069`;
+  };
+  const names = queue.waiting.slice(0, 4).map(({ name }) => name.split(" & ").map(said).join(" & "));
+  while (names.length > 1 && lettersOf(names.join()).length > 4 * QUEUED_LETTERS) names.pop();
   const more = queue.waiting.length > names.length ? `, and ${queue.waiting.length - names.length} more` : "";
   return names.length ? `Next on: ${names.join(", ")}${more}` : "Winner stays on: join the queue from your phone";
 }

@@ -17,12 +17,12 @@ function matchRow(side) {
   };
 }
 
-function drillRows({ player, strokes, left, of, drill: { marks } }) {
+function drillRows({ player, left, of, drill: { marks } }) {
   const own = {
     lit: true,
     names: fittedName(player || "Made"),
     score: marks.filter(Boolean).length,
-    games: `of ${strokes}`,
+    games: "made",
   };
   return [
     { ...own, discs: marks.map((made) => disc(made ? "white" : "down")) },

@@ -223,3 +223,4 @@ def test_a_recorded_live_match_has_the_same_view_and_the_tv_replays_its_last_str
             page.wait_for_selector(".last-stroke .drop", state="attached")
             assert page.locator(".last-stroke video").count() == paired
             expect(page.locator(".last-stroke")).to_have_count(0)
+        page.goto("about:blank")

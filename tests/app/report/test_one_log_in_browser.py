@@ -157,7 +157,7 @@ def test_a_player_is_offered_only_what_they_may_do(pub, page):
     player = pub.player()
     own, (kept, _) = uploaded(pub, filmed(GAME[:4]), player, "Mine.mp4"), add(pub, filmed(GAME[4:9]), player)
     others = uploaded(pub, filmed(GAME[:4]), name="W" * 90)
-    token = player.get_cookie(pub.access.cookie).value
+    token = player.get_cookie(pub.access.cookie()).value
     page.set_extra_http_headers({"Via": "a proxy", "Authorization": f"Bearer {token}"})
     page.goto("/replay/")
     expect(page.locator("#videos li", has=page.get_by_role("button", name="Delete"))).to_contain_text(["Mine"])

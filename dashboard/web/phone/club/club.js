@@ -160,14 +160,14 @@ const removedMatches = async () => [
 async function onePlayer(asked) {
   const [player, matches, season] = await Promise.all([
     ask(`/api/club/player?${new URLSearchParams({ name: asked.get("player") })}`),
-    results({ player: asked.get("player") }),
+    results({ player: asked.get("player") }, "All matches"),
     seasonCards(asked),
   ]);
   const figure = (value, words) => element("p", element("b", value ?? "–"), element("small", words));
   const figures = element(
     "div.grid.three.figures",
     figure(player.standing?.place, "on the ladder"),
-    figure(player.standing?.rating, "rating"),
+    figure(player.standing?.rating, "ladder rating"),
     figure(player.best?.strokes, "practice best"),
   );
   const rivals = player.head_to_head.map((line) => [who(line.name), cells(line.won, line.drawn, line.lost)]);
@@ -177,7 +177,10 @@ async function onePlayer(asked) {
     season.span,
     season.figures,
   );
-  const met = card("Head to head", table(["Against", "Won", "Drawn", "Lost"], rivals, "No finished match yet."));
+  const met = card(
+    "Head to head, all time",
+    table(["Against", "Won", "Drawn", "Lost"], rivals, "No finished match yet."),
+  );
   return element("div.columns", left, element("div.stack", season.strokes, met, season.rounds, matches));
 }
 

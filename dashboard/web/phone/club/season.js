@@ -18,6 +18,8 @@ const COUNT_ON_MS = 1000;
 const percent = (made, strokes) => (strokes ? `${Math.round((100 * made) / strokes)}%` : "–");
 const many = (number, one, several = `${one}s`) => `${number} ${number === 1 ? one : several}`;
 
+const inOrder = (from, to) => (to && from > to ? { from: to, to: from } : { from, to });
+
 function spanCard(asked, { seasons, totals, uncounted }, query) {
   const go = (span) => location.assign(`#${new URLSearchParams({ player: asked.get("player"), ...span })}`);
   const list = dropDown([["", "All time"], ...seasons.map(({ name }) => [name, name])], asked.get("season") ?? "");
@@ -30,7 +32,7 @@ function spanCard(asked, { seasons, totals, uncounted }, query) {
     dates,
     element(
       "div.grid",
-      button("Show these dates", () => go({ from: from.value, to: to.value })),
+      button("Show these dates", () => go(inOrder(from.value, to.value))),
       !uncounted &&
         element("a.button", { href: `/api/club/player/season.csv?${query}`, download: "" }, "For a spreadsheet"),
     ),

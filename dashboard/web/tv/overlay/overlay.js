@@ -14,7 +14,8 @@ const RULING_S = 7;
 const LOGO_MS = 30000; // A manager may change it while the stream runs.
 
 const asked = new URLSearchParams(location.search);
-const on = (part) => (asked.has(part) ? !["0", "off", "false"].includes(asked.get(part)) : OVERLAY_PARTS[part].usually);
+const on = (part) =>
+  asked.has(part) ? !["0", "off", "no", "false"].includes(asked.get(part)) : OVERLAY_PARTS[part].usually;
 /** The words that the address gives in place of the tournament's own, or those. */
 const worded = (part, own) =>
   on(part) && (["1", "", null].includes(asked.get(part)) ? own : asked.get(part).slice(0, 200));
