@@ -72,7 +72,8 @@ def test_a_label_opens_its_own_table(pub, visit):
     phone = visit(PHONE, f"{pub.address}/control#label={pub.access.pairing.label(2)}", **FROM_THE_WIFI)
     tap(phone, "Nothing")
     expect(phone.locator("#last")).to_contain_text("Stroke 1")
-    expect(phone.locator("#which-table")).to_be_hidden()
+    expect(phone.locator("#which-table")).to_contain_text("Scoring Table 2")
+    expect(phone.locator("#which-table select")).to_have_count(0)
     assert (pub.desk.match, len(pub.at(2).desk.match.sheet.rows)) == (None, 1)
     wall = visit(TV, f"{pub.address}/wall")
     wall.locator(".tile", has_text=ONE).click()
@@ -83,7 +84,7 @@ def test_a_misspelt_name_is_offered_the_right_one_and_can_be_merged_while_the_la
     for winner in (ONE, "Playr One"):
         pub.start(winner, AWKWARD[0]).play("result A=25 B=3").venue.follow()
     ladder, page = visit(PHONE, f"{pub.address}/club"), visit(PHONE, f"{pub.address}/club#players")
-    rows = ladder.get_by_role("region", name="Ladder").locator("tbody tr")
+    rows = ladder.get_by_role("region", name="Ladder").locator("tbody .who")
     expect(rows).to_have_count(3)
     tap(page, "Change: Playr One")
     page.get_by_label("Is the same person as").select_option(label=ONE)
@@ -130,7 +131,7 @@ def test_people_join_a_queue_from_their_phones(pub, visit):
         tap(phone, "Join")
         expect(phone.locator("dialog")).to_have_count(0)
     expect(tv.locator("#sides")).to_contain_text(AWKWARD[2])
-    expect(tv.locator("#queue")).to_contain_text(AWKWARD[0])
+    expect(tv.locator("#queue")).to_contain_text(f"{AWKWARD[0][:20]}WWW…")
     phone.locator("#queue").scroll_into_view_if_needed()
     check(phone, "queue"), check(tv, "queue-tv")
     assert tv.evaluate(SPILT) == []
