@@ -110,7 +110,8 @@ def test_an_installed_demo_serves_a_scoreboard(source, request, tmp_path, start)
 def test_the_newest_dependencies_score_a_sample_and_make_its_report(from_wheel, tmp_path):
     truth = json.loads(SAMPLE.with_suffix(".json").read_text())
     options = ["--rules", truth["rules"], *["--doubles"] * (truth["players"] == 4), "--out", "report", "--json"]
-    said = json.loads(run(from_wheel / "carromcam", "analyse", SAMPLE, *options, cwd=tmp_path))
+    strict = os.environ | {"PYTHONWARNINGS": "error::FutureWarning"}  # A user would see those.
+    said = json.loads(run(from_wheel / "carromcam", "analyse", SAMPLE, *options, cwd=tmp_path, env=strict))
     counts, faults = grade_strokes(truth, said)
     assert (faults, counts["final states right"]) == ([], 1)
     assert {"index.html", "video.mp4"} <= {path.name for path in (tmp_path / "report").iterdir()}

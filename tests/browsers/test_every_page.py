@@ -185,6 +185,6 @@ def test_the_wall(window, tmp_path):
         evening.settle(SWEEP_S)
         with hall.served() as address:
             window.open(address, TV)
-            window.shows(".tile", AWKWARD[2])
+            window.shows(".tile", "<img")
             window.check("wall")
             window.driver.get("about:blank")

@@ -39,6 +39,6 @@ def cushion_edges_mm(picture: Picture, pose: Homography) -> Coordinates:
         best = int(by_slope.argmax())
         if 0 < best < len(SLOPES) - 1 and by_slope[best] > STANDS_OUT * np.median(by_slope):
             across = strength[best]
-            peaks = (across >= CLEAR_EDGE * across.max()) & (across >= np.append(across[1:], 0))
+            peaks = (across >= CLEAR_EDGE * across.max()) & (across >= np.pad(across[1:], (0, 1)))
             edges.append(_LINES_MM[best, peaks.argmax(), [0, -1]] @ facing)
     return np.array(edges).reshape(-1, 2, 2)
