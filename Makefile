@@ -132,7 +132,7 @@ bench-phone: .venv/.runtime
 bench-season: .venv/.dev
 	$(BIN)/python -m tools.benchmarks.season
 
-# The kinds of 300 strokes, against the physics. The first run renders them, in about ten minutes.
+# The kinds of 300 strokes, against the physics. The first run renders them, in about fifteen minutes.
 bench-kinds: .venv/.runtime
 	$(BIN)/python -m tools.accuracy.kinds $(ARGS)
 

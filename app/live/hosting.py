@@ -32,7 +32,7 @@ from carromcam.scoring.storage.store import Store, data_folder
 from carromcam.system.announcing import announce
 from carromcam.system.boot import Boot
 from carromcam.system.lock import only_one
-from carromcam.system.process import Interruption
+from carromcam.system.process import Interruption, share_the_interpreter_often
 from carromcam.system.terminal import say, warn
 
 
@@ -96,6 +96,7 @@ def hosting(
     options: TableOptions, rig_for: Callable[[int], Rig], at_least: int = 1, backups: Backups | None = None
 ) -> Iterator[tuple[LiveTables, int]]:
     """Open the store and serve the tables' pages, until the block ends. Gives the tables and the port."""
+    share_the_interpreter_often()
     folder = data_folder(options.data)
     chosen = recall_choices(folder)
     lan = chosen.network if options.lan is None else options.lan

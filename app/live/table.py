@@ -76,9 +76,9 @@ class LiveTable:
         self._follow_pockets()
         self._frame, self._ended, self._pipeline.referee.now_s = frame, False, frame.time_s
         try:
-            self._pipeline.update(seen := self._observer.observe(frame))
-            self.aim.add(frame, seen)
+            self.aim.add(frame, seen := self._observer.observe(frame))
             self.wrong_calls.add(frame, seen)
+            self._pipeline.update(seen)  # Last, so that the processor is free to send out its ruling.
         except NoBoardError:
             self._trouble = ("The pockets marked in Set-up do not fit this picture, so the board is searched for.",)
             self._start_watching()

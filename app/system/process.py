@@ -9,6 +9,7 @@ from types import FrameType
 from typing import Self
 
 TRIM_EVERY_S = 60.0
+TURN_S = 0.0001  # Python's own is 50 times this.
 LOWEST_NICENESS = 19  # The niceness that gives the lowest priority.
 
 
@@ -23,6 +24,11 @@ def use_one_thread() -> None:
 
     cv2.setNumThreads(1)
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # Its complaints would bury our own sentence.
+
+
+def share_the_interpreter_often() -> None:
+    """Let the server's one thread take its turn soon. It waits once for each viewer that it writes to."""
+    sys.setswitchinterval(TURN_S)
 
 
 def lower_own_priority() -> None:
