@@ -6,12 +6,11 @@ out from the coin, which goes off along the line of the two centres.
 
 from cmath import phase
 from collections.abc import Sequence
-from itertools import pairwise
 from math import degrees, inf
 from typing import NamedTuple
 
 from carromcam.scoring.analysis.stroke_facts import is_attempt
-from carromcam.scoring.analysis.trails import POCKETS, TOUCH_MM, Trail, seen_from
+from carromcam.scoring.analysis.trails import POCKETS, TOUCH_MM, Trail, passes_within_mm, seen_from
 from carromcam.scoring.log.sheet import Row
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.scoring.terms import StrokeKind
@@ -48,7 +47,6 @@ class Hit(NamedTuple):
 class _Path(NamedTuple):
     times_s: list[float]
     places: list[complex]
-    dropped: bool
 
     @property
     def leaving(self) -> int | None:
@@ -69,7 +67,7 @@ def hit_of(row: Row, trails: Sequence[Trail]) -> Hit | None:
 
     def seen(trail: Trail) -> _Path:
         places = [complex(*seen_from(seat, point[1:], mirrored=row.before.mirrored)) for point in trail.points]
-        return _Path([point[0] for point in trail.points], places, trail.pocket is not None)
+        return _Path([point[0] for point in trail.points], places)
 
     striker, *coins = map(seen, trails)
     if not (moved := [coin for coin in coins if coin.leaving]):
@@ -100,8 +98,8 @@ def _sent_along(striker: _Path, moved: Sequence[_Path]) -> complex | None:
     for at in striker.places[1:]:
         if abs(at - start) < 2 * SET_OFF_MM:
             continue
-        has_hit = any(_passes_within_mm([start, at], coin.places[0]) < TOUCH_MM + SLACK_MM for coin in moved)
-        has_turned = clear is not None and _passes_within_mm([start, at], clear) > SLACK_MM
+        has_hit = any(passes_within_mm([start, at], coin.places[0]) < TOUCH_MM + SLACK_MM for coin in moved)
+        has_turned = clear is not None and passes_within_mm([start, at], clear) > SLACK_MM
         may_have_bounced = _off_cushion_mm(at) < 2 * SET_OFF_MM
         if has_hit or has_turned or may_have_bounced:
             break
@@ -166,10 +164,10 @@ def _unlikeliness(striker: _Path, coin: _Path, coins: Sequence[_Path]) -> float:
     before = [at for time_s, at in zip(striker.times_s, striker.places, strict=True) if time_s < coin.times_s[0]]
     on_its_way = [at for at in before if abs(at - start) > 2 * SET_OFF_MM]
     reach_mm = abs(coin.places[0] - start)
-    if any(_passes_within_mm([start, touch], at) > 25 + reach_mm * OFF_ITS_LINE for at in on_its_way):
+    if any(passes_within_mm([start, touch], at) > 25 + reach_mm * OFF_ITS_LINE for at in on_its_way):
         return inf
     others = (other.places[0] for other in coins if other is not coin)
-    in_the_way = sum(_passes_within_mm([start, touch], at) < 0.7 * TOUCH_MM for at in others)
+    in_the_way = sum(passes_within_mm([start, touch], at) < 0.7 * TOUCH_MM for at in others)
     return moved_s + 0.3 * in_the_way + reach_mm / 20_000
 
 
@@ -178,26 +176,18 @@ def _is_doubled(coin: _Path, way: complex) -> bool:
     cushion = start + way * _to_cushion_mm(start, way, COIN_CUSHION_MM)
     if min(abs(cushion - pocket) for pocket in _POCKETS) < FROM_A_CORNER_MM:
         return False
-    after = [at for at in coin.places[coin.leaving :] if _passes_within_mm([start, cushion], at) > 2 * SET_OFF_MM]
-    if not after or _passes_within_mm(coin.places, cushion) > 150:
+    after = [at for at in coin.places[coin.leaving :] if passes_within_mm([start, cushion], at) > 2 * SET_OFF_MM]
+    if not after or passes_within_mm(coin.places, cushion) > 150:
         return False
     return (
-        min(_passes_within_mm([cushion, *_first_leg(cushion, after)], pocket) for pocket in _POCKETS) < NEAR_A_POCKET_MM
+        min(passes_within_mm([cushion, *_first_leg(cushion, after)], pocket) for pocket in _POCKETS) < NEAR_A_POCKET_MM
     )
 
 
 def _first_leg(start: complex, places: list[complex]) -> list[complex]:
     """The places until the path turns."""
-    turned = (n for n, at in enumerate(places) if n and _passes_within_mm([start, at], places[n - 1]) > 2 * SET_OFF_MM)
+    turned = (n for n, at in enumerate(places) if n and passes_within_mm([start, at], places[n - 1]) > 2 * SET_OFF_MM)
     return places[: next(turned, len(places))]
-
-
-def _passes_within_mm(places: Sequence[complex], place: complex) -> float:
-    gaps_mm = [abs(place - places[0])]
-    for start, end in pairwise(places):
-        if step := end - start:
-            gaps_mm.append(abs(place - start - step * min(max(((place - start) / step).real, 0), 1)))
-    return min(gaps_mm)
 
 
 def _degrees_between(one: complex, other: complex) -> float:

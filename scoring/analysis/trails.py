@@ -147,8 +147,13 @@ def _drop(gone: list[Trail], trails: list[Trail], pocket: str, time_s: float, *,
 
 def _passes(trail: Trail, place: Point) -> bool:
     """Whether the trail comes near enough to the place to touch a coin there."""
-    for (_, *start), (_, *end) in pairwise(trail.points):
-        step, towards = complex(*end) - complex(*start), complex(*place) - complex(*start)
-        if step and abs(towards - step * min(max((towards / step).real, 0), 1)) < TOUCH_MM:
-            return True
-    return False
+    places = [complex(x, y) for _, x, y in trail.points]
+    return len(places) > 1 and passes_within_mm(places, complex(*place)) < TOUCH_MM
+
+
+def passes_within_mm(places: Sequence[complex], place: complex) -> float:
+    gaps_mm = [abs(place - places[0])]
+    for start, end in pairwise(places):
+        if step := end - start:
+            gaps_mm.append(abs(place - start - step * min(max(((place - start) / step).real, 0), 1)))
+    return min(gaps_mm)

@@ -200,6 +200,7 @@ def main():
         TemporaryDirectory() as name,
         chromium() as browser,
         patch("carromcam.dashboard.server.addresses.lan_address") as address,
+        patch("carromcam.dashboard.server.access.lan_address", address),
     ):
         folder, address.return_value = Path(name), "192.168.1.20"
         for data, rig, scenes in (

@@ -7,7 +7,8 @@ const SMALLEST = 0.35;
 const SPILL = 0.03; // Tall letters reach a little beyond their line.
 
 function fit(box) {
-  const fits = () => box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + Math.min(1, box.clientHeight * SPILL);
+  const fits = () =>
+    box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + Math.min(1, box.clientHeight * SPILL);
   let size = 1;
   box.classList.remove("cut");
   box.style.setProperty("--fit", size);
