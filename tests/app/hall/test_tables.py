@@ -44,7 +44,7 @@ def test_the_full_view_is_the_tables_own_in_every_phase(evening):
         own, shown = pub.client().get("/api/view").json, hall.get("/api/view", table="1")
         assert shown["scoreboard"]["heading"].pop(0) == "1"
         for play in [own["scoreboard"]["last"], *own["scoreboard"]["latest"]]:
-            for only_for_phones in ("at", "board", "doubtful", "part", "play", "scored"):
+            for only_for_phones in ("at", "board", "doubtful", "followed", "part", "play", "scored"):
                 play.pop(only_for_phones, None)
         assert (shown["scoreboard"], shown["bed"]) == (own["scoreboard"], own["bed"])
 
