@@ -27,8 +27,6 @@ def camera_routes(tables: Tables, access: Access) -> Blueprint:
 
     def its_table() -> OpenTable:
         if (number := camera_table()) is None:
-            if not is_table_plain():
-                abort(403, "This phone is no table's camera now: scan its table's code in Set-up.")
             return watched_table(tables)
         return tables.open.get(number) or abort(409, "This camera's table was removed: add it again in Set-up.")
 
@@ -53,6 +51,8 @@ def camera_routes(tables: Tables, access: Access) -> Blueprint:
     @for_cameras
     @body_limit(LARGEST_BODY_BYTES)
     def frames() -> Response:
+        if camera_table() is None and not is_table_plain():
+            abort(403, "This phone is no table's camera now: scan its table's code in Set-up.")
         asked = request.args
         size_px, percent = (asked.get("width", 0, int), asked.get("height", 0, int)), asked.get("battery", type=int)
         battery = (percent if percent in range(101) else None), "charging" in asked

@@ -49,13 +49,16 @@ class Visit:
         self.page = self.context.new_page()
         self.errors, self.hosts = [], set()
         self.page.set_default_timeout(PATIENCE_MS)
-        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.page.on(
+            "console",
+            lambda message: message.type == "error" and self.errors.append(f"{message.text} {message.location['url']}"),
+        )
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.hosts.add(urlsplit(request.url).hostname))
 
     def close(self):
         self.context.close()
-        assert self.errors == []
+        assert self.errors == [], self.errors
         assert self.hosts - {None} <= {"127.0.0.1"}
 
 

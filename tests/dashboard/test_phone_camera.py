@@ -50,7 +50,7 @@ def test_a_managers_phone_that_was_replaced_sends_to_no_other_table(tmp_path):
         camera_phone(pub, 1)
         manager = pub.client()
         assert (sent(manager), manager.get("/api/camera/pairing").json["paired"]) == (403, False)
-        assert sent(manager, "sender=a&table=1") == 204
+        assert (sent(manager, "sender=a&table=1"), manager.get("/api/camera/aim").status_code) == (204, 200)
 
 
 def test_a_players_phone_can_be_the_camera_too(pub):
