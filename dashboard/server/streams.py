@@ -33,13 +33,6 @@ class Viewer(AsyncBody):
     def close(self) -> None:
         self._streams.leave(self)
 
-    async def wait(self, longest_s: float) -> bool:
-        """Wait for news. Returns whether there is any."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(longest_s):
-                await self.news.wait()
-        return self.news.is_set()
-
     def wants(self, name: str) -> bool:
         """Whether it is sent this event. A part may come in pieces, each named "part/piece"."""
         return name in self.parts or name.partition("/")[0] in self.parts
@@ -86,29 +79,33 @@ class Streams:
     async def stream(self, viewer: Viewer) -> AsyncGenerator[bytes]:
         """The time, then an event for each part at the start, and again whenever that part changes."""
         sent = {name: text for name, text in self._events.items() if _is_a("cue", name)}  # Those are past.
-        beat_s, viewer.loop = -HEARTBEAT_S, asyncio.get_running_loop()
-        while True:
+        viewer.loop = loop = asyncio.get_running_loop()
+        beat_due = asyncio.Event()
+        rest: asyncio.TimerHandle | None = None
+
+        def beat() -> None:
+            beat_due.set()
+            viewer.news.set()
+
+        beat()
+        while await viewer.news.wait() and not self._closed:
             viewer.news.clear()
-            if self._closed:
-                return
-            events = self._events
-            changed = {name: text for name, text in events.items() if viewer.wants(name) and text != sent.get(name)}
+            viewer.awaits_bed = viewer.bed is not None  # Before the events are read, so that none is missed.
+            changed = {
+                name: text for name, text in self._events.items() if viewer.wants(name) and text != sent.get(name)
+            }
             sent |= changed
             texts = list(changed.values())
-            if time.monotonic() - beat_s >= HEARTBEAT_S:
-                beat_s = time.monotonic()
+            if beat_due.is_set():
+                beat_due.clear()
                 texts.insert(0, event_text("time", time.time()))
+                loop.call_later(HEARTBEAT_S, beat)
+            if viewer.bed in changed and viewer.address is not None:
+                if rest:
+                    rest.cancel()
+                viewer.awaits_bed, rest = False, loop.call_later(BED_GAP_S * len(self._viewers), viewer.news.set)
             if texts:
                 yield "".join(texts).encode()
-            await self._wait(viewer, events, rest=viewer.bed in changed, until_s=beat_s + HEARTBEAT_S)
-
-    async def _wait(self, viewer: Viewer, sent: dict[str, str], *, rest: bool, until_s: float) -> None:
-        viewer.awaits_bed = False
-        if rest and viewer.address is not None and await viewer.wait(BED_GAP_S * len(self._viewers)):
-            return
-        viewer.awaits_bed = viewer.bed is not None
-        if not (viewer.bed and self._events.get(viewer.bed) != sent.get(viewer.bed)):
-            await viewer.wait(until_s - time.monotonic())
 
     def wanted(self) -> set[str]:
         """The parts that any open stream has asked for."""

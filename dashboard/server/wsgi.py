@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from concurrent.futures import Executor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from io import BytesIO
 from typing import Any
 from urllib.parse import unquote
@@ -17,6 +17,7 @@ from carromcam.dashboard.server.access import LARGEST_BODY_BYTES
 
 IDLE_S = 30  # A connection that says nothing, or takes nothing, for this long is closed.
 PIECE_BYTES = 2**18  # Of a file, for each trip to a thread.
+SHORT_BYTES = 2**15  # Half of what asyncio buffers before it makes a writer wait.
 _TOO_MUCH = {"error": f"That is too much to send: the limit is {LARGEST_BODY_BYTES // 2**10} KB."}
 
 
@@ -46,7 +47,9 @@ class WsgiHandler:
         try:
             await response.prepare(request)
             async for piece in body if isinstance(body, AsyncIterable) else self._pieces(body):
-                async with asyncio.timeout(IDLE_S):
+                # A timer costs as much as a short write, which cannot wait unless earlier ones are still unsent.
+                unsent = request.transport and request.transport.get_write_buffer_size()
+                async with asyncio.timeout(IDLE_S) if unsent or len(piece) > SHORT_BYTES else nullcontext():
                     await response.write(piece)
         finally:
             with suppress(AttributeError):
