@@ -154,15 +154,17 @@ class Director:
         """Refuse to make one player of two who are in the same tournament."""
         merged = set(map(self.club.roster.main_id, player_ids))
         for each in self.tournaments.values():
-            players = [player for entrant in each.entrants.values() for player in self.players_of(entrant)]
-            if not each.deleted and sum(player.id in merged for player in players) > 1:
+            if not each.deleted and sum(player.id in merged for player in self._players_in(each)) > 1:
                 raise TournamentError(
                     f"Both are entered in {quoted(each.plan.name)}, so they are two people. "
                     "If that is wrong, take back any round that has one of them in it, and take that one off its list."
                 )
 
+    def _players_in(self, tournament: Tournament) -> list[Player]:
+        return [player for entrant in tournament.entrants.values() for player in self.players_of(entrant)]
+
     def _refuse_entered_twice(self, tournament: Tournament) -> None:
-        players = [player for entrant in tournament.entrants.values() for player in self.players_of(entrant)]
+        players = self._players_in(tournament)
         if twice := next((it for it in players if players.count(it) > 1), None):
             raise TournamentError(f"Two of its entrants have been merged as {quoted(twice.name)}: undo that first.")
 

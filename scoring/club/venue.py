@@ -94,8 +94,7 @@ class Venue:
             while len(self.desks) < wanted:
                 self.add_table("")
             for number in list(self.desks)[wanted:]:
-                self.queue.put_back(self.desks[number])
-                self._keep(replace(self._entries[number], is_open=False))
+                self._close(self.desks[number])
 
     def add_table(self, typed: str) -> Desk:
         with self.club.lock:
@@ -123,8 +122,11 @@ class Venue:
                 raise LogError("The first table cannot be removed: rename it, or remove another.")
             if desk.booking or (not desk.is_free and is_under_way(desk.view.sheet.state)):
                 raise LogError("That table has a match in play: finish it, or move it to another table.")
-            self.queue.put_back(desk)
-            self._keep(replace(self._entries[desk.number], is_open=False))
+            self._close(desk)
+
+    def _close(self, desk: Desk) -> None:
+        self.queue.put_back(desk)
+        self._keep(replace(self._entries[desk.number], is_open=False))
 
     def follow(self) -> None:
         """Call this often. It sends matches to free tables, and has every table show what was changed elsewhere."""

@@ -41,6 +41,12 @@ def program():
     return path
 
 
+def close_pages(browser):
+    """Call this before a server stops, or its pages would complain of its going."""
+    for context in browser.contexts:
+        context.close()
+
+
 class Visit:
     """A browser of its own, which notes whatever a page should never do."""
 

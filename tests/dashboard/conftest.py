@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.chromium import PATIENCE_MS, Visit, chromium
+from tests.dashboard.chromium import PATIENCE_MS, Visit, chromium, close_pages
 from tests.dashboard.tables import Pub
 
 
@@ -39,6 +39,5 @@ def visit(browser):
 def address(pub, request):
     with pub.served() as address:
         yield address
-        if "visit" in request.fixturenames:  # Or its pages would complain of the server's going.
-            for context in request.getfixturevalue("browser").contexts:
-                context.close()
+        if "visit" in request.fixturenames:
+            close_pages(request.getfixturevalue("browser"))

@@ -12,6 +12,7 @@ from carromcam.hardware.frame import Frame
 from carromcam.scoring.rules.settings import ICF
 from carromcam.scoring.terms import Source
 from tests.app.report.club import club_with_reports
+from tests.dashboard.chromium import close_pages
 from tests.dashboard.drawn_strokes import attempts, evidence
 from tests.dashboard.manager import Manager
 from tests.dashboard.tables import BED, ONE, TWO, FilmRig, Pub, first_frame
@@ -81,5 +82,4 @@ def test_each_part_of_the_overlay_is_switched_by_its_address(tmp_path, visit, br
             expect(full.locator(part)).to_be_visible()
             expect(bare.locator(part)).to_be_hidden()
         check(full, "overlay")
-        for context in browser.contexts:
-            context.close()
+        close_pages(browser)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from carromcam.live.loop import score_table
 from carromcam.live.rig.rig import Rig
-from tests.dashboard.chromium import FROM_THE_WIFI, PATIENCE_MS, PHONE, Visit, chromium
+from tests.dashboard.chromium import FROM_THE_WIFI, PATIENCE_MS, PHONE, Visit, chromium, close_pages
 from tests.dashboard.tables import Pub
 from tests.dashboard.test_putting_right_in_browser import check
 from tests.first_run.filming import as_camera, write_film
@@ -38,8 +38,7 @@ def browser(tmp_path_factory):
 def pub(tmp_path, browser):
     with Pub(tmp_path, Rig(tmp_path, "browser")) as pub, pub.served() as pub.address, pub.tables.scoring(score_table):
         yield pub
-        for context in browser.contexts:
-            context.close()
+        close_pages(browser)
 
 
 def opened(browser, pub, script="", **options):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, SPILT, TV
+from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, SPILT, TV, close_pages
 from tests.dashboard.manager import Manager
 from tests.dashboard.tables import AWKWARD, ONE, THREE, TWO, Pub
 from tests.dashboard.test_putting_right_in_browser import check, tap
@@ -19,8 +19,7 @@ LONG = [*AWKWARD, *(f"A player with quite a long name, number {number}" for numb
 def pub(tmp_path, browser):
     with Pub(tmp_path, tables=3) as pub, pub.served() as pub.address:
         yield pub
-        for context in browser.contexts:
-            context.close()
+        close_pages(browser)
 
 
 def printed(page, name):

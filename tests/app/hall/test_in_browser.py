@@ -7,7 +7,7 @@ from carromcam.hall.collector import SWEEP_S
 from carromcam.hall.topics import topic_of
 from carromcam.scoring.rules.settings import CLUB, with_settings
 from tests.app.hall.scenes import open_table
-from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, TV, serious_findings
+from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, TV, close_pages, serious_findings
 from tests.dashboard.tables import AWKWARD, BED, EVIDENCE, ONE, TWO, WATCHING
 
 pytestmark = pytest.mark.system
@@ -29,8 +29,7 @@ def hall(evening, browser):
     hall = evening.hall()
     with hall.served() as hall.address:
         yield hall
-        for context in browser.contexts:  # Or their pages would complain of the server's going.
-            context.close()
+        close_pages(browser)
 
 
 def test_the_wall_fits_one_four_and_thirty_two_tables(evening, hall, visit):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from carromcam.report.drawn_board import BED
 from tests.app.report.club import play_recorded, uploaded
-from tests.dashboard.chromium import FROM_THE_WIFI, PHONE
+from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, close_pages
 from tests.dashboard.conftest import browser, visit  # noqa: F401
 from tests.dashboard.drawn_strokes import attempts
 from tests.dashboard.tables import ONE, TWO
@@ -84,8 +84,7 @@ def test_a_shared_link_gives_an_unpaired_viewer_the_drawing_and_a_clip_that_play
         viewer.wait_for_function(PLAYS, arg=viewer.locator("dialog video").element_handle())
         check(viewer, "share")
         assert not [url for url in asked if "/recordings/" in url]
-        for context in browser.contexts:
-            context.close()
+        close_pages(browser)
 
 
 @pytest.mark.system
@@ -97,5 +96,4 @@ def test_a_deleted_video_says_that_it_is_gone(pub, visit, browser):  # noqa: F81
         expect(page.locator("body")).to_contain_text("no such video")
         expect(page.locator("body")).not_to_contain_text("air")
         page.errors.clear()
-        for context in browser.contexts:
-            context.close()
+        close_pages(browser)
