@@ -174,7 +174,8 @@ class SimulatedTable:
                 continue
             piece.touched_s.append(self.now_s + disc.path[0][0])
             for time_s, at in disc.path:
-                flying = disc.left_by == "jump" and time_s >= disc.left_s - 0.01
+                # Not at its first keyframe, or it would rise all the while that it lay there.
+                flying = disc.left_by == "jump" and time_s >= disc.left_s - 0.01 and time_s > disc.path[0][0]
                 piece.keyframes.append(Keyframe(self.now_s + time_s, at, 30 if flying else 0, index == roller))
             if disc.left_by == "jump":
                 piece.place = "away"

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -15,6 +15,7 @@ from simulator.grading import grade_strokes, grade_tracks
 from simulator.play.physics import POCKETS, BedPhysics, Disc, Quirks, play_out
 from simulator.play.script import Script
 from simulator.rosette import rosette
+from simulator.trials import match_script
 from training.nets.examples import PieceTruth, draw_examples
 
 BED = BedPhysics(Shape())
@@ -50,6 +51,12 @@ def test_a_seed_gives_one_film_and_another_seed_another():
     first, again, other = (Film(Script(seed, ("", ""))) for seed in (1, 1, 2))
     assert first.truth() == again.truth() != other.truth()
     assert np.array_equal(first.frame(3)[0], again.frame(3)[0])
+
+
+def test_a_coin_that_jumps_from_the_cushion_lies_flat_until_it_is_hit():
+    pieces = Film(match_script(11, 0)).game.table.pieces  # It has such a jump, at 130 s.
+    waits = [(a, b) for piece in pieces for a, b in pairwise(piece.keyframes) if b.time_s - a.time_s > 1]
+    assert [(a, b) for a, b in waits if a.lift_mm == 0 < b.lift_mm] == []
 
 
 def test_a_lessons_heat_peaks_where_its_offsets_point():
