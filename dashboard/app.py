@@ -1,12 +1,11 @@
-"""The Flask application: its pages, its API and how it refuses."""
+"""The Flask application: its pages and its API."""
 
 import mimetypes
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from flask import Blueprint, Flask, Response, jsonify, request
-from werkzeug.exceptions import HTTPException
+from flask import Blueprint, Flask, Response, request
 
 from carromcam.dashboard.api.broadcast import broadcast_routes
 from carromcam.dashboard.api.camera import camera_routes
@@ -22,17 +21,16 @@ from carromcam.dashboard.api.tables import Tables, table_routes
 from carromcam.dashboard.api.tournaments import tournament_routes
 from carromcam.dashboard.api.watching import watching_routes
 from carromcam.dashboard.computer import Computer
-from carromcam.dashboard.errors import CameraReplacedError, TooManyTriesError, WrongCodeError
+from carromcam.dashboard.refusals import explain_refusals
 from carromcam.dashboard.server.access import Access, guard, open_to_all
 from carromcam.scoring.club.director import Director
-from carromcam.scoring.errors import MovedOnError, ScoringError, StoreError
+from carromcam.scoring.errors import StoreError
 from carromcam.scoring.rules.settings import Rules
 
 # A page holds nothing of its own: whatever it shows, it asks the API for.
 CLUB_PAGES = {f"/{name}": name for name in ("club", "tournaments", "print")}
 _OWN_PAGES = ("overlay", "control", "set-up", "start", "camera", "wall")
 PAGES = {"/": "scoreboard"} | {f"/{name}": name for name in _OWN_PAGES} | CLUB_PAGES
-_STATUSES = {WrongCodeError: 403, MovedOnError: 409, CameraReplacedError: 410, TooManyTriesError: 429, StoreError: 503}
 
 
 def create_app(
@@ -103,19 +101,10 @@ def marked_page(app: Flask, name: str, attribute: str) -> Response:
 
 
 def guarded_app(access: Access | None, *, lan: bool = False) -> Flask:
-    """Return an application with what a table and a hall share: the static files, the guards, and refusals as JSON."""
+    """Return an application with what a table and a hall share: the static files, the guards, and the refusals."""
     mimetypes.add_type("text/javascript", ".js")  # Some Windows machines call it plain text, which will not run.
     app = Flask(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]  # A page compares what it polls with what was streamed.
     guard(app, access, lan=lan)
-
-    @app.errorhandler(ScoringError)
-    def refuse(error: ScoringError) -> tuple[Response, int]:
-        return jsonify(error=str(error)), _STATUSES.get(type(error), 400)
-
-    @app.errorhandler(HTTPException)
-    def explain(error: HTTPException) -> tuple[Response, int, list[tuple[str, str]]]:
-        headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
-        return jsonify(error=error.description), error.code or 500, headers
-
+    explain_refusals(app)
     return app

@@ -139,6 +139,8 @@ def upload_routes(desk: Desk, uploads: Uploads, jobs: Jobs, clips: ServedClips) 
 
     @open_to_all
     def page(upload_id: str, name: str) -> Response:
+        if name == "index.html":
+            upload_matches.upload(upload_id)  # Else a stranger would pair a phone, only to learn that it is gone.
         return made_file(name, page_files()[name]())
 
     for name in page_files():

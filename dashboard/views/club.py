@@ -99,6 +99,7 @@ def result_json(result: Result) -> dict[str, Any]:
         ],
         "in_games": result.in_games,
         "winner": result.winner,
+        "conceded": result.conceded,
         "rated": result.rated,
         "removed": result.removed,
         "other_version": result.other_version,

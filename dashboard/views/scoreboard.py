@@ -32,7 +32,7 @@ from carromcam.dashboard.views.scoreboard_types import (
 from carromcam.dashboard.views.titles import side_name
 from carromcam.scoring.club.desk import DeskView
 from carromcam.scoring.log.evidence import evidence_of
-from carromcam.scoring.rules.plays import ConcedeGame, ConcedeMatch
+from carromcam.scoring.log.results import ended_by_concession
 from carromcam.scoring.rules.progress import is_between_boards
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.state import MatchState, side_of
@@ -118,7 +118,7 @@ def _event(desk: DeskView) -> list[str]:
 
 def _match_heading(desk: DeskView) -> list[str]:
     title, *standing = _heading(desk.sheet.state)
-    if desk.sheet.state.winner and (last := desk.sheet.rows[-1]) and isinstance(last.play, ConcedeGame | ConcedeMatch):
+    if ended_by_concession(desk.sheet):
         standing = ["Conceded"]
     return [*(_event(desk) or [*["Friendly"] * desk.sheet.set_up.friendly, title]), *standing]
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from carromcam.scoring.log.match import MatchLog
 from carromcam.scoring.log.sheet import Sheet
-from carromcam.scoring.rules.plays import PaperEntry
+from carromcam.scoring.rules.plays import ConcedeGame, ConcedeMatch, PaperEntry
 from carromcam.scoring.rules.sets.by_name import FIXED_RULES
 from carromcam.scoring.rules.state import MatchState, PerSide, Winner
 from carromcam.scoring.terms import Side
@@ -49,6 +49,7 @@ class Result(NamedTuple):
     friendly: bool = False
     table: str = ""
     ticket: str = ""
+    conceded: bool = False
 
     @classmethod
     def of(cls, match: MatchLog, *, other_version: bool = False) -> "Result":
@@ -83,6 +84,7 @@ class Result(NamedTuple):
             friendly=sheet.set_up.friendly,
             table=sheet.set_up.table,
             ticket=sheet.set_up.ticket,
+            conceded=ended_by_concession(sheet),
         )
 
     @classmethod
@@ -130,3 +132,7 @@ def is_open_ended(state: MatchState) -> bool:
     rules = state.rules
     has_an_end = rules.target_points or rules.board_limit or rules.time_limit_minutes
     return FIXED_RULES[rules.name].board_is_a_game and not has_an_end
+
+
+def ended_by_concession(sheet: Sheet) -> bool:
+    return bool(sheet.state.winner) and isinstance(sheet.rows[-1].play, ConcedeGame | ConcedeMatch)

@@ -31,6 +31,7 @@ from carromcam.scoring.terms import Kind, Seat, Source
 from carromcam.scoring.text.notation import read_play
 
 ONE, TWO, THREE, FOUR, FIVE, SIX = (f"Player {number}" for number in ("One", "Two", "Three", "Four", "Five", "Six"))
+STRANGER = "192.0.2.7"  # Only ever the address that a request claims to be from.
 # Very long, "the second player" in Arabic, markup, and "player" in Tamil and Japanese.
 AWKWARD = ("W" * 100, "اللاعب الثاني", "<img src=x onerror=alert(1)>", "வீரர் 選手")
 PIECES = [(Kind.WHITE, 120, -40), (Kind.WHITE, -200, 130), (Kind.BLACK, 30, 180), (Kind.QUEEN, -60, -90)]

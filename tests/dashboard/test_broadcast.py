@@ -15,11 +15,10 @@ from tests.app.report.club import club_with_reports
 from tests.dashboard.chromium import close_pages
 from tests.dashboard.drawn_strokes import attempts, evidence
 from tests.dashboard.manager import Manager
-from tests.dashboard.tables import BED, ONE, TWO, FilmRig, Pub, first_frame
+from tests.dashboard.tables import BED, ONE, STRANGER, TWO, FilmRig, Pub, first_frame
 from tests.dashboard.test_putting_right_in_browser import check
 
 LOGO = cv2.imencode(".png", np.full((60, 120, 3), (40, 120, 220), np.uint8))[1].tobytes()
-STRANGER = "192.0.2.7"
 
 
 def keep_logo(client, content=LOGO):

@@ -9,9 +9,8 @@ from typer.testing import CliRunner
 from carromcam.cli.main import app
 from carromcam.dashboard.server import addresses, pairing
 from carromcam.dashboard.server.access import LARGEST_BODY_BYTES
-from tests.dashboard.tables import Pub
+from tests.dashboard.tables import STRANGER, Pub
 
-STRANGER = "192.0.2.7"  # Only ever the address that a request claims to be from.
 LOG = "/api/matches/current/log"
 MISS = {"do": "play", "play": "-"}
 OPEN_TO_ALL = {

@@ -19,11 +19,10 @@ from carromcam.live import viewfinder
 from carromcam.scoring.terms import Kind
 from carromcam.vision.geometry import pose_from_pockets, project
 from carromcam.vision.results import DetectedBoard, Piece
-from tests.dashboard.tables import FilmRig, Pub, first_frame, plain_frame
+from tests.dashboard.tables import STRANGER, FilmRig, Pub, first_frame, plain_frame
 from tests.waiting import PATIENCE_S
 
 LIVE = "/api/equipment/live.jpg"
-STRANGER = "192.0.2.7"  # Only ever the address that a request claims to be from.
 
 
 @pytest.fixture

@@ -92,3 +92,8 @@ def test_a_finished_match_and_the_pages_take_the_same_steps_after_a_long_history
                 sys.setprofile(None), pub.store._database.set_progress_handler(None, 1)
             costs.append(len(steps))
         assert costs[2] < costs[1] + 100, costs
+
+
+@pytest.mark.parametrize(("plays", "conceded"), [("white", False), ("white | concede_match A", True)])
+def test_a_result_says_that_it_was_conceded(plays, conceded):
+    assert Result.of(go_on(MatchLog.start(CLUB, players=("a", "b")), plays)).conceded == conceded

@@ -10,10 +10,8 @@ from carromcam.dashboard.report.pages import value_in
 from carromcam.scoring.rules.plays import Stroke
 from tests.app.report.club import club_with_reports, play_recorded
 from tests.app.report.forms import FLICK_S, SAMPLE, STROKE, pictures, unevenly, write
-from tests.dashboard.tables import ONE, TWO
+from tests.dashboard.tables import ONE, STRANGER, TWO
 from tests.waiting import wait_until
-
-STRANGER = "192.168.1.50"
 
 
 def offer(client, name, size):

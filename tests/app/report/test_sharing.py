@@ -6,6 +6,7 @@ import av
 import cv2
 import numpy as np
 import pytest
+from markupsafe import escape
 from playwright.sync_api import expect
 
 from carromcam.report.drawn_board import BED
@@ -13,7 +14,7 @@ from tests.app.report.club import play_recorded, uploaded
 from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, close_pages
 from tests.dashboard.conftest import browser, visit  # noqa: F401
 from tests.dashboard.drawn_strokes import attempts
-from tests.dashboard.tables import ONE, TWO
+from tests.dashboard.tables import ONE, STRANGER, TWO
 from tests.dashboard.test_putting_right_in_browser import check
 
 PLAYS = "(video) => video.currentTime > 0.3 && video.videoWidth === 720"
@@ -97,3 +98,14 @@ def test_a_deleted_video_says_that_it_is_gone(pub, visit, browser):  # noqa: F81
         expect(page.locator("body")).not_to_contain_text("air")
         page.errors.clear()
         close_pages(browser)
+
+
+def test_a_link_to_nothing_is_explained_to_a_stranger_on_a_page_and_to_a_program_as_json(pub):
+    video = uploaded(pub, pub.start(ONE, TWO).play("white").desk.match)
+    pub.client().delete(video)
+    for url in (video, "/replay/matches/<b>gone/"):
+        page = pub.client(STRANGER).get(url, headers={"Accept": "text/html,*/*;q=0.8"})
+        words = pub.client(STRANGER).get(url, headers={"Accept": "*/*"}).json["error"]
+        assert (page.status_code, page.mimetype) == (404, "text/html")
+        assert escape(words) in page.text
+        assert "pair" not in words.lower()

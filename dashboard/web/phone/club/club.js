@@ -46,6 +46,7 @@ function aboutMatch({
   rules_title: rules,
   in_games: inGames,
   winner,
+  conceded,
   removed,
   other_version: other,
   superseded,
@@ -61,6 +62,7 @@ function aboutMatch({
     friendly && "Friendly",
     rules,
     inGames && "in games",
+    conceded && "conceded",
     winner === "draw" ? "drawn" : !winner && "unfinished",
   ]
     .filter(Boolean)

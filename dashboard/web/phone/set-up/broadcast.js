@@ -1,6 +1,6 @@
 // The set-up page's broadcast: the overlay's address, the logo, and the camera's picture as a stream.
 
-import { send } from "../../shared/api.js";
+import { pictureIn, send } from "../../shared/api.js";
 import { button, field } from "../../shared/controls.js";
 import { element, fill, find } from "../../shared/dom.js";
 import { OVERLAY_PARTS } from "../../shared/overlay-parts.js";
@@ -10,6 +10,13 @@ import { showError, toast } from "../toast.js";
 
 // OBS cannot be told to put up with the scoreboard's own certificate, so it gets plain HTTP where the port is ours.
 const forObs = (path) => new URL(path, location.port ? `http://${location.host}` : location.href).href;
+
+// The server knows a picture only by its first bytes, so a damaged one would replace a good logo with nothing.
+async function keepLogo(file) {
+  if (!(await pictureIn(new Response(file)).catch(() => null)))
+    throw new Error("That picture cannot be opened: save the logo again as PNG, JPEG or WebP.");
+  await send("/api/logo", file, "PUT");
+}
 const toCopy = (words, value) =>
   field(words, element("input", { value, readOnly: true, onfocus: ({ target }) => target.select() }));
 
@@ -50,7 +57,7 @@ export function showBroadcast() {
   chooser.onchange = () => {
     const file = chooser.files[0];
     chooser.value = "";
-    if (file) send("/api/logo", file, "PUT").then(() => toast("The logo is saved."), showError);
+    if (file) keepLogo(file).then(() => toast("The logo is saved."), showError);
   };
   showAddress();
   fill(

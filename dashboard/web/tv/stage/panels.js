@@ -39,10 +39,11 @@ function ladderRow({ place, name: player, won, drawn, lost, change, rating }) {
   );
 }
 
-function resultRow({ sides }) {
+function resultRow({ sides, conceded }) {
   const [first, second] = sides[1].won ? [sides[1], sides[0]] : sides;
   const named = (side) => fittedSide(side, `span.${side.won ? "won" : "lost"}`);
-  return element("li.result", named(first), element("b", `${first.score} – ${second.score}`), named(second));
+  const score = conceded ? "beat" : `${first.score} – ${second.score}`;
+  return element("li.result", named(first), element("b", score), named(second));
 }
 
 const bestRow = (best, n) =>
