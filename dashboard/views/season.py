@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 from carromcam.scoring.analysis.exports import as_csv
@@ -100,10 +100,11 @@ def _in_year(months: dict[date, Counter[str]], year: int) -> Counter[str]:
 
 def _rating_json(club: Club, name: str, span: Span, starts: list[date]) -> dict[str, Any]:
     """The rating as each period ended. Every point that one player gains another loses, so the club's stays level."""
-    ratings, last = club.ratings_of(name, span.season), min(span.last, date(2999, 1, 1)) + timedelta(days=1)
+    changes, last = club.rating_changes_of(name, span.season), min(span.last, date(2999, 1, 1)) + timedelta(days=1)
+    ratings = list(accumulate((change for _, change in changes), initial=FIRST_RATING))
     ends_s = (datetime.combine(day, time.min).timestamp() for day in [*starts[1:], last][: len(starts)])
-    played = (bisect_left(ratings, (end_s,)) for end_s in ends_s)
-    points = [[round(ratings[number - 1][1]) if number else None, FIRST_RATING] for number in played]
+    played = (bisect_left(changes, (end_s,)) for end_s in ends_s)
+    points = [[round(ratings[number]) if number else None, FIRST_RATING] for number in played]
     shown = {"name": "rating", "label": "Rating", "is_share": False, "club": FIRST_RATING, "points": points}
     return shown | {"value": points[-1][0] if points else None}
 

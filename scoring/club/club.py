@@ -112,11 +112,11 @@ class Club:
             changed, self._changed = self._changed, set()
             return {order: (self._results[order], self._positions[order]) for order in changed}
 
-    def ratings_of(self, name: str, season: Season | None) -> list[tuple[float, float]]:
-        """When each of a player's rated matches began, and their rating after it."""
+    def rating_changes_of(self, name: str, season: Season | None) -> list[tuple[float, float]]:
+        """When each of a player's rated matches began, and what it did to their rating. The earliest is first."""
         with self.lock:
             self.catch_up()
-            return self._ladder(season).ratings_of(name)
+            return self._ladder(season).changes_of(name)
 
     def result_with(self, ticket: str) -> Result | None:
         """The result so far of the match with this ticket, as of the last `catch_up`."""

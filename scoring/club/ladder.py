@@ -36,7 +36,7 @@ class Ladder:
         self._before: list[list[Standing | None]] = []  # For each that has been counted, its players' lines before.
         self._standings: dict[str, Standing] = {}
         self._records: dict[str, dict[str, Counter[str]]] = {}  # By player, then by opponent.
-        self._ratings: dict[str, list[tuple[float, float]]] = {}  # By player.
+        self._changes: dict[str, list[tuple[float, float]]] = {}  # By player.
 
     def put(self, order: Order, result: Result | None) -> None:
         """Add or replace the result of the match that has this place in the order. None removes it."""
@@ -59,10 +59,13 @@ class Ladder:
         met = {self._standings[key].name: +it for key, it in self._records.get(name_key(name), {}).items() if +it}
         return dict(sorted(met.items(), key=lambda pair: (-pair[1].total(), pair[0])))
 
-    def ratings_of(self, name: str) -> list[tuple[float, float]]:
-        """When each of a player's matches began, and their rating after it."""
+    def changes_of(self, name: str) -> list[tuple[float, float]]:
+        """When each of a player's matches began, and what it did to their rating. The earliest is first.
+
+        That need not be the ladder's order: an upload joins the history later than it was scored.
+        """
         self._count_the_rest()
-        return list(self._ratings.get(name_key(name), ()))
+        return sorted(self._changes.get(name_key(name), ()))
 
     def _count_the_rest(self) -> None:
         for _, result in self._results[len(self._before) :]:
@@ -77,14 +80,14 @@ class Ladder:
                 outcome = result.outcome(side_of(number))
                 counts = (getattr(line, it) + (it == outcome) for it in ("won", "drawn", "lost"))
                 self._standings[key] = Standing(name, line.rating + change, change, *counts)
-                self._ratings.setdefault(key, []).append((result.started_s, line.rating + change))
+                self._changes.setdefault(key, []).append((result.started_s, change))
             for record, outcome in self._meetings(result):
                 record[outcome] += 1
 
     def _uncount_last(self) -> None:
         _, result = self._results[len(self._before) - 1]
         for name, line in zip(result.players, self._before.pop(), strict=True):
-            self._ratings[name_key(name)].pop()
+            self._changes[name_key(name)].pop()
             if line:
                 self._standings[name_key(name)] = line
             else:

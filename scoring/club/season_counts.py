@@ -69,7 +69,9 @@ class SeasonCounts:
                 if self._cached.get(result.match_id, (None,))[0] != position:
                     if time.monotonic() > until_s:
                         continue
-                    self._cached[result.match_id] = news[result.match_id] = position, self._counted(result)
+                    self._cached[result.match_id] = position, "[]"
+                    with suppress(StoreError):  # A damaged match hides no other, and is tried again after a restart.
+                        self._cached[result.match_id] = news[result.match_id] = position, self._counted(result)
                 day = datetime.fromtimestamp(result.started_s).astimezone().date()
                 self._put(order, CountedMatch(result, day, self._cached[result.match_id][1]))
             del self._waiting[order]
@@ -117,9 +119,7 @@ class SeasonCounts:
         return total([it.counts for match in self._on(key, day, span) for it in match.of(key)])
 
     def _counted(self, result: Result) -> str:
-        with suppress(StoreError):  # A damaged match hides no other.
-            return json.dumps(match_counts(self._club.store.match(result.match_id).sheet), separators=(",", ":"))
-        return "[]"
+        return json.dumps(match_counts(self._club.store.match(result.match_id).sheet), separators=(",", ":"))
 
     def _put(self, order: Order, match: CountedMatch | None) -> None:
         """Add a match, or with None take out the one in this place."""

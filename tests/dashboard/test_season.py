@@ -10,6 +10,7 @@ import pytest
 from carromcam.scoring.analysis.form import strongest_and_weakest
 from carromcam.scoring.analysis.match_counts import SUMMED
 from carromcam.scoring.analysis.statistics import statistics_of
+from carromcam.scoring.errors import StoreError
 from carromcam.scoring.terms import Source
 from tests.dashboard.drawn_strokes import WAYS, attempts, evidence
 from tests.dashboard.tables import FOUR, ONE, THREE, TWO, Pub
@@ -83,6 +84,29 @@ def test_any_span_of_dates_has_only_its_own_matches(pub, monkeypatch):
     assert (totals(pub, **span), totals(pub)) == (sums(matches[2:3], ONE), sums(matches, ONE))
     assert [len(it["points"]) for it in season(pub)["figures"]] == [4] * 7
     assert "give a date" in season(pub, to="March")["error"]
+
+
+def test_a_match_that_joins_the_history_late_moves_the_rating_on_its_own_day(pub, monkeypatch):
+    now_s = time.time()
+    for days_ago in (4, 2, 6):  # The last is as an upload that waited to be added.
+        monkeypatch.setattr(time, "time", lambda days=days_ago: now_s - days * DAY_S)
+        played(pub, ONE, TWO)
+    rating, standing = season(pub)["figures"][0], pub.desk.club.ladder(None)[0]
+    assert [own for own, _ in rating["points"]] == [1513, 1529, 1544]
+    assert rating["value"] == round(standing.rating)
+
+
+def test_a_match_that_could_not_be_read_is_counted_after_a_restart(tmp_path, monkeypatch):
+    def fail(_):
+        raise StoreError("The disk is busy.")
+
+    with Pub(tmp_path) as pub:
+        played(pub, ONE, TWO)
+        pub.desk.club.catch_up()
+        monkeypatch.setattr(pub.store, "match", fail)
+        assert season(pub)["totals"]["matches"] == 0
+    with Pub(tmp_path) as pub:
+        assert season(pub)["totals"]["matches"] == 1
 
 
 def test_a_season_that_starts_within_a_day_has_the_same_matches_as_its_ladder(pub):
