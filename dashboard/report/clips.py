@@ -17,11 +17,10 @@ class StrokeClip(NamedTuple):
 
 def clip_of(match: dict[str, Any], play_id: str, video_at: Callable[[str], Path]) -> StrokeClip | None:
     """None unless the match has this stroke, and a camera saw it. `video_at` finds a segment's source."""
-    score = 0, 0
     for play in match["plays"]:
         if play["id"] == play_id and play["trails"]:
             segment, (one, other) = match["reels"][play["reel"]], (side["name"] for side in match["sides"])
             video = video_at(segment["source"]) if segment["source"] else None
+            score = tuple(play.get("score_before", play["score"]))  # An earlier release's report has only the second.
             return StrokeClip(play, (one, other), score, video, play["at_s"] - segment["zero_s"])
-        score = tuple(play["score"])
     return None

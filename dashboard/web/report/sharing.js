@@ -4,6 +4,7 @@ import { button, field, showDialog } from "../shared/controls.js";
 import { element } from "../shared/dom.js";
 
 const ON_DISK = location.protocol === "file:";
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** Resolves to where another device finds this server. Watching needs no HTTPS, and so no warning. */
 async function origin() {
@@ -12,6 +13,15 @@ async function origin() {
     .catch(() => ({}));
   const isOurPort = address && new URL(address).port === location.port;
   return isOurPort ? new URL(address).origin : location.origin;
+}
+
+function whoCanOpen(page, sharedAt) {
+  if (ON_DISK) return "A link, for this computer";
+  if (LOOPBACK.test(new URL(page).hostname))
+    return "This link works only on this computer, until a manager turns on Phones and TVs under Set-up.";
+  return sharedAt
+    ? "Anyone on this network can open it. Only paired devices get the camera's picture."
+    : "Only paired devices can open it, until the match is in the history.";
 }
 
 /** `sharedAt` is where anybody may see this match, if it is in the history. */
@@ -28,9 +38,6 @@ export async function share(play, matchNumber, sharedAt) {
   });
   const clip = `stroke-${play.id}.mp4`;
   const command = `carromcam clip FOLDER ${play.number}${matchNumber ? ` --match ${matchNumber + 1}` : ""}`;
-  const who = sharedAt
-    ? "Anyone on this network can open it. Only paired devices get the camera's picture."
-    : "Only paired devices can open it, until the match is in the history.";
   const dialog = showDialog(
     "sharing",
     "Share this stroke",
@@ -40,7 +47,7 @@ export async function share(play, matchNumber, sharedAt) {
       !ON_DISK &&
         play.trails.length > 0 &&
         element("video", { src: clip, controls: true, autoplay: true, muted: true, loop: true, playsInline: true }),
-      field(ON_DISK ? "A link, for this computer" : who, link),
+      field(whoCanOpen(page, sharedAt), link),
       ON_DISK && element("p", "For a short video of it, run ", element("code", command), " with this report's folder."),
       element(
         "div.row",

@@ -1,6 +1,7 @@
 """One stroke as a link and as a clip."""
 
 from io import BytesIO
+from pathlib import Path
 
 import av
 import cv2
@@ -9,11 +10,15 @@ import pytest
 from markupsafe import escape
 from playwright.sync_api import expect
 
+from carromcam.dashboard.report.clips import clip_of
+from carromcam.dashboard.report.content import match_content_json
+from carromcam.dashboard.report.segments import on_recordings
 from carromcam.report.drawn_board import BED
+from carromcam.scoring.terms import Source
 from tests.app.report.club import play_recorded, uploaded
 from tests.dashboard.chromium import FROM_THE_WIFI, PHONE, close_pages
 from tests.dashboard.conftest import browser, visit  # noqa: F401
-from tests.dashboard.drawn_strokes import attempts
+from tests.dashboard.drawn_strokes import attempts, evidence
 from tests.dashboard.tables import ONE, STRANGER, TWO
 from tests.dashboard.test_putting_right_in_browser import check
 
@@ -42,6 +47,15 @@ def test_a_stroke_that_was_typed_has_no_clip(pub):
     match = pub.start(ONE, TWO).play("white").desk.match
     answer = pub.client().get(f"/replay/matches/{match.id}/stroke-{match.sheet.rows[0].id}.mp4")
     assert (answer.status_code, "did not see it" in answer.text) == (404, True)
+
+
+def test_the_clip_of_a_games_first_stroke_starts_from_that_games_score(pub):
+    pub.start(ONE, TWO, rules="icf").win_board("A")
+    assert any(pub.desk.match.state.score)
+    pub.play("concede_game B").play("-", evidence=evidence("cut", made=False), source=Source.CAMERA)
+    sheet = pub.desk.match.sheet
+    clip = clip_of(match_content_json(on_recordings(sheet, {})), sheet.rows[-1].id, Path)
+    assert clip.score_before == (0, 0)
 
 
 def test_an_uploads_clip_is_for_paired_phones(pub):
@@ -85,6 +99,16 @@ def test_a_shared_link_gives_an_unpaired_viewer_the_drawing_and_a_clip_that_play
         viewer.wait_for_function(PLAYS, arg=viewer.locator("dialog video").element_handle())
         check(viewer, "share")
         assert not [url for url in asked if "/recordings/" in url]
+        close_pages(browser)
+
+
+@pytest.mark.system
+def test_a_link_that_no_other_device_can_open_says_so(pub, visit, browser):  # noqa: F811
+    match, pub.access.lan = attempts(pub.start(ONE, TWO).play("white"), "cut", made=1).desk.match, False
+    with pub.served() as address:
+        page = visit(PHONE, f"{address}/replay/matches/{match.id}/?stroke={match.sheet.rows[1].id}")
+        page.get_by_role("button", name="Share").click()
+        expect(page.locator("dialog[open]")).to_contain_text("only on this computer")
         close_pages(browser)
 
 
