@@ -82,3 +82,10 @@ def test_each_part_of_the_overlay_is_switched_by_its_address(tmp_path, visit, br
             expect(bare.locator(part)).to_be_hidden()
         check(full, "overlay")
         close_pages(browser)
+
+
+@pytest.mark.system
+def test_a_word_that_switches_the_title_on_is_not_shown_as_the_title(pub, address, visit):
+    Manager(pub.client(), (ONE, TWO), pub.venue.follow, system="knock_out").do("pair", "start")
+    page = visit((1920, 1080), f"{address}/overlay?title=on&round=true")
+    expect(page.locator("#event-name")).to_have_text("Night · Final")

@@ -18,7 +18,7 @@ const on = (part) =>
   asked.has(part) ? !["0", "off", "no", "false"].includes(asked.get(part)) : OVERLAY_PARTS[part].usually;
 /** The words that the address gives in place of the tournament's own, or those. */
 const worded = (part, own) =>
-  on(part) && (["1", "", null].includes(asked.get(part)) ? own : asked.get(part).slice(0, 200));
+  on(part) && (["1", "on", "yes", "true", "", null].includes(asked.get(part)) ? own : asked.get(part).slice(0, 200));
 
 /** @type {HTMLImageElement} */
 const logo = find("#logo");
