@@ -113,7 +113,11 @@ class StrokeRouter:
 
     def _entered_by_hand(self, episode: Episode) -> bool:
         """Whether a person was quicker than the camera, and has entered a stroke since this episode's flick."""
-        last = self._desk.match.events[-1] if self._desk.match and not self._desk.practice else None
-        if last is None or last.source is not Source.PERSON or not isinstance(last.action, Stroke):
+        desk = self._desk
+        if desk.practice:
+            entered_s = desk.practice_stroke_entered_s
+        elif desk.match and (last := desk.match.events[-1]).source is Source.PERSON and isinstance(last.action, Stroke):
+            entered_s = last.wall_s
+        else:
             return False
-        return 0 <= time.time() - last.wall_s < self.now_s - episode.time_s
+        return 0 <= time.time() - entered_s < self.now_s - episode.time_s

@@ -244,6 +244,8 @@ def _practise(desk: Desk, body: PracticeChange) -> None:
         desk.set_round(played.with_stroke(body.coins, body.striker))
     else:
         desk.set_round(played.recounted(body.coins))
+    if body.do in {"stroke", "attempt"}:
+        desk.practice_stroke_entered_s = time.time()
 
 
 def _drill_asked_for(desk: Desk, body: PracticeChange) -> Drill:

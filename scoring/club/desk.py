@@ -78,6 +78,7 @@ class Desk:
         self._keys: deque[str] = deque(maxlen=KEYS_REMEMBERED)
         self._dismissed: list[str] = json.loads(store.recall(self.own_setting("dismissed")) or "[]")
         self._round_changes = 0
+        self.practice_stroke_entered_s = 0.0  # When a person last entered one, in Unix time.
         self._idle_match = Idleness(*last_activity(self.match))
         self._idle_round = Idleness(0, self.practice.started_s if self.practice else 0)
         self._ticked_s = 0.0

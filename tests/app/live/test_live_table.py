@@ -76,6 +76,17 @@ def test_a_stroke_that_a_person_has_just_entered_or_undone_is_not_entered_again(
     assert pub.pocketed() == [["white"], ["queen"]]
 
 
+def test_a_practice_stroke_that_a_person_has_just_entered_is_not_counted_again(pub):
+    for change in ({"do": "start"}, {"do": "stroke", "coins": 1}):
+        assert pub.client().post("/api/practice", json=change).status_code == 200
+    pub.router.now_s = 600
+    pub.flick("top", "white")
+    assert pub.desk.practice.left == 18
+    pub.bed.time_s = 600
+    pub.flick("top", "black")
+    assert pub.desk.practice.left == 17
+
+
 def test_one_undo_takes_back_a_stroke_however_often_the_camera_told_it(pub):
     def after(**change):
         assert pub.client().post(LOG, json=change).status_code == 200
