@@ -22,14 +22,19 @@ NEAR_A_POCKET_MM = 80.0  # After its cushion, a double comes at least this near.
 
 COIN_CUSHION_MM, STRIKER_CUSHION_MM = 353.0, 348.0  # As far out as their centres go.
 
-# These allow for the camera's errors. They were tuned on seeds 1 to 3 of `make bench-kinds`.
+# These allow for the camera's errors. They were tuned on seeds 1 to 4 of `make bench-kinds`, and on seed 11.
 SET_OFF_MM = 12.0  # A coin's direction is taken over at least this,
 SEEN_OVER_MM = 100.0  # and the striker's over this.
+STRAIGHT_MM = 2.5  # How far off its line a coin may be seen, and not have turned.
+TURNED_MM = 10.0  # A path that strays so far from a line has turned.
+ASIDE_MM, SKEW = 12.0, 0.3  # How far a coin may lie off a mirrored line: at once, and for each mm from the cushion.
+GRAZING_DEGREES = 20.0  # A smaller turn cannot be told from running along the cushion.
+FASTER = 1.8  # How much faster a coin may have been before a cushion than after it.
 SLACK_MM, SPREAD = 8.0, 0.02  # How far the striker may be off its seen line: at once, and for each mm that it runs.
-STAYED_MM = 10.0  # A coin that was not seen to move was hit only if it lay so far inside the striker's way.
+STAYED_MM = 4.0  # A coin that was not seen to move was hit only if it lay so far inside the striker's way.
 PAST_MM = 60.0  # A striker so far beyond a coin has missed it.
 AWRY_DEGREES = 60.0  # A coin that went so far off the line of the centres was moved by something else,
-BOUNCED_DEGREES = 35.0  # and one that went so far off it had bounced before it was seen.
+BOUNCED_DEGREES = 28.0  # and one that went so far off it had bounced before it was seen.
 RECKONED_WEIGHT = 0.3  # Of the line of the centres, beside the way that a coin was seen to go.
 OFF_ITS_LINE = 0.14  # Of the distance: a striker that is seen further from the line to a coin was not sent at it.
 _POCKETS = [complex(*place) for place in POCKETS.values()]
@@ -55,8 +60,49 @@ class _Path(NamedTuple):
 
     @property
     def way(self) -> complex:
-        step = self.places[self.leaving or 0] - self.places[0]
-        return step / abs(step)
+        """Its direction, over the start of its path for as long as that is straight."""
+        start, (end, *later) = self.places[0], self.places[self.leaving or 0 :]
+        for at in later:
+            if abs(end - start) > SEEN_OVER_MM or passes_within_mm([start, at], end) > STRAIGHT_MM:
+                break
+            end = at
+        return (end - start) / abs(end - start)
+
+    def leg_from(self, index: int) -> list[complex]:
+        """Its places from this one on, until it turns."""
+        start, *later = self.places[index:]
+        leg = [start]
+        for at in later:
+            if any(passes_within_mm([start, at], earlier) > TURNED_MM for earlier in leg[1:]):
+                break
+            leg.append(at)
+        return leg
+
+    @property
+    def ways(self) -> list[complex]:
+        """Its `way`; and the one before that, if it lay so near a cushion that it may have bounced unseen."""
+        first = self.leaving or 0
+        leg, ways = self.leg_from(first), [self.way]
+        if len(leg) > 1 and (bounce := _bounce_before(leg)):
+            step_mm = abs(leg[1] - leg[0]) * (self.times_s[first] - self.times_s[first - 1])
+            reach_mm = FASTER * step_mm / max(self.times_s[first + 1] - self.times_s[first], 0.01) + SET_OFF_MM
+            if abs(bounce.at - self.places[0]) + abs(leg[0] - bounce.at) < reach_mm:
+                ways.append(bounce.way_in)
+        return ways
+
+
+class _Bounce(NamedTuple):
+    at: complex
+    way_in: complex  # Of length 1.
+
+
+def _bounce_before(leg: list[complex]) -> _Bounce | None:
+    """How a coin on this line came off a cushion, if it did. None if the line is too short to tell."""
+    if (length_mm := abs(leg[-1] - leg[0])) < 2 * SET_OFF_MM:
+        return None
+    out = (leg[-1] - leg[0]) / length_mm
+    at = leg[0] - out * _to_cushion_mm(leg[0], -out, COIN_CUSHION_MM)
+    return _Bounce(at, out.conjugate() * (-1 if abs(at.real) > abs(at.imag) else 1))
 
 
 def hit_of(row: Row, trails: Sequence[Trail]) -> Hit | None:
@@ -76,16 +122,17 @@ def hit_of(row: Row, trails: Sequence[Trail]) -> Hit | None:
     if sent := _sent_along(striker, moved):
         coin, heading = _first_in_the_way(start, sent, [it for it in coins if not _ran_past(striker, sent, it)]), sent
     else:
-        direct = min(moved, key=lambda coin: _unlikeliness(striker, coin, coins))
-        coin = direct if _unlikeliness(striker, direct, coins) < inf else None
-        heading = coin.places[0] - TOUCH_MM * coin.way - start if coin else striker.way if striker.leaving else -1j
+        ways = [(_unlikeliness(striker, it, way, coins), it, way) for it in moved for way in it.ways]
+        unlikeliness, direct, way = min(ways, key=lambda it: it[0])
+        coin = direct if unlikeliness < inf else None
+        heading = coin.places[0] - TOUCH_MM * way - start if coin else striker.way if striker.leaving else -1j
     first = coin or min(moved, key=lambda coin: coin.times_s[coin.leaving or 0])
     way = _way_of(coin, start, heading) if coin else first.way
     if heading.imag > 0:
         kind = StrokeKind.BACK_SHOT
     elif coin is None:
         kind = StrokeKind.REBOUND
-    elif _is_doubled(coin, way):
+    elif _is_doubled(coin, heading):
         kind = StrokeKind.DOUBLE
     else:
         kind = StrokeKind.CUT if _degrees_between(heading, way) > CUT_DEGREES else StrokeKind.STRAIGHT
@@ -114,7 +161,8 @@ def _first_in_the_way(start: complex, heading: complex, coins: Sequence[_Path]) 
         offset = (coin.places[0] - start) / heading
         slack_mm = SLACK_MM + SPREAD * offset.real if coin.leaving else -STAYED_MM
         if offset.real > 0 and abs(offset.imag) < TOUCH_MM + slack_mm:
-            is_pushed = not coin.leaving or _degrees_between(_geometric_way(offset), coin.way / heading) < AWRY_DEGREES
+            reckoned = _geometric_way(offset) * heading
+            is_pushed = not coin.leaving or any(_degrees_between(reckoned, way) < AWRY_DEGREES for way in coin.ways)
             if is_pushed or abs(offset.imag) < TOUCH_MM - STAYED_MM:
                 reaches_mm.append((offset.real - TOUCH_MM * _geometric_way(offset).real, coin))
     return min(reaches_mm, key=lambda it: it[0])[1]
@@ -155,11 +203,11 @@ def _to_cushion_mm(start: complex, way: complex, cushion_mm: float) -> float:
     return max(min((cushion_mm - at * (1 if along > 0 else -1)) / abs(along) for at, along in axes if along), 0)
 
 
-def _unlikeliness(striker: _Path, coin: _Path, coins: Sequence[_Path]) -> float:
+def _unlikeliness(striker: _Path, coin: _Path, way: complex, coins: Sequence[_Path]) -> float:
     """How unlikely it is that the striker ran straight into this coin, before any other. It is in seconds of delay."""
     start, moved_s = striker.places[0], coin.times_s[coin.leaving or 0]
-    touch = coin.places[0] - TOUCH_MM * coin.way
-    if touch == start or _degrees_between(touch - start, coin.way) > 95:
+    touch = coin.places[0] - TOUCH_MM * way
+    if touch == start or _degrees_between(touch - start, way) > 95:
         return inf
     before = [at for time_s, at in zip(striker.times_s, striker.places, strict=True) if time_s < coin.times_s[0]]
     on_its_way = [at for at in before if abs(at - start) > 2 * SET_OFF_MM]
@@ -171,23 +219,26 @@ def _unlikeliness(striker: _Path, coin: _Path, coins: Sequence[_Path]) -> float:
     return moved_s + 0.3 * in_the_way + reach_mm / 20_000
 
 
-def _is_doubled(coin: _Path, way: complex) -> bool:
-    start = coin.places[0]
-    cushion = start + way * _to_cushion_mm(start, way, COIN_CUSHION_MM)
-    if min(abs(cushion - pocket) for pocket in _POCKETS) < FROM_A_CORNER_MM:
-        return False
-    after = [at for at in coin.places[coin.leaving :] if passes_within_mm([start, cushion], at) > 2 * SET_OFF_MM]
-    if not after or passes_within_mm(coin.places, cushion) > 150:
-        return False
-    return (
-        min(passes_within_mm([cushion, *_first_leg(cushion, after)], pocket) for pocket in _POCKETS) < NEAR_A_POCKET_MM
-    )
-
-
-def _first_leg(start: complex, places: list[complex]) -> list[complex]:
-    """The places until the path turns."""
-    turned = (n for n, at in enumerate(places) if n and passes_within_mm([start, at], places[n - 1]) > 2 * SET_OFF_MM)
-    return places[: next(turned, len(places))]
+def _is_doubled(coin: _Path, heading: complex) -> bool:
+    """Whether it is seen to run to a pocket from a cushion that the striker, on this heading, can have sent it to."""
+    start, first, turn = coin.places[0], coin.leaving or len(coin.places), len(coin.leg_from(0))
+    for index in {first, turn, turn + 1} & set(range(first, len(coin.places))):
+        leg = coin.leg_from(index)
+        if not (bounce := _bounce_before(leg)) or min(abs(bounce.at - it) for it in _POCKETS) < FROM_A_CORNER_MM:
+            continue
+        was_sent = (
+            _degrees_between(heading, bounce.way_in) < 90
+            and _degrees_between(leg[-1] - leg[0], bounce.way_in) > GRAZING_DEGREES
+            and abs(((start - bounce.at) / bounce.way_in).imag) < ASIDE_MM + SKEW * abs(start - bounce.at)
+            and all(passes_within_mm([start, bounce.at, leg[0]], at) < ASIDE_MM for at in coin.places[:index])
+        )
+        if index == first:  # It was never seen on its way out, so it must be plain that it did not come straight.
+            was_sent &= len(coin.ways) > 1 and (
+                passes_within_mm([bounce.at, leg[0]], start) > ASIDE_MM or _degrees_between(heading, coin.way) > 90
+            )
+        if was_sent and min(passes_within_mm(leg, pocket) for pocket in _POCKETS) < NEAR_A_POCKET_MM:
+            return True
+    return False
 
 
 def _degrees_between(one: complex, other: complex) -> float:
