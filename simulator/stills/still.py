@@ -60,7 +60,7 @@ def draw_still(rng: Rng, tilt_degrees: float, lamp: bool, crowded: bool = False,
     picture, occlusion, outline = renderer.draw(pieces), np.zeros(dims, np.float32), renderer.outline
     solids = surroundings(rng, shape, view, pieces, board.bed_colour)
     if not carrom and rng.random() < 0.35:
-        picture, outline = room, occlusion.copy()
+        picture, outline, pieces = room, occlusion.copy(), []
     elif not carrom and not pieces and rng.random() < 0.6:
         solids.insert(0, chessmen(rng))
     light = random_light(rng, dims, pose, 1.0, view.lamp_mm if lamp else None)

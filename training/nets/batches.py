@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor
-from torch.nn.functional import interpolate
+from torch.nn.functional import avg_pool2d, conv2d, interpolate, pad
 
 from carromcam.vision.arrays import Numbers
 from carromcam.vision.detection.motion_gate import CELLS
@@ -60,8 +60,10 @@ class BatchMaker:
         top, left = corner.clamp(0, CELLS - cells).view(2, count, 1, 1)
         steps = torch.arange(size_px, device=rows.device)
         y, x, each = top * CELL_PX + steps[:, None], left * CELL_PX + steps, rows.view(count, 1, 1)
-        pictures = _recoloured(self.flat.pictures[each, y, x].permute(0, 3, 1, 2).float(), 0.018)
-        planes = pictures * (self._bed_gains(rows) * _normal_each(pictures, 0.12).exp() / 64) - 2
+        pictures = self.flat.pictures[each, y, x].permute(0, 3, 1, 2).float().contiguous()
+        cast = _colour_casts(pictures)
+        pictures = _recoloured(_refocused(pictures * cast), 0.018)
+        planes = pictures * (self._bed_gains(rows, cast) * _normal_each(pictures, 0.12).exp() / 64) - 2
         maps = self.flat.maps[each, :, top + steps[:cells, None], left + steps[:cells]].permute(0, 3, 1, 2).float()
         inputs = torch.cat([planes, self._places[:, y, x].transpose(0, 1)], dim=1)
         return _turned(inputs, maps, offsets=(PieceTruth.DX, PieceTruth.MARK_DX))
@@ -72,13 +74,14 @@ class BatchMaker:
         planes = pictures * (self._bed_gains(rows) / 64) - 2
         return torch.cat([planes, self._places.expand(len(planes), -1, -1, -1)], dim=1), maps
 
-    def _bed_gains(self, rows: Tensor | slice) -> Tensor:
+    def _bed_gains(self, rows: Tensor | slice, cast: Tensor | float = 1.0) -> Tensor:
         bed = self.flat.pictures[:, 52:-48:22, 52:-48:22][rows].flatten(1, 2).float().sort(dim=1).values
-        return BED_LEVEL / bed[:, bed.shape[1] // 2].amax(dim=1).clamp(min=12).view(-1, 1, 1, 1)
+        return BED_LEVEL / (bed[:, bed.shape[1] // 2, :, None, None] * cast).amax(dim=1, keepdim=True).clamp(min=12)
 
     def board_batch(self, count: int) -> Batch:
         pictures, maps = _turned(*self.wide.take(self.wide.any_rows(count)), offsets=())
-        return _board_input(_recoloured(pictures, 0.05), _normal_each(pictures, 0.2).exp()), maps
+        pictures = _recoloured(_refocused(pictures * _colour_casts(pictures)), 0.05)
+        return _board_input(pictures, _normal_each(pictures, 0.2).exp()), maps
 
     def wide_views(self, rows: slice) -> Batch:
         pictures, maps = self.wide.take(rows)
@@ -95,6 +98,36 @@ def _board_input(pictures: Tensor, gain: Tensor | float = 1.0) -> Tensor:
 def _normal_each(pictures: Tensor, spread: float) -> Tensor:
     """A normal random number for each picture."""
     return torch.randn(len(pictures), 1, 1, 1, device=pictures.device) * spread
+
+
+def _one_in(count: int, pictures: Tensor) -> Tensor:
+    """Whether each picture is among the one in so many that are chosen."""
+    return torch.rand(len(pictures), 1, 1, 1, device=pictures.device) < 1 / count
+
+
+def _colour_casts(pictures: Tensor) -> Tensor:
+    """A gain for each channel of each picture. One in four is under a bulb, or a tube, that the camera ignores."""
+    warmth, green = _normal_each(pictures, 0.22) + 0.12, _normal_each(pictures, 0.04)
+    logs = torch.cat([-warmth, green - 0.35 * warmth, 0 * warmth], dim=1) * _one_in(4, pictures)
+    return (logs - logs.amax(dim=1, keepdim=True)).exp()
+
+
+def _refocused(pictures: Tensor) -> Tensor:
+    """Blur or sharpen one picture in three by a kernel of its own, and smear and blotch the colour of one in four.
+
+    The first keeps a net from relying on how the simulator draws an edge. The second is what video compression does.
+    """
+    count, size, device = len(pictures), pictures.shape[2:], pictures.device
+    ring = torch.randn(count, 1, 3, 3, device=device) * 0.05 + _normal_each(pictures, 0.05) + 0.02
+    kernels = (ring + ring.flip(2, 3)) / 2 * _one_in(3, pictures)  # Symmetric, so that nothing moves.
+    kernels[:, :, 1, 1] += 1 - kernels.sum(dim=(2, 3))
+    padded = pad(pictures, (1, 1, 1, 1), mode="replicate").transpose(0, 1)
+    pictures = conv2d(padded, kernels, groups=count).transpose(0, 1)
+    colour = pictures - pictures.mean(dim=1, keepdim=True)
+    coarse = avg_pool2d(colour, 4)
+    coarse = coarse + torch.randn_like(coarse) * _normal_each(pictures, 2.5)
+    share = torch.rand(count, 1, 1, 1, device=device) * _one_in(4, pictures)
+    return pictures + (interpolate(coarse, size, mode="bilinear") - colour) * share
 
 
 def _recoloured(pictures: Tensor, hue_spread: float) -> Tensor:

@@ -74,21 +74,25 @@ class NetExamples(NamedTuple):
 
 
 def draw_examples(seed: int, number: int) -> NetExamples:
-    """Draw one still, and make its examples: three wide pictures, and a flat view if it shows a carrom board."""
+    """Draw one still, and make its examples: three wide pictures and a flat view.
+
+    Of the stills with no carrom board, only every other one has a flat view. Those teach what is no pocket.
+    """
     rng = np.random.default_rng([seed, number])
     tilt, carrom = rng.uniform(0, 35) if rng.random() < 0.42 else rng.uniform(35, 72), rng.random() < 0.84
     still = draw_still(rng, tilt, lamp=rng.random() < 0.3, crowded=rng.random() < 0.6, carrom=carrom)
     to_wides = (_anywhere(rng, still), _anywhere(rng, still), _roughly_flattened(rng, still))
     wide, board_maps = map(np.array, zip(*(_board_example(rng, still, to, carrom) for to in to_wides), strict=True))
-    flat, piece_maps = piece_example(rng, still)
-    return NetExamples(flat[None][: int(carrom)], piece_maps[None][: int(carrom)], wide, board_maps)
+    flat, piece_maps = piece_example(rng, still, carrom)
+    flats = int(carrom or number % 2)
+    return NetExamples(flat[None][:flats], piece_maps[None][:flats], wide, board_maps)
 
 
 def _rough_pose(rng: Rng, still: Still, slack_mm: float) -> Homography:
     return pose_from_pockets(project(still.pose, POCKETS_MM + rng.normal(0, slack_mm, (4, 2))))
 
 
-def piece_example(rng: Rng, still: Still) -> tuple[Picture, NetMaps]:
+def piece_example(rng: Rng, still: Still, carrom: bool) -> tuple[Picture, NetMaps]:
     """The flat view, and its maps in the order of PieceTruth."""
     rough = _rough_pose(rng, still, pick(rng, [1.5, 2, 4, 10]))  # The view is also used to refine a rough pose.
     to_view, shape = VIEW @ np.linalg.inv(rough) @ still.pose, still.shape
@@ -96,10 +100,10 @@ def piece_example(rng: Rng, still: Still) -> tuple[Picture, NetMaps]:
     maps[PieceTruth.OCCLUSION] = cv2.resize(
         flatten(still.occlusion, rough), (CELLS, CELLS), interpolation=cv2.INTER_AREA
     )
-    maps[PieceTruth.HEAT_WEIGHT] = 1
+    maps[PieceTruth.HEAT_WEIGHT] = carrom  # Another game's printed discs need not be told from coins.
     marks = [(PieceTruth.POCKET_HEAT, at, shape.cushion_mm - POCKET_MM) for at in POCKETS_MM]
     marks += [(PieceTruth.CIRCLE_HEAT, at, shape.base_radius_mm) for at in shape.base_circles_mm()]
-    for heat, at, radius_mm in marks if still.board.has_circles else marks[:4]:
+    for heat, at, radius_mm in marks if still.board.has_circles else marks[: 4 * carrom]:
         x, y = project(still.pose, at + _RING * radius_mm).T[:, None].astype(np.float32)
         if cv2.remap(still.bed, x, y, cv2.INTER_LINEAR).mean() > (0.15 if heat is PieceTruth.POCKET_HEAT else 0.45):
             _stamp(maps, heat, PieceTruth.MARK_DX, project(to_view, at), radius_mm)
