@@ -9,8 +9,10 @@ from carromcam.vision.board.layout import FACING
 from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE
 from carromcam.vision.evidence.episodes import EpisodeFinder
 from carromcam.vision.evidence.hand_changes import hand_changes
+from carromcam.vision.evidence.rest_states import rests_after
 from carromcam.vision.evidence.trees import Trees
 from carromcam.vision.observation import Flash
+from carromcam.vision.tracking.tracker import Tracker
 from tests.vision.sketch import Disc, lying, observations, slide
 
 OTHERS = [lying("white", -200, -90), lying("white", -120, 60), lying("black", -60, -180), lying("queen", -250, 100)]
@@ -108,7 +110,22 @@ def test_a_coin_put_back_after_the_stroke_is_no_part_of_it():
     assert [piece.kind for piece in hand_changes(found[0].after, finder.bed()).added] == ["white"]
 
 
+def test_nor_is_one_that_is_first_seen_when_the_hand_has_left():
+    hand = Disc("white", [(3.3, 0, -400), (3.6, 0, -10), (4.25, 0, -10)])
+    tracker = Tracker()
+    for seen in observations([Disc("white", [(4.25, 0, -2), (99, 0, -2)]), *OTHERS], [hand], 6):
+        tracker.update(seen)
+    assert (len(rests_after(2.5, tracker)), len(rests_after(3.8, tracker))) == (len(OTHERS), len(OTHERS) + 1)
+
+
 def test_trees_send_a_missing_measure_the_way_that_was_fitted():
     one_split = {"names": ["a"], "features": [[0]], "limits": [[1.0]], "nan_left": [[False]], "leaves": [[-2.0, 3.0]]}
     trees = Trees("model", {f"model.{part}": np.array(values) for part, values in one_split.items()})
     assert trees.logits([{"a": 1.0}, {"a": 1.5}, {}]).tolist() == [-2, 3, 3]
+
+
+def test_a_coin_by_the_base_line_is_not_where_an_unseen_striker_began():
+    coin = Disc("black", [(0, 85, 215), (1.55, 85, 215), *slide(1.55, (85, 215), (300, 120), 0.8), (99, 300, 120)])
+    way = [(0, 0, 251), (1.5, 0, 251), (1.55, 52, 230), *slide(1.55, (52, 230), (40, -60), 0.8), (99, 40, -60)]
+    flick = episodes([Disc("striker", way, undetected_s=(-1, 1.7)), coin])[0].flicks[0]
+    assert (flick.seat, flick.from_mm) == (Seat.BOTTOM, pytest.approx((0, 251), abs=45))

@@ -21,6 +21,7 @@ RISING = {
         "widest_gap_mm",
         "passed_mm",
         "place_changed",
+        *("run_over", "unlike_turned", "unlike_nearest_turn"),
     ),
     "kind": ("log_odds", "came_as", "shade_fits", "size_fits"),
     "unseen": ("hidden_cells", "covered_cells", "crowded", "change"),
@@ -34,7 +35,7 @@ RISING = {
     "jump": ("score", "kind_chance", "runs_out", "flashed", "strongest_flash"),
 }
 FALLING = {
-    "piece": ("least_unlike", "beside_rack"),
+    "piece": ("least_unlike", "beside_rack", "faded_here"),
     "kind": ("unlike", "more_unlike"),
     "unseen": ("usual_sureness",),
     "flick": ("hand_at_start_mm", "set_off_line_mm", "in_hand", "rival_striker"),

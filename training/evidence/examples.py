@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from carromcam.scoring.terms import Seat
 from carromcam.system.process import use_one_thread
-from carromcam.vision.detection.detections import BLACK, KINDS, QUEEN, STRIKER, WHITE
+from carromcam.vision.detection.detections import KINDS, STRIKER
 from carromcam.vision.evidence.measuring import (
     MeasuredBed,
     MeasuredFlicks,
@@ -25,18 +24,17 @@ from carromcam.vision.evidence.scheduler import EpisodeScheduler, Spell
 from carromcam.vision.evidence.trees import Features
 from carromcam.vision.geometry import POCKET_NAMES
 from carromcam.vision.observation import Observation
-from carromcam.vision.observing.flat_view import LEAST_CONFIDENCE
-from simulator.draw.randomness import Rng
 from simulator.observed import observations_of
 from simulator.play.script import Script
 from simulator.trials import trial_film, truth_of
+from training.evidence.worse_net import with_a_worse_net
 
 Json = dict[str, Any]
 Example = tuple[Features, bool]
 Examples = dict[str, list[Example]]  # By the model's name.
 
 DELAYS_S = (0.0, 4.0)  # The first and the last of the product's delays.
-SAME_PLACE_MM = 14.0
+SAME_PLACE_MM = 20.0  # A wide lens moves a place by most of this.
 
 
 class MeasuredSpell(NamedTuple):
@@ -49,32 +47,15 @@ class MeasuredSpell(NamedTuple):
 
 
 def examples_in(folder: Path, script: Script) -> Examples:
-    """The examples in a script's film, which is rendered into the folder if it is not there."""
+    """The examples in a script's film, as it was seen and as a worse net would see it. It is rendered if need be."""
     use_one_thread()
     video, examples = trial_film(folder, script), defaultdict[str, list[Example]](list)
     truth = truth_of(video)
-    observations, rng = observations_of(video), np.random.default_rng(script.seed)
-    for measured in measured_spells(less_confident(rng, observations) if rng.random() < 0.4 else observations):
-        add_examples(examples, measured, truth)
+    observations = observations_of(video)
+    for seen in (observations, with_a_worse_net(np.random.default_rng(script.seed), observations)):
+        for measured in measured_spells(seen):
+            add_examples(examples, measured, truth)
     return examples
-
-
-def less_confident(rng: Rng, observations: Iterable[Observation]) -> Iterator[Observation]:
-    """The observations, with the confidence in one kind lowered.
-
-    The net learnt on drawn boards. On a real one it can be far less confident of a colour, above all on artwork.
-    """
-    kind, everywhere, on_artwork = rng.choice([WHITE, WHITE, BLACK, QUEEN]), rng.uniform(0.7, 1), rng.uniform(0.05, 0.5)
-    was = scene = None
-    for observation in observations:
-        if observation.scene and observation.scene is not was:
-            was, detections = observation.scene, observation.scene.detections
-            share = everywhere * np.interp(np.hypot(*detections.at_mm.T), (50, 90), (on_artwork, 1))
-            confidence = detections.confidence * np.where(detections.kind_logs.argmax(axis=1) == kind, share, 1)
-            scene = replace(
-                was, detections=replace(detections, confidence=confidence).where(confidence > LEAST_CONFIDENCE)
-            )
-        yield replace(observation, scene=observation.scene and scene)
 
 
 def measured_spells(observations: Iterable[Observation]) -> Iterator[MeasuredSpell]:

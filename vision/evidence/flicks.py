@@ -21,6 +21,7 @@ from carromcam.vision.tracking.tracks import TOUCH_MM, Flight, FlightStep, Rest
 
 NEAR_LINE_MM = 70.0  # A flick from further than this off a base line is no stroke at all.
 BENEFIT_MM = 5.0  # The striker must be this clearly off its lines to be called so.
+FLICKED_WITHIN_MM = 25.0  # From a rim to the nearest hand.
 TREMBLE_MM = 9.0
 TOUCHING_MM = 45.0  # From the centre of the largest striker to that of a coin that it may touch.
 _ALONG = np.linspace(-1, 1, 23)
@@ -111,8 +112,11 @@ def launch(seat: Seat, movement: Movement, rests: Sequence[Rest], flights: Seque
     steps = first.steps if own and first else steps
     traced_mm = _traced_back(steps, seat, scene.layout)
     hand_mm = spots_mm[(clearances_mm + 0.05 * np.hypot(*(spots_mm - (steps[0].at_mm if steps else 0)).T)).argmin()]
-    guessed_mm = hand_mm if traced_mm is None else traced_mm
-    from_mm = set_down.at_mm if set_down else guessed_mm
+    was_hit = first and first.left and _is_untouched_coin(first.left)  # Its line says nothing of the striker's.
+    guessed_mm = hand_mm if traced_mm is None or was_hit else traced_mm
+    is_traced = first and traced_mm is not None and first.pooled.chances[STRIKER] > 0.6
+    is_doubtful = set_down and not own and set_down.belief * set_down.pooled.chances[STRIKER] < 0.1
+    from_mm = set_down.at_mm if set_down and not (is_traced and is_doubtful) else guessed_mm
     behind_mm = scene.clearance_mm[cells_of(spots_mm + np.array([0, 100]) @ facing)]
     features = {
         "hand_mm": clearances_mm.min(),
@@ -142,15 +146,21 @@ def _may_be_set(rest: Rest, seat: Seat, movement: Movement) -> bool:
     """Whether this rest may be the striker, set down on this seat's base line for this movement."""
     line, local, start_s = movement.scene.layout.base_lines[seat], FACING[seat] @ rest.at_mm, movement.start_s
     timely = rest.born_s < start_s < rest.gone_s + 0.35 and rest.there_s < start_s + 0.15
-    return timely and abs(line.outward_mm(local)) < NEAR_LINE_MM and abs(local[0]) < line.end_mm + 45
+    by_the_line = abs(line.outward_mm(local)) < NEAR_LINE_MM and abs(local[0]) < line.end_mm + 45
+    return timely and by_the_line and not _is_untouched_coin(rest)
+
+
+def _is_untouched_coin(rest: Rest) -> bool:
+    """Whether a rest is plainly a coin, and no hand was near enough to have flicked it."""
+    return bool(rest.clear_looks and rest.pooled.chances[STRIKER] < 0.02 and rest.gap_mm > FLICKED_WITHIN_MM)
 
 
 def _set_down_score(rest: Rest, movement: Movement) -> float:
     """A score for how like the striker, set down for this movement, a rest is."""
     went = rest.departure is not None and rest.departure.length_mm > 10
-    return float(
-        rest.pooled.chances[STRIKER] + rest.belief - 0.3 * min(abs(movement.start_s - rest.there_s), 2) + went / 2
-    )
+    unseen_s, lay_s = min(abs(movement.start_s - rest.there_s), 2), min(rest.there_s - rest.born_s, 6)
+    striker = rest.pooled.chances[STRIKER]
+    return float(striker + rest.belief + went / 2 - 0.3 * unseen_s - 0.25 * lay_s * (1 - striker))
 
 
 def _set_features(rest: Rest, seat: Seat, movement: Movement) -> Features:

@@ -16,6 +16,7 @@ from carromcam.vision.evidence.episode import Flick
 from carromcam.vision.evidence.exits import Exits
 from carromcam.vision.evidence.flicks import Launch, glides, launch, lines_left, movement_features, off_baseline
 from carromcam.vision.evidence.movements import QUIET_S, Movement
+from carromcam.vision.evidence.print_signs import PrintSigns
 from carromcam.vision.evidence.rest_states import (
     is_unconfirmed,
     piece_features,
@@ -154,12 +155,16 @@ def _measure_bed(
 ) -> MeasuredBed:
     after, others_mm = ends is not None, np.array([complex(*rest.at_mm) for rest in rests if rest.belief > 0.3])
     ways_mm = np.array([complex(*step.at_mm) for it in flights_in(movement, tracker) for step in it.steps if after])
+    signs = PrintSigns(tracker, movement.picture if not after or movement.end_picture is None else movement.end_picture)
     return MeasuredBed(
         movement.sliding_s if after else movement.flick_s,
         tuple((rest.piece_id, rest.born_s) for rest in rests),
         as_points([rest.at_mm for rest in rests]),
         np.array([after and is_unconfirmed(rest, movement.sliding_s) for rest in rests], bool),
-        [piece_features(rest, movement, tracker, others_mm, ways_mm, after=after) for rest in rests],
+        [
+            {**piece_features(rest, movement, tracker, others_mm, ways_mm, after=after), **signs.of(rest)}
+            for rest in rests
+        ],
         unseen_features(movement, tracker, rests, ends, earlier),
         tracker.set_appearance.coin_radius_mm,
     )

@@ -55,7 +55,9 @@ def _brought(rest: Rest, time_s: float) -> bool:
     """Whether a rest was seen to come by hand, or to set off, after this time."""
     approach = rest.approach
     set_off = approach.start_s > time_s + 0.2 and approach.slid_mm + approach.carried_mm > 15
-    return set_off or (rest.empty_s > time_s + 0.3 and rest.born_gap_mm < 30)
+    # A hand that lifts quickly is far away by the time that the piece is seen, but it hid the place until then.
+    from_under_a_hand = rest.born_gap_mm < 30 or rest.born_s - rest.empty_s > 0.3
+    return set_off or (rest.empty_s > time_s + 0.3 and from_under_a_hand)
 
 
 def piece_features(

@@ -7,12 +7,13 @@ from collections import deque
 
 import numpy as np
 
-from carromcam.vision.arrays import Colour
+from carromcam.vision.arrays import Colour, Numbers
 from carromcam.vision.detection.detections import BLACK, STRIKER, WHITE
 from carromcam.vision.tracking.tracks import Rest
 
 HUE_SPREAD = 0.05  # In logs of BGR. Hue hardly changes across a bed,
 SHADE_SPREAD = 0.25  # but shade does.
+UNSURE_LOG_ODDS = 2.5  # Of white against black.
 MOST_STRIKERS = 4  # One for each player. More than that are a small board's coins, which are large for its bed.
 
 
@@ -26,6 +27,7 @@ class SetAppearance:
         self.coin_radius_mm = 15.5
         self.sized = False
         self.confidence = np.full(4, np.nan)  # The net's usual confidence in each kind.
+        self.white_lean = 0.0  # To be added to the net's log odds of white against black.
         self._examples: list[deque[Rest]] = [deque(maxlen=size) for size in (18, 18, 5, 8)]
         self._usual: list[Colour | None] = [None] * 4
         self._shades = (np.nan, np.nan)  # Of the darker coins and the lighter, whatever the net calls them.
@@ -48,6 +50,7 @@ class SetAppearance:
             self.confidence[kind] = np.median([rest.clear_confidence for rest in self._examples[kind]])
         if fresh:
             self._split_shades()
+            self._lean_by_shade(resting)
 
     def forget_colours(self) -> None:
         self._usual, self._shades = [None] * 4, (np.nan, np.nan)
@@ -76,6 +79,28 @@ class SetAppearance:
             dark, light = np.split(shades, [cuts[(below**2 / cuts / cuts[::-1]).argmax()]])
             if light.mean() - dark.mean() > max(SHADE_SPREAD, 3 * dark.std(), 3 * light.std()):
                 self._shades = float(dark.mean()), float(light.mean())
+
+    def _lean_by_shade(self, resting: list[Rest]) -> None:
+        """If the net is unsure of one whole shade, draw the line between white and black midway between the two."""
+        coins = [rest for rest in (*self._examples[WHITE], *self._examples[BLACK]) if rest.colour is not None]
+        odds = np.array([rest.pooled.logs[WHITE] - rest.pooled.logs[BLACK] for rest in coins])
+        is_light = np.array([self.lightness(rest.colour) > 0.5 for rest in coins], bool)
+        if min(is_light.sum(), (~is_light).sum()) < 3:
+            return
+        light, dark = float(np.median(odds[is_light])), float(np.median(odds[~is_light]))
+        if min(light, -dark) < UNSURE_LOG_ODDS < light - dark:
+            self.white_lean += (lean := -(light + dark) / 2)
+            for rest in {*resting, *coins}:
+                rest.pooled.logs = leaning_white(rest.pooled.logs, lean)
+
+
+def leaning_white(logs: Numbers, lean: float) -> Numbers:
+    """These logs of the kinds, with this added to the log odds of white against black. Other kinds are unchanged."""
+    leant, coins = logs.copy(), [WHITE, BLACK]
+    leant[..., WHITE] += lean
+    before, after = (np.logaddexp.reduce(it[..., coins], axis=-1, keepdims=True) for it in (logs, leant))
+    leant[..., coins] += before - after
+    return leant
 
 
 def colour_distance(a: Colour, b: Colour) -> float:

@@ -15,7 +15,7 @@ from carromcam.vision.observation import Observation, Scene
 from carromcam.vision.tracking.background import CLEARLY_DIFFERENT, Background, crop, difference, unexplained_change
 from carromcam.vision.tracking.linking import link
 from carromcam.vision.tracking.rack import ROSETTE_RADII
-from carromcam.vision.tracking.set_appearance import SetAppearance, colour_distance
+from carromcam.vision.tracking.set_appearance import SetAppearance, colour_distance, leaning_white
 from carromcam.vision.tracking.tracks import TOUCH_MM, Approach, Flight, FlightStep, PooledDetections, Rest
 
 STILL_MM = 2.5  # Detections of a piece at rest stay this close together,
@@ -120,7 +120,7 @@ class Tracker:
 
     def _follow(self, time_s: float, scene: Scene) -> None:
         """Match a new scene's detections to the rests, then to the flights. What is left may start new flights."""
-        detections = self._with_sizes(scene.detections)
+        detections = self._for_this_set(scene.detections)
         gaps_mm = scene.clearance_mm[cells_of(detections.at_mm)] - detections.radius_mm
         taken = self._follow_rests(time_s, scene, detections, gaps_mm)
         loose = np.array([row for row in range(len(detections)) if row not in taken], int)
@@ -330,14 +330,15 @@ class Tracker:
             self._keep_template(rest, last.time_s)
         return rest
 
-    def _with_sizes(self, detections: Detections) -> Detections:
-        """The detections, with the striker's chance revised by size.
+    def _for_this_set(self, detections: Detections) -> Detections:
+        """The detections, with the striker's chance revised by size, and the coins' by this set's shades.
 
         A white striker passes for a white coin, until it is compared with this set's coins.
         """
         if not self.set_appearance.sized:
             return detections
-        logs = detections.kind_logs.copy()
+        lean = self.set_appearance.white_lean
+        logs = leaning_white(detections.kind_logs, lean) if lean else detections.kind_logs.copy()
         logs[:, STRIKER] += (
             striker_by_size(detections.radius_mm, self.set_appearance.coin_radius_mm) * detections.confidence
         )
