@@ -118,6 +118,13 @@ def test_nor_is_one_that_is_first_seen_when_the_hand_has_left():
     assert (len(rests_after(2.5, tracker)), len(rests_after(3.8, tracker))) == (len(OTHERS), len(OTHERS) + 1)
 
 
+@pytest.mark.parametrize("picked_up", [False, True])
+def test_a_coin_that_goes_from_the_lip_later_fell_unless_a_hand_was_just_there(picked_up):
+    coin = [*WAITS, *slide(1.66, (128, -12), (329, -326), 0.8), (4.0, 329, -326)]
+    hand = Disc("white", [(3.6, 350, -326), (3.85, 350, -326)])
+    assert (stroke(coin=coin, hands=(HAND, *[hand] * picked_up)).drops[:, BLACK].max() < 0.5) == picked_up
+
+
 def test_trees_send_a_missing_measure_the_way_that_was_fitted():
     one_split = {"names": ["a"], "features": [[0]], "limits": [[1.0]], "nan_left": [[False]], "leaves": [[-2.0, 3.0]]}
     trees = Trees("model", {f"model.{part}": np.array(values) for part, values in one_split.items()})

@@ -29,6 +29,7 @@ from carromcam.vision.tracking.tracker import Tracker
 from carromcam.vision.tracking.tracks import Flight, Rest
 
 LIP_MM = 20.0  # A piece this near a pocket's edge may yet fall.
+LIFTED_S = 0.4  # A piece that goes this soon after a hand was by it was picked up.
 
 
 class MeasuredBed(NamedTuple):
@@ -138,7 +139,7 @@ def _late_drops(movement: Movement, tracker: Tracker) -> Iterator[Flight]:
     layout = movement.scene.layout
     for rest in tracker.ended_rests:
         fall, by_lip = rest.departure, nearest_pocket(layout.foot_mm(rest.at_mm))[1] < layout.pocket_radius_mm + LIP_MM
-        went_later_untouched = rest.gone_s > movement.sliding_s and rest.gap_mm > 20
+        went_later_untouched = rest.gone_s > movement.sliding_s and rest.gap_mm > 20 and rest.untouched_s > LIFTED_S
         if fall and by_lip and went_later_untouched and fall.length_mm < 30:
             others = (flight for flight in (*tracker.ended_flights, *tracker.flying) if flight is not fall)
             steps = (step for it in others for step in it.steps[1:] if -0.3 < step.time_s - rest.gone_s < 0.1)

@@ -234,7 +234,7 @@ class Tracker:
 
     def _leave(self, rest: Rest, time_s: float) -> None:
         """End a rest, and start a flight from it if it was likely a piece and has only just gone."""
-        rest.gone_s = time_s
+        rest.gone_s, rest.untouched_s = time_s, time_s - self._near_hand_s[cell_of(rest.at_mm)]
         self.resting.remove(rest)
         self.ended_rests.append(rest)
         if rest.belief > 0.3 and time_s - rest.there_s < GRACE_S:

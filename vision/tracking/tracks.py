@@ -118,6 +118,7 @@ class Rest:
     novelty: float = np.nan  # How unlike the bare bed its place looks.
     by_pixels: bool = False  # It was found by the change in the picture, and not by the net.
     beside_rack: bool = False  # It lay outside a full rosette, where no coin of the set can be.
+    untouched_s: float = np.inf  # How long no hand had been near, when it went.
     colour: Colour | None = None
     template: Layers | None = None  # A crop in which it lies there.
     template_s: float = -np.inf
