@@ -22,7 +22,7 @@ NEAR_A_POCKET_MM = 80.0  # After its cushion, a double comes at least this near.
 
 COIN_CUSHION_MM, STRIKER_CUSHION_MM = 353.0, 348.0  # As far out as their centres go.
 
-# These allow for the camera's errors. They were tuned on seeds 1 to 4 of `make bench-kinds`, and on seed 11.
+# These allow for the camera's errors. They were tuned on seeds 1 to 5 of `make bench-kinds`, and on seed 11.
 SET_OFF_MM = 12.0  # A coin's direction is taken over at least this,
 SEEN_OVER_MM = 100.0  # and the striker's over this.
 STRAIGHT_MM = 2.5  # How far off its line a coin may be seen, and not have turned.
@@ -31,11 +31,12 @@ ASIDE_MM, SKEW = 12.0, 0.3  # How far a coin may lie off a mirrored line: at onc
 GRAZING_DEGREES = 20.0  # A smaller turn cannot be told from running along the cushion.
 FASTER = 1.8  # How much faster a coin may have been before a cushion than after it.
 SLACK_MM, SPREAD = 8.0, 0.02  # How far the striker may be off its seen line: at once, and for each mm that it runs.
+GLANCED_MM = 45.0  # The same slack for a coin that has set off, as a thin cut turns the striker away from it.
 STAYED_MM = 4.0  # A coin that was not seen to move was hit only if it lay so far inside the striker's way.
 PAST_MM = 60.0  # A striker so far beyond a coin has missed it.
 AWRY_DEGREES = 60.0  # A coin that went so far off the line of the centres was moved by something else,
 BOUNCED_DEGREES = 28.0  # and one that went so far off it had bounced before it was seen.
-RECKONED_WEIGHT = 0.3  # Of the line of the centres, beside the way that a coin was seen to go.
+RECKONED_WEIGHT = 0.15  # Of the line of the centres, beside the way that a coin was seen to go.
 OFF_ITS_LINE = 0.14  # Of the distance: a striker that is seen further from the line to a coin was not sent at it.
 _POCKETS = [complex(*place) for place in POCKETS.values()]
 
@@ -83,7 +84,7 @@ class _Path(NamedTuple):
         """Its `way`; and the one before that, if it lay so near a cushion that it may have bounced unseen."""
         first = self.leaving or 0
         leg, ways = self.leg_from(first), [self.way]
-        if len(leg) > 1 and (bounce := _bounce_before(leg)):
+        if bounce := _bounce_before(leg):
             step_mm = abs(leg[1] - leg[0]) * (self.times_s[first] - self.times_s[first - 1])
             reach_mm = FASTER * step_mm / max(self.times_s[first + 1] - self.times_s[first], 0.01) + SET_OFF_MM
             if abs(bounce.at - self.places[0]) + abs(leg[0] - bounce.at) < reach_mm:
@@ -142,10 +143,14 @@ def hit_of(row: Row, trails: Sequence[Trail]) -> Hit | None:
 def _sent_along(striker: _Path, moved: Sequence[_Path]) -> complex | None:
     """The striker's first direction, if it was seen on its way before it can have hit anything."""
     start, clear = striker.places[0], None
-    for at in striker.places[1:]:
+    for time_s, at in zip(striker.times_s[1:], striker.places[1:], strict=True):
         if abs(at - start) < 2 * SET_OFF_MM:
             continue
-        has_hit = any(passes_within_mm([start, at], coin.places[0]) < TOUCH_MM + SLACK_MM for coin in moved)
+        has_hit = any(
+            passes_within_mm([start, at], coin.places[0])
+            < TOUCH_MM + (GLANCED_MM if coin.times_s[0] < time_s else SLACK_MM)
+            for coin in moved
+        )
         has_turned = clear is not None and passes_within_mm([start, at], clear) > SLACK_MM
         may_have_bounced = _off_cushion_mm(at) < 2 * SET_OFF_MM
         if has_hit or has_turned or may_have_bounced:

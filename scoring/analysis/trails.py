@@ -28,6 +28,8 @@ LOST_FOR_MM = 280.0  # How far a piece may go unseen. Longer joins more paths, a
 LOST_FOR_S = 0.3
 FRAME_S = 0.04
 TOUCH_MM = 36.0
+FASTER = 1.5  # How much faster a piece may have been while it was unseen,
+SPREAD = 0.15  # and how far off its later line, for each mm.
 
 
 @dataclass
@@ -84,7 +86,7 @@ def trails_of(entry: Entry, left: Sequence[Point] = ()) -> list[Trail]:
             first.kind = Kind.STRIKER
     found_again = [path for path in seen if not _starts_at_rest(path, trails)]
     for path in sorted(found_again, key=lambda path: path.points[0]):
-        if lost := _lost_before(path, trails):
+        if lost := _lost_before(path, trails, left):
             _join(lost, path.points)
         elif path.kind is not Kind.STRIKER:
             trails.append(path)
@@ -105,7 +107,7 @@ def _starts_at_rest(path: Trail, trails: list[Trail]) -> bool:
     return trail is not None
 
 
-def _lost_before(path: Trail, trails: list[Trail]) -> Trail | None:
+def _lost_before(path: Trail, trails: list[Trail], left: Sequence[Point]) -> Trail | None:
     """The trail that this path most likely continues, if any."""
 
     def unlikeliness_mm(trail: Trail) -> float:
@@ -114,11 +116,24 @@ def _lost_before(path: Trail, trails: list[Trail]) -> Trail | None:
             return LOST_FOR_MM
         if stayed and trail.kind is Kind.STRIKER:  # It did leave, though it may have bounced on the way.
             return 0 if found_s < LOST_FOR_S else LOST_FOR_MM
-        return dist(trail.end, path.start) * (2 if stayed else 1)
+        apart_mm = dist(trail.end, path.start)
+        if not stayed:
+            return apart_mm
+        if any(dist(trail.start, place) < SAME_PLACE_MM for place in left):
+            return 2 * apart_mm
+        return apart_mm * (0.5 if _leads_back_to(path, trail.start) else 1 if left else 2)
 
     found_s = path.points[0][0]
     likeliest = min((trail for trail in trails if trail.kind is path.kind), key=unlikeliness_mm, default=None)
     return likeliest if likeliest and unlikeliness_mm(likeliest) < LOST_FOR_MM else None
+
+
+def _leads_back_to(path: Trail, place: Point) -> bool:
+    """Whether a piece that left this place after the flick could have come straight on to this path."""
+    (first_s, *first), (second_s, *second) = path.points[:2]
+    start, step = complex(*first), complex(*second) - complex(*first)
+    back = start - step * FASTER * max(first_s, FRAME_S) / max(second_s - first_s, 0.01)
+    return passes_within_mm([start, back], complex(*place)) < SAME_PLACE_MM + SPREAD * dist(first, place)
 
 
 def _join(trail: Trail, points: list[tuple[float, float, float]]) -> None:

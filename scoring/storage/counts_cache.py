@@ -13,7 +13,7 @@ Cached = tuple[int, str]  # The counts as JSON, and the position of the match's 
 
 
 def cache_path(store: Path) -> Path:
-    return store.with_name(f"counts-2-{store.name}")  # Raise the number with any change to what is counted.
+    return store.with_name(f"counts-3-{store.name}")  # Raise the number with any change to what is counted.
 
 
 def cached_counts(store: Path) -> dict[str, Cached]:

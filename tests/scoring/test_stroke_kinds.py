@@ -1,4 +1,4 @@
-"""Sorting strokes whose coin lay by a cushion, where it can bounce between two frames."""
+"""Sorting strokes in which a piece turns between two frames."""
 
 import numpy as np
 import pytest
@@ -27,3 +27,9 @@ def test_a_coin_that_is_first_seen_after_its_cushion(striker, coin, leg, kind):
     row = go_on(MatchLog.start(CLUB), "white from_bottom | - from_bottom").sheet.rows[-1]
     trails = [trail("striker", 0, np.linspace(*striker, 6)), trail("white", 5 / 30, [coin, *np.linspace(*leg, 9)])]
     assert hit_of(row, trails).kind == kind
+
+
+def test_a_thin_cut_is_no_rebound_though_the_striker_is_first_seen_after_it():
+    row = go_on(MatchLog.start(CLUB), "white from_bottom | - from_bottom").sheet.rows[-1]
+    striker = trail("striker", 0, [(0, 251), *np.linspace((-35, 30), (-135, -330), 4)])
+    assert hit_of(row, [striker, trail("white", 0, np.linspace((32, 120), (250, 0), 9))]).kind == "cut"

@@ -14,7 +14,7 @@ from tools.accuracy.figures import print_table, share
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=5, help="the sorting was tuned on seeds 1 to 4")
+    parser.add_argument("--seed", type=int, default=6, help="the sorting was tuned on seeds 1 to 5")
     parser.add_argument("--films", type=int, default=15)
     parser.add_argument("--folder", type=Path, default=Path(".cache/trials"))
     args = parser.parse_args()

@@ -87,6 +87,12 @@ def test_paths_that_the_camera_lost_are_joined_from_the_start_to_the_pocket():
     assert (potted.start, potted.pocket, len(potted.points)) == ((0, 0), "top-left", 5)
 
 
+@pytest.mark.parametrize(("second", "start"), [([10.34, -260, -260], (0, 0)), ([10.34, -140, -260], (-200, -200))])
+def test_a_coin_that_is_first_seen_far_away_is_the_one_that_its_line_leads_back_to(second, start):
+    trails = trails_of(seen("-", [BROKEN_PATHS[0], ("black", [10.3, -200, -200], second)]).sheet.rows[-1].entry)
+    assert [trail.start for trail in trails[1:] if len(trail.points) > 1] == [start]
+
+
 def test_the_maps_are_from_the_players_seat_and_follow_a_correction():
     match = seen("black", BROKEN_PATHS, ["top-left"])
     player = second_players_maps(match)
