@@ -19,7 +19,7 @@ from carromcam.dashboard.server.access import (
     role,
     visitor,
 )
-from carromcam.dashboard.server.addresses import is_loopback, pairing_link
+from carromcam.dashboard.server.addresses import is_loopback, own_addresses, pairing_link
 from carromcam.dashboard.server.pairing import Role, spaced
 from carromcam.scoring.errors import quoted
 from carromcam.scoring.text.names import MAX_NAME_CHARACTERS
@@ -95,9 +95,10 @@ def device_label() -> str:
 def invitation_json(access: Access, code: str, page: str) -> dict[str, str | None]:
     """A code, with the page that takes it and a QR code of both. Those two need the network."""
     if not access.lan:
-        return {"code": spaced(code), "address": None, "qr": None}
+        return {"code": spaced(code), "address": None, "qr": None, "warning": None}
     link = pairing_link(access.port, code, page)
-    return {"code": spaced(code), "address": link.partition("#")[0], "qr": qr_code(link)}
+    warning = None if own_addresses() else "This computer is on no network. Join it to the Wi-Fi, or plug in a cable."
+    return {"code": spaced(code), "address": link.partition("#")[0], "qr": qr_code(link), "warning": warning}
 
 
 def set_token(response: Response, access: Access, token: str, *kinds: str) -> None:

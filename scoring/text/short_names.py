@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-SAID_LETTERS = 24  # As they are seen, so a letter with its marks is one.
+SAID_LETTERS = 24
 _VIRAMA = 9  # The combining class of the mark that joins two consonants in India's scripts.
 
 
@@ -16,18 +16,23 @@ def shortened(name: str, players: tuple[str, ...]) -> str:
 
 
 def _shortened(name: str, players: Sequence[str]) -> str:
-    if len(_letters(name)) <= SAID_LETTERS:
+    if _width(name) <= SAID_LETTERS:
         return name
     words, others = name.split(), [other.split() for other in players if other != name]
     kept = {0, *(at for other in others if (at := _alike(words, other)) < len(words))}
     for at in (len(words) - 1, *range(len(words))):
-        if len(_letters(_joined(words, kept | {at}))) <= SAID_LETTERS:
+        if _width(_joined(words, kept | {at})) <= SAID_LETTERS:
             kept.add(at)
         elif at < len(words) - 1:
             break
     for at in kept if len(_letters(_joined(words, kept))) > SAID_LETTERS + 2 else ():
         words[at] = _cut(words[at], [other[at] for other in others if other[at:]], SAID_LETTERS // len(kept))
     return _joined(words, kept).replace("… …", "…")
+
+
+def _width(text: str) -> int:
+    """How many of its characters take room in a line. Many vowel signs of India's scripts are as wide as a letter."""
+    return sum(unicodedata.category(character) not in {"Mn", "Me", "Cf"} for character in text)
 
 
 def _alike(one: Sequence[str], other: Sequence[str]) -> int:

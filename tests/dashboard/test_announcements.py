@@ -31,6 +31,11 @@ def test_opposing_coins_are_counted(pub):
     assert "an opposing coin" not in pub.start(ONE, TWO).play("white", "black black").view()["last"]["ruling"]
 
 
+def test_a_name_is_shortened_by_the_room_that_it_takes():
+    name = "வெங்கடசுப்பிரமணியன் இராமகிருஷ்ணன் சாமி"
+    assert shortened(name, (name, "Zoë")) == "வெங்கடசுப்பிரமணியன் … சாமி"
+
+
 def test_names_that_begin_alike_are_shortened_by_whole_words_and_stay_apart():
     names = tuple(f"திருவள்ளுவர் சுப்பிரமணியன் வெங்கடேசன் {word} ராமகிருஷ்ணன்" for word in ("முதல்", "இரண்டாம்"))
     said = [shortened(name, names) for name in names]

@@ -172,6 +172,15 @@ def test_the_wifi_address_is_preferred(monkeypatch):
     assert addresses.pairing_link(80, "1234") == "http://198.51.100.4:80/control#code=1234"
 
 
+def test_an_invitation_says_when_the_computer_is_on_no_network(pub, monkeypatch):
+    warnings = []
+    for ip in ("198.51.100.4", "127.0.0.1"):
+        adapters = [SimpleNamespace(nice_name="wlan0", ips=[SimpleNamespace(ip=ip)])]
+        monkeypatch.setattr(addresses.ifaddr, "get_adapters", adapters.copy)
+        warnings.append(pub.client().get("/api/camera/invitation").json["warning"])
+    assert (warnings[0], "on no network" in warnings[1]) == (None, True)
+
+
 def test_the_pair_command(pub, tmp_path):
     def pair(*words, data=tmp_path):
         return CliRunner().invoke(app, ["pair", "--data", str(data), *words])

@@ -63,6 +63,9 @@ def test_every_name_can_be_read_and_told_from_the_others(pub, address, visit, sc
     look("control", PHONE, "/control", "#score .fitted, #score bdi")
     look("cards", A4, f"/print#cards={tournament}", "table", media="print")
     look("overlay", STREAM, "/overlay?board=1", ".line")
+    pub.play("black striker")
+    look("overlay-ruling", STREAM, None, "#ruling")
+    assert page.locator("#ruling").bounding_box()["height"] < 0.17 * STREAM[1]
     pub.win_match().venue.follow()
     look("overlay-won", STREAM, None, "#ruling.moment")
     banner = page.locator("#ruling").bounding_box()

@@ -168,3 +168,10 @@ def test_the_tv_names_a_home_games_winner_and_asks_for_the_toss(pub, address, vi
     tap(page := visit(PHONE, f"{address}/control"), f"{TWO} to break")
     expect(page.locator("#questions")).to_be_empty()
     assert pub.desk.match.state.board.turn == "B"
+
+
+def test_the_first_runs_link_asks_for_names_though_a_test_stroke_was_played(pub, address, visit):
+    pub.start().play("white")
+    page = visit(PHONE, f"{address}/control#new-match")
+    expect(page.locator("dialog form.new-match")).to_be_visible()
+    assert page.url == f"{address}/control"

@@ -34,6 +34,7 @@ def test_a_players_page_names_the_weakest_kind_plays_an_example_and_makes_a_dril
     tap(page, "Make a drill of it")
     expect(page.locator("#score")).to_contain_text("Missed stroke")
     check(page, "own-drill")
+    expect(visit(PHONE, address).locator("#print .print > g")).to_have_count(4)  # The base lines, with no camera.
 
 
 def test_the_camera_sets_and_marks_a_drill_on_a_simulated_film(pub, address, visit):

@@ -83,13 +83,18 @@ function allStrokes() {
   );
 }
 
-function moreButtons({ phase, paused, last, sides }, control, byHand) {
-  const underWay = phase === "playing" || phase === "ready";
+function askWhoPlays() {
+  const { scoreboard, control } = view;
   const handOver = () => act({ do: "new_players", target: control.board_began });
-  const above = phase === "playing" && [
+  const above = scoreboard.phase === "playing" && [
     rematch(control),
     control.board_began && button("New players began this board", handOver),
   ];
+  newMatchForm(() => view.control).then((form) => sheet("New match", above, form), showError);
+}
+
+function moreButtons({ phase, paused, last, sides }, control, byHand) {
+  const underWay = phase === "playing" || phase === "ready";
   return [
     underWay && !paused && button("Pause", () => act({ do: "pause" })),
     underWay && !byHand && button("Add a missed stroke", otherStroke),
@@ -101,11 +106,7 @@ function moreButtons({ phase, paused, last, sides }, control, byHand) {
     last.id && button("Every stroke", allStrokes),
     control.match && control.calls.length > 0 && button("Umpire's calls", () => showCalls(view.control, sides)),
     control.match && button("Names and rules", () => editMatch(control.match, control)),
-    (underWay || view.news.queue.on) &&
-      !control.booked &&
-      button("New match", () =>
-        newMatchForm(() => view.control).then((form) => sheet("New match", above, form), showError),
-      ),
+    (underWay || view.news.queue.on) && !control.booked && button("New match", askWhoPlays),
     !control.booked && button("Solo practice", askWhoPractises),
     !control.booked && button("Drills", () => chooseDrill()),
   ];
@@ -205,6 +206,10 @@ function draw() {
   showNews(news, scoreboard);
   showNext((phase === "waiting" || phase === "over") && !news.queue.on);
   find("main").hidden = false;
+  if (location.hash === "#new-match") {
+    history.replaceState(null, "", location.pathname + location.search);
+    if (!formIsUp && !control.booked) askWhoPlays();
+  }
   if (focused && !document.activeElement.matches("main button"))
     [...find("main").querySelectorAll("button")]
       .find((each) => each.textContent === focused)

@@ -44,13 +44,14 @@ export const trustCertificate = (fingerprint) => [
 ];
 
 /** Returns a QR code, its number, and how to use them. */
-export function invitation({ qr, code, address }, who) {
+export function invitation({ qr, code, address, warning }, who) {
   if (!address)
     return [
       element("p.caution", "Phones cannot reach this computer yet."),
       button("Let phones and TVs connect", () => useNetwork().catch(showError), "primary"),
     ];
   return [
+    warning && element("p.caution", warning),
     element("img.qr", { src: qr, alt: `QR code for ${who}` }),
     element("p.pairing-code", code),
     element("p.quiet", `Scan this with ${who}, on the same Wi-Fi. Or open ${address} there, and type the number.`),

@@ -14,7 +14,7 @@ export const POCKET_MM = 346.5;
 
 /** @type {Record<string, number>} */
 const SEAT_DEGREES = { bottom: 0, right: -90, top: 180, left: 90 };
-const USUAL_BASE_LINES = Object.fromEntries(Object.keys(SEAT_DEGREES).map((seat) => [seat, [251, 16, 219]]));
+export const USUAL_BASE_LINES = Object.fromEntries(Object.keys(SEAT_DEGREES).map((seat) => [seat, [251, 16, 219]]));
 /** @type {Record<string, string>} */
 const LETTERS = { queen: "Q", striker: "S" };
 const DRAWN_RADIUS = 10; // A piece is drawn once at this size, and then scaled.

@@ -8,6 +8,7 @@ import { counted, queueInWords } from "../shared/words.js";
 import { call } from "./caller.js";
 import { holdShotClock, showClocks } from "./clocks.js";
 import { fitWords } from "./fit.js";
+import { fit } from "./fit-box.js";
 import { showInvitation } from "./invitation.js";
 import { showMoment } from "./moment.js";
 import { showBoards, showSides } from "./sides.js";
@@ -19,6 +20,7 @@ import { offerReplay, offerWall, replay } from "./tools.js";
 
 const VIEW_PARTS = { drawing: ["table"], camera: ["picture"], both: ["table", "picture"] };
 const PICTURED = ["looking", "watching", "ended"];
+const QUEEN_FIT = 0.75; // Names that need smaller letters than this give way to their colour.
 
 const shown = { scoreboard: null, club: { ladder: [], results: [], bests: [] } };
 const items = (texts) => texts.map((text) => element("li", text));
@@ -33,6 +35,14 @@ function showHeader({ heading, camera, sensors, recording, troubles }) {
   find("#sensors").classList.toggle("unwell", sensors?.well === false);
   find("#recording").hidden = !recording;
   fill(find("#troubles"), items(troubles));
+}
+
+function showQueen({ queen, sides }) {
+  find("#queen").hidden = !queen;
+  find("#queen").className = queen?.status ?? "";
+  write(find("#queen b"), queen?.words);
+  const colour = queen?.covered_by && sides["AB".indexOf(queen.covered_by)].colour;
+  if (colour && fit(find("#queen .fits")) < QUEEN_FIT) write(find("#queen b"), `Covered by ${colour}`);
 }
 
 function showLast({ title, by, call, sequel, put_back: putBack, returns, awaited, stroke, doubt }) {
@@ -73,7 +83,7 @@ function showStage({ scoreboard, club }) {
 }
 
 function showScoreboard(scoreboard) {
-  const { queen, last, phase } = scoreboard;
+  const { last, phase } = scoreboard;
   shown.scoreboard = scoreboard;
   find("main").hidden = false;
   document.body.dataset.phase = phase;
@@ -81,9 +91,7 @@ function showScoreboard(scoreboard) {
   showSides(scoreboard);
   find("#standing").hidden = phase === "practice";
   showBoards(scoreboard);
-  find("#queen").hidden = !queen;
-  find("#queen").className = queen?.status ?? "";
-  write(find("#queen b"), queen?.words);
+  showQueen(scoreboard);
   showLast(last);
   fill(find("#revisions"), items(scoreboard.revisions));
   fill(find("#warnings"), items(scoreboard.warnings));

@@ -95,8 +95,15 @@ def test_a_shared_link_gives_an_unpaired_viewer_the_drawing_and_a_clip_that_play
         expect(viewer.locator("#caption")).to_contain_text("pockets")
         expect(viewer.locator("#stage.drawn")).to_be_visible()
         check(viewer, "one-stroke-drawn")
+        for page in (player, viewer):
+            page.set_viewport_size({"width": PHONE[1], "height": PHONE[0]})
+            expect(page.locator("#pictures")).to_be_in_viewport(ratio=0.99)
+            assert page.locator("#pictures").bounding_box()["height"] > 0.85 * PHONE[0]
+        expect(viewer.locator("#caption")).to_be_in_viewport(ratio=0.99)
+        check(viewer, "one-stroke-sideways")
         viewer.get_by_role("button", name="Share").click()
         viewer.wait_for_function(PLAYS, arg=viewer.locator("dialog video").element_handle())
+        expect(viewer.get_by_role("button", name="Copy the link")).to_be_in_viewport(ratio=0.99)
         check(viewer, "share")
         assert not [url for url in asked if "/recordings/" in url]
         close_pages(browser)

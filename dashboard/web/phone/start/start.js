@@ -127,7 +127,7 @@ const STEPS = {
         button("That is right", () => go("screen"), "primary"),
         element(
           "div.grid",
-          link("quiet", "/control", "It is wrong: put it right"),
+          element("a.button.quiet", { href: atTable("/control"), target: "_blank" }, "It is wrong: put it right"),
           button("Aim again", () => go("aim"), "quiet"),
         ),
       ],
@@ -150,7 +150,7 @@ const STEPS = {
             ]
           : button("Let phones and TVs on this network see it", turnOn("network")),
         link("primary", "/", "Show the score on this screen"),
-        link("", "/control", "Start a match with names"),
+        element("a.button", { href: `${atTable("/control")}#new-match` }, "Start a match with names"),
         atBoot === false && button("Start by itself when this computer starts", turnOn("boot")),
         atBoot && element("p.quiet", "It will start by itself from now on. Set-up turns that off."),
       ],

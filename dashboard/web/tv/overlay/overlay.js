@@ -9,6 +9,7 @@ import { OVERLAY_PARTS } from "../../shared/overlay-parts.js";
 import { follow, serverTime } from "../../shared/updates.js";
 import { practiceSides } from "../../shared/words.js";
 import { holdShotClock, showClocks } from "../clocks.js";
+import { fit } from "../fit-box.js";
 
 const RULING_S = 7;
 const LOGO_MS = 30000; // A manager may change it while the stream runs.
@@ -75,6 +76,7 @@ function showRuling({ last, moment }) {
       isNew && on("ruling")
     );
     find("#ruling").classList.toggle("moment", Boolean(moment));
+    fit(find("#ruling"));
     clearTimeout(timer);
     timer = setTimeout(() => write(find("#ruling"), null), RULING_S * 1000);
   }
@@ -109,6 +111,7 @@ function showBed(seen) {
   showDrawing();
 }
 
+document.fonts.addEventListener("loadingdone", () => fit(find("#ruling")));
 if (on("logo")) {
   showLogo();
   setInterval(showLogo, LOGO_MS);

@@ -1,6 +1,6 @@
 // The TV's drawing of the table: the shared board, with what must go back and the players at their seats.
 
-import { drillMarks, dropRing, emptyBoard, Layers, POCKET_MM, POCKETS } from "../../shared/board.js";
+import { drillMarks, dropRing, emptyBoard, Layers, POCKET_MM, POCKETS, USUAL_BASE_LINES } from "../../shared/board.js";
 import { fill, find, shape } from "../../shared/dom.js";
 
 const SEAT_WAYS = { bottom: [0, 1], right: [1, 0], top: [0, -1], left: [-1, 0] };
@@ -24,7 +24,7 @@ export function showBed(seen) {
   const baseLines = Object.fromEntries(
     lines.map((line) => [line.seat, [line.middle_mm, line.half_gap_mm, line.end_mm]]),
   );
-  const layout = { baseLines, frameMm: FRAME_MM, pocketMm, pocketRadiusMm };
+  const layout = { baseLines: seen ? baseLines : USUAL_BASE_LINES, frameMm: FRAME_MM, pocketMm, pocketRadiusMm };
   if (printed !== JSON.stringify(layout)) fill(find("#print"), emptyBoard(layout));
   printed = JSON.stringify(layout);
   find("#table").classList.toggle("unseen", !seen);

@@ -21,7 +21,7 @@ export function showFeed(plays) {
           "li",
           element("span.place", title.split(" ")[1]),
           fittedName(by),
-          element("span.what", stroke.pocketed.slice(0, 4).map(disc), element("span.clipped", stroke.words)),
+          element("span.what", stroke.pocketed.slice(0, 4).map(disc), fittedName(stroke.words)),
         )
       : element("li", element("span.place"), element("span.clipped", call));
   fill(find("#feed"), panelParts("Stroke by stroke", "Latest first", plays.map(row).reverse()));
