@@ -14,7 +14,6 @@ from simulator.play.goals import BLIND_GOALS
 from simulator.play.habits import HABITS
 from simulator.play.script import Script
 
-FITTING_SEED = 11  # No figure may be taken on its films.
 STROKES_PER_FILM = 20
 _SEEDS_PER_TRIAL = 1000
 _FORMATS = [((854, 480), 30), ((640, 480), 30), ((854, 480), 15), ((640, 480), 25), ((960, 540), 25), ((640, 480), 20)]
@@ -58,6 +57,12 @@ def drill_script(seed: int, number: int) -> Script:
     return replace(
         usual, seed=usual.seed + _SEEDS_PER_TRIAL // 2, strokes=strokes, rules="club", boards=0, habits=habits
     )
+
+
+def fitting_scripts() -> list[Script]:
+    """The films that the evidence is fitted to. No figure may be taken on their seeds."""
+    matches = [match_script(seed, number) for seed, films in ((11, 30), (14, 37)) for number in range(films)]
+    return matches + [drill_script(11, number) for number in range(33)]
 
 
 def tripod_script(seed: int, number: int) -> Script:

@@ -23,9 +23,10 @@ WAITS = [(0, 128, -12), (1.66, 128, -12)]
 STRUCK = [*WAITS, *slide(1.66, (128, -12), (250, -200), 0.8), (99, 250, -200)]
 
 
-def episodes(discs, hands=(HAND,), **options):
+def episodes(discs, hands=(HAND,), lost_s=(0, 0), **options):
     finder = EpisodeFinder(patient=True)
-    found = [it for seen in observations([*discs, *OTHERS], hands, 5, **options) for it in finder.update(seen)]
+    kept = (it for it in observations([*discs, *OTHERS], hands, 5, **options) if not lost_s[0] < it.time_s < lost_s[1])
+    found = [it for seen in kept for it in finder.update(seen)]
     return found + finder.finish()
 
 
@@ -110,6 +111,13 @@ def test_a_coin_put_back_after_the_stroke_is_no_part_of_it():
     assert [piece.kind for piece in hand_changes(found[0].after, finder.bed()).added] == ["white"]
 
 
+def test_nor_is_one_that_is_tossed_back_as_the_last_piece_stops():
+    due = Disc("white", [(2.3, 0, -380), *slide(2.6, (0, -220), (0, -20), 0.7), (99, 0, -20)])
+    hand = Disc("white", [(2.3, 0, -395), (2.6, 0, -235), (2.7, 0, -235), (3.1, 0, -520)])
+    episode = episodes([Disc("striker", STOPS), Disc("black", STRUCK), due], [HAND, hand])[0]
+    assert (episode.rest_s > 3, SeenCounts(episode.after).likeliest) == (True, (2, 2, 1))
+
+
 def test_nor_is_one_that_is_first_seen_when_the_hand_has_left():
     hand = Disc("white", [(3.3, 0, -400), (3.6, 0, -10), (4.25, 0, -10)])
     tracker = Tracker()
@@ -136,3 +144,12 @@ def test_a_coin_by_the_base_line_is_not_where_an_unseen_striker_began():
     way = [(0, 0, 251), (1.5, 0, 251), (1.55, 52, 230), *slide(1.55, (52, 230), (40, -60), 0.8), (99, 40, -60)]
     flick = episodes([Disc("striker", way, undetected_s=(-1, 1.7)), coin])[0].flicks[0]
     assert (flick.seat, flick.from_mm) == (Seat.BOTTOM, pytest.approx((0, 251), abs=45))
+
+
+@pytest.mark.parametrize(
+    ("coin", "lost_s", "troubled"),
+    [(STRUCK, (1.8, 2.1), False), (STRUCK, (1.7, 2.3), True), ([*WAITS, (2.05, 346, -346)], (1.8, 2.1), True)],
+    ids=["a moment, and nothing left", "most of the stroke", "a moment, in which a coin left"],
+)
+def test_lost_frames_are_a_trouble_only_if_they_can_hide_what_happened(coin, lost_s, troubled):
+    assert bool(stroke(coin=coin, lost_s=lost_s).troubles) == troubled

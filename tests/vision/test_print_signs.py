@@ -1,6 +1,7 @@
 """The signs that tell the bed's print from a piece, on sketches."""
 
 import numpy as np
+import pytest
 
 from carromcam.vision.evidence.print_signs import PrintSigns
 from carromcam.vision.evidence.scheduler import EpisodeScheduler
@@ -34,3 +35,11 @@ def test_a_striker_slides_over_print_and_only_past_a_coin():
 def test_print_is_found_again_where_it_faded():
     earlier, again = (Disc("white", [(since_s, *HERE), (until_s, *HERE)]) for since_s, until_s in ((0, 1), (8, 10)))
     assert (signs_here([earlier, again])["faded_here"], signs_here([again])["faded_here"]) == (1, 0)
+
+
+def test_a_coin_lies_through_a_later_stroke_and_not_through_its_own():
+    def lay_through_mm(at_s):
+        striker = Disc("striker", slide(at_s, (-250, -90), (300, -90), 1.5))
+        return signs_here([lying("white", *HERE), striker])["lay_through_mm"]
+
+    assert (lay_through_mm(0.5), lay_through_mm(5)) == (0, pytest.approx(550, abs=50))

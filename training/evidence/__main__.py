@@ -13,22 +13,18 @@ from pathlib import Path
 import numpy as np
 
 from carromcam.vision.evidence.trees import EVIDENCE_FILE
-from simulator.trials import FITTING_SEED, drill_script, match_script
+from simulator.trials import fitting_scripts
 from training.evidence.boosting import TREES, fit
 from training.evidence.examples import examples_in
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=FITTING_SEED)
-    parser.add_argument("--matches", type=int, default=30, help="films of whole boards")
-    parser.add_argument("--drills", type=int, default=33, help="films of jumps and other rare strokes")
+    parser.add_argument("--seed", type=int, default=11, help="of the features that each tree may choose from")
     parser.add_argument("--folder", type=Path, default=Path(".cache/trials"))
     args = parser.parse_args()
-    scripts = [match_script(args.seed, number) for number in range(args.matches)]
-    scripts += [drill_script(args.seed, number) for number in range(args.drills)]
     with get_context("spawn").Pool(os.cpu_count()) as pool:
-        films = pool.map(partial(examples_in, args.folder), scripts, chunksize=1)
+        films = pool.map(partial(examples_in, args.folder), fitting_scripts(), chunksize=1)
     arrays = {}
     for name in TREES:
         examples = [example for film in films for example in film[name]]

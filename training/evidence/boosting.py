@@ -9,7 +9,16 @@ from carromcam.vision.arrays import Numbers
 from carromcam.vision.evidence.trees import Features, table
 
 DEPTH = 4
-TREES = {"piece": 220, "kind": 80, "unseen": 160, "flick": 160, "stroke": 260, "contact": 120, "drop": 220, "jump": 160}
+TREES = {
+    "piece": 360,
+    "kind": 160,
+    "unseen": 160,
+    "flick": 160,
+    "stroke": 260,
+    "contact": 120,
+    "drop": 220,
+    "jump": 160,
+}
 # The chance must rise, or fall, with these features. That keeps the trees sensible on boards unlike any that was drawn.
 RISING = {
     "piece": (
@@ -23,7 +32,7 @@ RISING = {
         "place_changed",
         *("run_over", "unlike_turned", "unlike_nearest_turn"),
     ),
-    "kind": ("log_odds", "came_as", "shade_fits", "size_fits"),
+    "kind": ("log_odds", "came_as", "shade_fits", "size_fits", "lead_fits", "stay_fits", "start_fits"),
     "unseen": ("hidden_cells", "covered_cells", "crowded", "change"),
     "flick": ("set_striker", "flight_striker", "followed", "gap_gain", "coins_left_clear", "set_sureness"),
     "stroke": (
@@ -56,7 +65,7 @@ def fit(name: str, examples: Sequence[tuple[Features, bool]], seed: int) -> dict
         max_depth=DEPTH,
         min_samples_leaf=12,
         l2_regularization=2.0,
-        max_features=0.4,
+        max_features=0.25,
         monotonic_cst=[(key in RISING[name]) - (key in FALLING[name]) for key in names],
         early_stopping=False,
         random_state=seed,

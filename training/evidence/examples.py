@@ -141,7 +141,8 @@ def _add_bed(examples: Examples, bed: MeasuredBed, truth: Json, time_s: float, s
     }
     for row, piece in enumerate(bed.pieces):
         examples["piece"].append((piece, row in pairs))
-        if row in pairs and stroke and piece["born_after_flick_s"] > 0:  # Once for each time that it comes to rest.
+        # A piece's kind counts each time that it comes to rest, and now and then while it lies there.
+        if row in pairs and ((stroke and piece["born_after_flick_s"] > 0) or (row + int(time_s)) % 12 == 0):
             examples["kind"] += ((kind_features(piece, kind), kind == kinds[pairs[row]]) for kind in range(4))
     missed = {kind for column, kind in enumerate(kinds) if column not in pairs.values()}
     examples["unseen"] += ((bed.unseen[kind], kind in missed) for kind in range(4 if stroke else STRIKER))

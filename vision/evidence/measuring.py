@@ -23,6 +23,7 @@ from carromcam.vision.evidence.rest_states import (
     rests_after,
     rests_before,
     unseen_features,
+    was_tossed_back,
 )
 from carromcam.vision.evidence.trees import Features
 from carromcam.vision.tracking.tracker import Tracker
@@ -116,7 +117,8 @@ def measure_outcome(movement: Movement, tracker: Tracker, earlier: Picture | Non
     """Measure what a movement did. `earlier` is the board's picture some seconds before it."""
     flights = flights_in(movement, tracker)
     late = [flight for flight in _late_drops(movement, tracker) if flight not in flights]
-    left = [rest for rest in rests_after(movement.sliding_s, tracker) if rest.departure not in late]
+    after = rests_after(movement.sliding_s, tracker)
+    left = [rest for rest in after if rest.departure not in late and not was_tossed_back(rest, movement.flick_s)]
     ends = [flight for flight in flights if not flight.landed or _cut_short(flight.landed)] + late
     exits = Exits(movement, ends, flights, tracker.set_appearance)
     drops, times_s = zip(*map(exits.drop_features, range(4)), strict=True)
@@ -154,18 +156,16 @@ def measure_bed_before(movement: Movement, tracker: Tracker, earlier: Picture | 
 def _measure_bed(
     movement: Movement, tracker: Tracker, rests: list[Rest], ends: list[Flight] | None, earlier: Picture | None
 ) -> MeasuredBed:
-    after, others_mm = ends is not None, np.array([complex(*rest.at_mm) for rest in rests if rest.belief > 0.3])
+    after = ends is not None
     ways_mm = np.array([complex(*step.at_mm) for it in flights_in(movement, tracker) for step in it.steps if after])
+    pieces = piece_features(rests, movement, tracker, ways_mm, after=after)
     signs = PrintSigns(tracker, movement.picture if not after or movement.end_picture is None else movement.end_picture)
     return MeasuredBed(
         movement.sliding_s if after else movement.flick_s,
         tuple((rest.piece_id, rest.born_s) for rest in rests),
         as_points([rest.at_mm for rest in rests]),
         np.array([after and is_unconfirmed(rest, movement.sliding_s) for rest in rests], bool),
-        [
-            {**piece_features(rest, movement, tracker, others_mm, ways_mm, after=after), **signs.of(rest)}
-            for rest in rests
-        ],
+        [{**piece, **signs.of(rest)} for piece, rest in zip(pieces, rests, strict=True)],
         unseen_features(movement, tracker, rests, ends, earlier),
         tracker.set_appearance.coin_radius_mm,
     )

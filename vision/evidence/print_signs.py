@@ -1,7 +1,10 @@
 """Measures the signs that what the net takes for a piece is printed on the bed, for the model `piece`.
 
-Print is the same from every seat, is found again and again in one place, and lets pieces slide over it.
+Print is the same from every seat, is found again and again in one place, and lets pieces slide over it. Like a coin,
+and unlike the striker, it also stays through other strokes; that is measured here for the model `kind`.
 """
+
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +16,7 @@ from carromcam.vision.tracking.tracks import TOUCH_MM, Rest
 
 SLID_MM = 30.0  # What has slid this far is no print.
 LEAST_CONFIDENCE = 0.4  # Of a sliding piece.
+STROKE_S = 2.5  # What slides later than this after a piece has stopped belongs to another stroke.
 
 
 class PrintSigns:
@@ -25,10 +29,11 @@ class PrintSigns:
         self._faded_s = np.array([rest.gone_s for rest in faded])
         self._faded_mm = np.array([complex(*rest.at_mm) for rest in faded])
         slides = [it for it in tracker.ended_flights if len(it.steps) > 4]
-        steps = [step for it in slides for step in it.steps[1:]]
-        steps = [step for step in steps if step.confidence > LEAST_CONFIDENCE and step.gap_mm > TOUCH_MM]
-        self._slid_s = np.array([step.time_s for step in steps])
-        self._slid_mm = np.array([step.at_mm for step in steps]).reshape(-1, 2) @ (1, 1j)
+        moves = (move for flight in slides for move in pairwise(flight.steps))
+        free = [(a, b) for a, b in moves if b.confidence > LEAST_CONFIDENCE and b.gap_mm > TOUCH_MM]
+        self._slid_s = np.array([b.time_s for _, b in free])
+        from_mm, self._slid_mm = (np.array([(a.at_mm, b.at_mm) for a, b in free]).reshape(-1, 2, 2) @ (1, 1j)).T
+        self._steps_mm = np.abs(self._slid_mm - from_mm)
 
     def of(self, rest: Rest) -> Features:
         at_mm = complex(*rest.at_mm)
@@ -38,6 +43,7 @@ class PrintSigns:
                 (np.abs(self._faded_mm - at_mm) < SAME_REST_MM) & (self._faded_s < rest.born_s)
             ),
             "run_over": np.abs(self._slid_mm[while_there] - at_mm).min(initial=2 * self._radius_mm) / self._radius_mm,
+            "lay_through_mm": min(self._steps_mm[while_there & (self._slid_s > rest.born_s + STROKE_S)].sum(), 2000),
         }
         if rest.approach.slid_mm < SLID_MM:
             here, *others = (crop(picture, rest.at_mm, self._radius_mm) for picture in self._turned)

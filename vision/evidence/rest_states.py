@@ -19,6 +19,8 @@ from carromcam.vision.tracking.tracks import Flight, Rest
 
 LATE_S = 2.5  # What comes to a place in view later than this after a stroke was put there.
 EARLY_S = 0.25  # A stroke may be noticed this long after its first coin has moved.
+# Set by hand, as films have too few such coins to fit to. Sooner or shorter, it may only have slid beside an arm.
+TOSSED_AFTER_S, TOSSED_CARRY_MM = 0.7, 80.0
 
 
 def rests_before(time_s: float, tracker: Tracker) -> list[Rest]:
@@ -43,6 +45,13 @@ def rests_after(time_s: float, tracker: Tracker) -> list[Rest]:
     ]
 
 
+def was_tossed_back(rest: Rest, flick_s: float) -> bool:
+    """Whether a hand brought a coin from off the bed while the stroke's pieces still slid."""
+    approach = rest.approach
+    late, from_off_the_bed = approach.start_s > flick_s + TOSSED_AFTER_S, not approach.lay_s > 0.3
+    return late and from_off_the_bed and approach.carried_mm > TOSSED_CARRY_MM and rest.pooled.chances[STRIKER] < 0.5
+
+
 def is_unconfirmed(rest: Rest, time_s: float) -> bool:
     """Whether a rest has not been seen since a movement ended at this time.
 
@@ -61,12 +70,34 @@ def _brought(rest: Rest, time_s: float) -> bool:
 
 
 def piece_features(
+    rests: Sequence[Rest], movement: Movement, tracker: Tracker, ways_mm: Row, *, after: bool
+) -> list[Features]:
+    """For each rest, the features for the chance that it is a piece which lay there then, and of which kind.
+
+    `ways_mm` are where pieces slid, as complex numbers.
+    """
+    likely = [rest for rest in rests if rest.belief > 0.3]
+    others_mm = np.array([complex(*rest.at_mm) for rest in likely])
+    strikers = sorted(likely, key=_striker_log_odds, reverse=True)[:2]  # There is one, so the rest are coins.
+    return [
+        {
+            **_own_features(rest, movement, tracker, others_mm, ways_mm, after=after),
+            "striker_lead": next(
+                (_striker_log_odds(rest) - _striker_log_odds(it) for it in strikers if it is not rest), np.nan
+            ),
+        }
+        for rest in rests
+    ]
+
+
+def _striker_log_odds(rest: Rest) -> float:
+    logs = rest.pooled.logs.tolist()
+    return float(logs[STRIKER] - max(logs[:STRIKER]))
+
+
+def _own_features(
     rest: Rest, movement: Movement, tracker: Tracker, others_mm: Row, ways_mm: Row, *, after: bool
 ) -> Features:
-    """The features for the chance that a rest is a piece which lay there then, and of which kind.
-
-    `others_mm` are where pieces rest, and `ways_mm` where others slid, as complex numbers.
-    """
     time_s, appearance = movement.sliding_s if after else movement.flick_s, tracker.set_appearance
     logs, layout, approach = normalised(rest.pooled.logs), movement.scene.layout, rest.approach
     to_others = np.sort(np.abs(others_mm - complex(*rest.at_mm)))
@@ -87,6 +118,9 @@ def piece_features(
         "slid_mm": approach.slid_mm,
         "carried_mm": approach.carried_mm,
         "set_off_s": _clipped(approach.start_s - time_s, -3, 3),
+        "set_off_after_flick_s": _clipped(approach.start_s - movement.flick_s, -1, 3) if after else np.nan,
+        "set_off_gap_mm": _clipped(approach.start_gap_mm, -20, 80),
+        "set_off_from_rest": approach.lay_s > 0.3,
         "born_s": _clipped(rest.born_s - time_s, -60, 5),
         "beside_rack": rest.beside_rack,
         "born_after_flick_s": _clipped(rest.born_s - movement.flick_s, -3, 3),
@@ -135,6 +169,7 @@ def kind_features(piece: Features, kind: int) -> Features:
     """The features for the chance that a piece is of this kind."""
     rivals = [piece[f"unlike_{other}"] for other in range(4) if other != kind]
     kept = ("size", "grey", "by_pixels", "best_sureness", "clear_looks", "lightness", "to_centre", "widest_gap_mm")
+    as_striker = 1 if kind == STRIKER else -1
     return {
         "kind": kind,
         "log_odds": piece[f"log_{kind}"] - np.log1p(1e-4 - np.exp(piece[f"log_{kind}"])),
@@ -142,7 +177,10 @@ def kind_features(piece: Features, kind: int) -> Features:
         "more_unlike": piece[f"unlike_{kind}"] - min((it for it in rivals if not np.isnan(it)), default=np.nan),
         "came_as": piece[f"came_as_{kind}"],
         "shade_fits": {WHITE: piece["lightness"], BLACK: 1 - piece["lightness"]}.get(kind, np.nan),
-        "size_fits": (piece["size"] - 1.12) * (1 if kind == STRIKER else -1),
+        "size_fits": (piece["size"] - 1.12) * as_striker,
+        "lead_fits": piece["striker_lead"] * as_striker,
+        "stay_fits": -piece["lay_through_mm"] * as_striker,
+        "start_fits": -piece["set_off_gap_mm"] * as_striker if piece["set_off_from_rest"] else np.nan,
         **{name: piece[name] for name in kept},
     }
 

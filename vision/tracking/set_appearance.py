@@ -53,7 +53,7 @@ class SetAppearance:
             self._lean_by_shade(resting)
 
     def forget_colours(self) -> None:
-        self._usual, self._shades = [None] * 4, (np.nan, np.nan)
+        self._usual, self._shades, self.white_lean = [None] * 4, (np.nan, np.nan), 0.0
         for examples in self._examples:
             examples.clear()
 

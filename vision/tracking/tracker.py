@@ -316,7 +316,8 @@ class Tracker:
     def _new_rest(self, flight: Flight, still: FlightStep, last: FlightStep) -> Rest:
         ways = [(hypot(*(b.at_mm - a.at_mm)), b.gap_mm > TOUCH_MM) for a, b in pairwise(flight.steps)]
         slid_mm, carried_mm = (sum(mm for mm, free in ways if free is way) for way in (True, False))
-        approach = Approach(slid_mm, carried_mm, flight.steps[0].time_s, flight.pooled.chances, flight.speed)
+        first, lay_s = flight.steps[0], flight.left.there_s - flight.left.born_s if flight.left else np.nan
+        approach = Approach(slid_mm, carried_mm, first.time_s, flight.pooled.chances, flight.speed, first.gap_mm, lay_s)
         empty_s = still.time_s if slid_mm + carried_mm > 8 else flight.clear_s
         rest = Rest(flight.piece_id, last.at_mm, still.time_s, empty_s, still.gap_mm, approach)
         rest.pooled = replace(flight.pooled, weight=min(flight.pooled.weight, 1))

@@ -93,6 +93,8 @@ class Approach(NamedTuple):
     start_s: float = np.nan
     kind_chances: Row = np.full(4, np.nan)
     last_speed: float = np.nan  # Friction stops a piece gently.
+    start_gap_mm: float = np.nan  # From a hand. The striker sets off at one, and so does a coin that is tossed back.
+    lay_s: float = np.nan  # How long it had rested, if it was seen to set off from a rest.
 
 
 @dataclass(eq=False)
