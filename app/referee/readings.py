@@ -4,22 +4,34 @@ from dataclasses import replace
 from typing import Any, cast
 
 from carromcam.referee.decoder import Decision
-from carromcam.referee.priors import DOUBTFUL_BELOW
+from carromcam.referee.priors import AT_ODDS_DOUBTFUL_BELOW, DOUBTFUL_BELOW
 from carromcam.scoring.log.evidence import Evidence, PocketName, RestingCoin, SeenDrop, SeenPath
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.vision.detection.detections import KINDS, STRIKER
 from carromcam.vision.evidence.episode import Episode
 
 WORTH_SAYING = 0.03
+CLEARLY_GONE = 0.7  # Of a coin.
 
 
 def marked(stroke: Stroke, decision: Decision, episode: Episode) -> Stroke:
-    doubtful = bool(decision.confidence < DOUBTFUL_BELOW or episode.troubles)
+    doubtful = bool(decision.confidence < _doubtful_below(decision, episode) or episode.troubles)
     return replace(stroke, doubtful=doubtful, alternatives=decision.alternatives)
 
 
 def score_is_sure(decision: Decision, episode: Episode) -> bool:
-    return bool(decision.score_confidence >= DOUBTFUL_BELOW) and not episode.troubles
+    return bool(decision.score_confidence >= _doubtful_below(decision, episode)) and not episode.troubles
+
+
+def _doubtful_below(decision: Decision, episode: Episode) -> float:
+    return AT_ODDS_DOUBTFUL_BELOW if _loses_a_coin(decision, episode) else DOUBTFUL_BELOW
+
+
+def _loses_a_coin(decision: Decision, episode: Episode) -> bool:
+    """Whether a coin has gone from view that, by this decision, is still on the bed."""
+    stroke, gone = decision.explanation.stroke, episode.before.chances.sum(axis=0) - episode.after.chances.sum(axis=0)
+    off = stroke.pocketed + stroke.jumped if stroke else ()
+    return any(gone[kind] - off.count(KINDS[kind]) > CLEARLY_GONE for kind in range(STRIKER))
 
 
 def as_evidence(stroke: Stroke, decision: Decision, episode: Episode) -> dict[str, Any]:
@@ -58,6 +70,7 @@ def _doubts(stroke: Stroke, decision: Decision, episode: Episode) -> list[str]:
         "It is not clear what left the board.": any(
             (other.pocketed, other.jumped) != (stroke.pocketed, stroke.jumped) for other in others
         ),
+        "A coin that should be on the board is out of sight.": _loses_a_coin(decision, episode),
         "The coins on the board may not agree with the score.": decision.recounted > WORTH_SAYING,
     }
     return [*episode.troubles, *(doubt for doubt, holds in doubts.items() if holds)]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from carromcam.scoring.log.evidence import evidence_of
 from carromcam.scoring.rules.plays import Resync, Stroke
 from carromcam.scoring.rules.settings import CLUB, HOME, ICF
 from carromcam.scoring.terms import Flag, Kind, Seat
@@ -37,6 +38,13 @@ def test_a_coin_gone_from_a_bed_in_full_view_is_never_a_sure_nothing():
     table = broken().play("top", "black", drops={})
     assert table.rows[-1].doubtful or table.pocketed[-1] == "black"
     assert (table.play("top").pocketed, table.marked) == (["", "black", ""], [])
+
+
+def test_a_coin_that_stays_out_of_sight_keeps_the_mark_though_the_turn_passes():
+    table = broken().play("top", lost="black", drops={"black": 0.05}, unseen={"black": 0.05}).play("bottom")
+    evidence = evidence_of(table.rows[1].entry)
+    assert (table.pocketed[1], table.marked, evidence.confidence > 0.9) == ("", [1], True)
+    assert "A coin that should be on the board is out of sight." in evidence.doubts
 
 
 def test_a_clearer_view_amends_the_stroke():
