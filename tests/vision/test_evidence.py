@@ -23,10 +23,9 @@ WAITS = [(0, 128, -12), (1.66, 128, -12)]
 STRUCK = [*WAITS, *slide(1.66, (128, -12), (250, -200), 0.8), (99, 250, -200)]
 
 
-def episodes(discs, hands=(HAND,), lost_s=(0, 0), **options):
+def episodes(discs, hands=(HAND,), **options):
     finder = EpisodeFinder(patient=True)
-    kept = (it for it in observations([*discs, *OTHERS], hands, 5, **options) if not lost_s[0] < it.time_s < lost_s[1])
-    found = [it for seen in kept for it in finder.update(seen)]
+    found = [it for seen in observations([*discs, *OTHERS], hands, 5, **options) for it in finder.update(seen)]
     return found + finder.finish()
 
 
@@ -144,12 +143,3 @@ def test_a_coin_by_the_base_line_is_not_where_an_unseen_striker_began():
     way = [(0, 0, 251), (1.5, 0, 251), (1.55, 52, 230), *slide(1.55, (52, 230), (40, -60), 0.8), (99, 40, -60)]
     flick = episodes([Disc("striker", way, undetected_s=(-1, 1.7)), coin])[0].flicks[0]
     assert (flick.seat, flick.from_mm) == (Seat.BOTTOM, pytest.approx((0, 251), abs=45))
-
-
-@pytest.mark.parametrize(
-    ("coin", "lost_s", "troubled"),
-    [(STRUCK, (1.8, 2.1), False), (STRUCK, (1.7, 2.3), True), ([*WAITS, (2.05, 346, -346)], (1.8, 2.1), True)],
-    ids=["a moment, and nothing left", "most of the stroke", "a moment, in which a coin left"],
-)
-def test_lost_frames_are_a_trouble_only_if_they_can_hide_what_happened(coin, lost_s, troubled):
-    assert bool(stroke(coin=coin, lost_s=lost_s).troubles) == troubled

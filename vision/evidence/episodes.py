@@ -25,8 +25,7 @@ from carromcam.vision.observation import Observation
 from carromcam.vision.results import PiecePath
 from carromcam.vision.speed.striker_speed import launch_speed
 
-CHOPPY_S = 0.21  # With longer between two frames, a piece can cross the bed and drop unseen,
-BLIND_S = 0.5  # and with longer than this, the coins that are left say too little of what happened.
+CHOPPY_S = 0.21  # With longer between two frames, a piece can cross the bed and drop unseen.
 OVERSIZE = 1.5  # Of a coin's width. Regulation is at most 1.37; the rest is the benefit of the doubt.
 CLEAR, POSSIBLE = 0.9, 0.05  # The chance of a drop, for learning which beam is which pocket.
 
@@ -139,11 +138,8 @@ def _troubles(movement: Movement, episode: Episode) -> tuple[str, ...]:
         key in after.keys for key, it in zip(before.keys, before.chances, strict=True) if it[QUEEN] > 0.5
     )
     missing = coin_left or after.chances[:, STRIKER].sum() < 0.5
-    gone = before.chances[:, :STRIKER].sum(axis=0) - after.chances[:, :STRIKER].sum(axis=0)
-    gone = np.append(gone, 1 - after.chances[:, STRIKER].sum())
-    all_seen = (gone - (episode.drops > CLEAR).sum(axis=0)).max() < 0.5
     troubles = {
-        "The picture was lost during the stroke.": movement.longest_step_s > (BLIND_S if all_seen else CHOPPY_S),
+        "The picture was lost during the stroke.": movement.longest_step_s > CHOPPY_S,
         "The picture's colours changed during the stroke.": movement.recoloured,
         "With no colour, the queen is hard to tell from a coin.": scene.grey and coin_left and not queen_stayed,
         "A piece may have gone where a pocket is outside the picture.": (
