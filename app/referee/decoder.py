@@ -57,6 +57,7 @@ class Decision(NamedTuple):
     score_confidence: float = 1.0  # That the score and the turn are, whatever else may be wrong.
     no_stroke: float = 0.0  # That the episode was no stroke at all.
     missed: float = 0.0  # That a stroke was played since the one before.
+    missed_after: float = 0.0  # For a video's last stroke, that another came after it.
     recounted: float = 0.0  # That the count had to be put right before it.
     alternatives: tuple[Stroke, ...] = ()  # Other strokes that it may have been, the likeliest first.
 
@@ -89,7 +90,8 @@ class Decoder:
             else:
                 decisions.append(Decision(step, edge.label, edge.end))
                 none_missed *= sum(chance for other, chance in chances if not other.label.stroke)
-        return decisions
+        ended = bool(steps) and isinstance(steps[-1], LatestBed) and steps[-1].final
+        return _doubting_the_last_stroke(decisions, none_missed) if ended else decisions
 
     def _extend(self, step: DecoderStep) -> None:
         """Add one step to the search."""
@@ -131,6 +133,19 @@ def _with_confidence(
         recounted=recounted,
         alternatives=tuple(sorted(others, key=readings.__getitem__, reverse=True)[:ALTERNATIVES]),
     )
+
+
+def _doubting_the_last_stroke(decisions: list[Decision], none_missed: float) -> list[Decision]:
+    """The decisions, with the last stroke only as sure as that none was missed after it. No later one can be marked."""
+    for index, last in reversed(list(enumerate(decisions))):
+        if last.explanation.stroke:
+            doubted = last._replace(
+                confidence=last.confidence * none_missed,
+                score_confidence=last.score_confidence * none_missed,
+                missed_after=1 - none_missed,
+            )
+            return [*decisions[:index], doubted, *decisions[index + 1 :]]
+    return decisions
 
 
 def _score_and_turn(state: MatchState) -> tuple[object, ...]:

@@ -66,6 +66,7 @@ def _doubts(stroke: Stroke, decision: Decision, episode: Episode) -> list[str]:
     doubts = {
         "It may not have been a stroke.": decision.no_stroke > WORTH_SAYING,
         "A stroke may have been missed just before it.": decision.missed > WORTH_SAYING,
+        "A stroke may have been missed after it.": decision.missed_after > WORTH_SAYING,
         "It is not clear who played.": any(other.seat is not stroke.seat for other in others),
         "It is not clear what left the board.": any(
             (other.pocketed, other.jumped) != (stroke.pocketed, stroke.jumped) for other in others

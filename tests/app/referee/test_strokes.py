@@ -94,6 +94,14 @@ def test_a_missed_stroke_is_inserted_once_the_next_shows_it():
     assert table.referee.take_news() == ["Stroke 2 was added: later play shows that it had been missed."]
 
 
+@pytest.mark.parametrize(("chance", "marked"), [(0.002, []), (0.15, [0])])
+def test_the_last_stroke_of_a_video_is_marked_if_another_may_have_followed(chance, marked):
+    table = broken().play("top", chance=chance, moved=0)
+    assert (table.pocketed, table.marked) == ([""], [])
+    assert (table.look(final=True).pocketed, table.marked) == ([""], marked)
+    assert evidence_of(table.rows[0].entry).doubts == ["A stroke may have been missed after it."] * len(marked)
+
+
 def test_a_practice_flick_is_taken_out_when_the_same_player_plays():
     table = broken().play("top", contact=0.002)
     assert (table.pocketed, table.marked) == (["", ""], [1])
