@@ -28,8 +28,8 @@ LOST_FOR_MM = 280.0  # How far a piece may go unseen. Longer joins more paths, a
 LOST_FOR_S = 0.3
 FRAME_S = 0.04
 TOUCH_MM = 36.0
-FASTER = 1.5  # How much faster a piece may have been while it was unseen,
-SPREAD = 0.15  # and how far off its later line, for each mm.
+FASTER_UNSEEN = 1.5  # How much faster a piece may have been while it was unseen,
+UNSEEN_SPREAD = 0.15  # and how far off its later line, for each mm.
 
 
 @dataclass
@@ -132,8 +132,8 @@ def _leads_back_to(path: Trail, place: Point) -> bool:
     """Whether a piece that left this place after the flick could have come straight on to this path."""
     (first_s, *first), (second_s, *second) = path.points[:2]
     start, step = complex(*first), complex(*second) - complex(*first)
-    back = start - step * FASTER * max(first_s, FRAME_S) / max(second_s - first_s, 0.01)
-    return passes_within_mm([start, back], complex(*place)) < SAME_PLACE_MM + SPREAD * dist(first, place)
+    back = start - step * FASTER_UNSEEN * max(first_s, FRAME_S) / max(second_s - first_s, 0.01)
+    return passes_within_mm([start, back], complex(*place)) < SAME_PLACE_MM + UNSEEN_SPREAD * dist(first, place)
 
 
 def _join(trail: Trail, points: list[tuple[float, float, float]]) -> None:

@@ -48,7 +48,7 @@ def rests_after(time_s: float, tracker: Tracker) -> list[Rest]:
 def was_tossed_back(rest: Rest, flick_s: float) -> bool:
     """Whether a hand brought a coin from off the bed while the stroke's pieces still slid."""
     approach = rest.approach
-    late, from_off_the_bed = approach.start_s > flick_s + TOSSED_AFTER_S, not approach.lay_s > 0.3
+    late, from_off_the_bed = approach.start_s > flick_s + TOSSED_AFTER_S, not approach.from_rest
     return late and from_off_the_bed and approach.carried_mm > TOSSED_CARRY_MM and rest.pooled.chances[STRIKER] < 0.5
 
 
@@ -120,7 +120,7 @@ def _own_features(
         "set_off_s": _clipped(approach.start_s - time_s, -3, 3),
         "set_off_after_flick_s": _clipped(approach.start_s - movement.flick_s, -1, 3) if after else np.nan,
         "set_off_gap_mm": _clipped(approach.start_gap_mm, -20, 80),
-        "set_off_from_rest": approach.lay_s > 0.3,
+        "set_off_from_rest": approach.from_rest,
         "born_s": _clipped(rest.born_s - time_s, -60, 5),
         "beside_rack": rest.beside_rack,
         "born_after_flick_s": _clipped(rest.born_s - movement.flick_s, -3, 3),

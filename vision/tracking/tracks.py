@@ -96,6 +96,11 @@ class Approach(NamedTuple):
     start_gap_mm: float = np.nan  # From a hand. The striker sets off at one, and so does a coin that is tossed back.
     lay_s: float = np.nan  # How long it had rested, if it was seen to set off from a rest.
 
+    @property
+    def from_rest(self) -> bool:
+        """Whether it had lain on the bed before, and did not only pause there."""
+        return self.lay_s > 0.3
+
 
 @dataclass(eq=False)
 class Rest:

@@ -9,12 +9,10 @@ export function fit(box) {
   const fits = () =>
     box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + Math.min(1, box.clientHeight * SPILL);
   let size = 1;
-  box.classList.remove("cut");
   box.style.setProperty("--fit", size);
   while (!fits() && size > SMALLEST) {
     size -= 0.04;
     box.style.setProperty("--fit", size);
   }
-  box.classList.toggle("cut", !fits());
   return size;
 }

@@ -113,6 +113,8 @@ function restage() {
   fitWords();
 }
 
+addEventListener("resize", () => shown.scoreboard && showQueen(shown.scoreboard));
+
 function showStale(stale) {
   find("#stale").hidden = !stale;
   document.body.classList.toggle("stale", stale);

@@ -36,7 +36,8 @@ function go(to) {
 
 const title = (words) => element("h1", words);
 const otherCamera = () => button("Choose another camera", () => go("choose"), "quiet");
-const link = (kind, href, words) => element(`a.button.${kind}`, { href: atTable(href) }, words);
+const link = (kind, path, words, { hash = "", target = "" } = {}) =>
+  element(`a.button.${kind}`, { href: atTable(path) + hash, target }, words);
 
 // Each step gives what it is drawn from, and how.
 const STEPS = {
@@ -127,7 +128,7 @@ const STEPS = {
         button("That is right", () => go("screen"), "primary"),
         element(
           "div.grid",
-          element("a.button.quiet", { href: atTable("/control"), target: "_blank" }, "It is wrong: put it right"),
+          link("quiet", "/control", "It is wrong: put it right", { target: "_blank" }),
           button("Aim again", () => go("aim"), "quiet"),
         ),
       ],
@@ -150,7 +151,7 @@ const STEPS = {
             ]
           : button("Let phones and TVs on this network see it", turnOn("network")),
         link("primary", "/", "Show the score on this screen"),
-        element("a.button", { href: `${atTable("/control")}#new-match` }, "Start a match with names"),
+        link("", "/control", "Start a match with names", { hash: "#new-match" }),
         atBoot === false && button("Start by itself when this computer starts", turnOn("boot")),
         atBoot && element("p.quiet", "It will start by itself from now on. Set-up turns that off."),
       ],
