@@ -57,7 +57,7 @@ class Decision(NamedTuple):
     score_confidence: float = 1.0  # That the score and the turn are, whatever else may be wrong.
     no_stroke: float = 0.0  # That the episode was no stroke at all.
     missed: float = 0.0  # That a stroke was played since the one before.
-    missed_after: float = 0.0  # For a video's last stroke, that another came after it.
+    missed_after: float = 0.0  # For the last stroke before play ended, that another came after it.
     recounted: float = 0.0  # That the count had to be put right before it.
     alternatives: tuple[Stroke, ...] = ()  # Other strokes that it may have been, the likeliest first.
 

@@ -60,13 +60,14 @@ class Video:
         """After the last frame: a sentence about what could not be read, or None if the file was whole."""
         stopped = f"reading stopped at {self.reached_s:.1f} s"
         cure = "Copy it again from the camera if you can."
+        end_is_missing = (self.duration_s or 0) - self.reached_s > CUT_SHORT_S
         if self._cut_short:
-            missing_s = (self.duration_s or 0) - self.reached_s
-            whole = f" of {self.duration_s:.1f} s" if missing_s > CUT_SHORT_S else ""
+            whole = f" of {self.duration_s:.1f} s" if end_is_missing else ""
             return f"{self.path} is truncated: {stopped}{whole}. {cure}"
-        if self._damaged_at_s is not None:
-            return f"{self.path} is damaged from {self._damaged_at_s:.1f} s, and {stopped}. {cure}"
-        return None
+        if self._damaged_at_s is None:
+            return None
+        read = stopped if end_is_missing or not self.duration_s else "it was read to its end"
+        return f"{self.path} is damaged at {self._damaged_at_s:.1f} s, so frames may be missing; {read}. {cure}"
 
     @property
     def plain_coding(self) -> Hashable | None:

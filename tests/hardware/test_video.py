@@ -195,4 +195,5 @@ def test_reading_goes_on_past_damage(tmp_path):
     path.write_bytes(content)
     frames, video = read(path)
     assert frames[-1].time_s == pytest.approx(5.9)
-    assert "is damaged from" in video.warning
+    assert "is damaged at" in video.warning
+    assert "it was read to its end" in video.warning

@@ -109,11 +109,11 @@ function showScoreboard(scoreboard) {
 
 function restage() {
   if (!shown.scoreboard) return;
+  showQueen(shown.scoreboard);
   showStage(shown);
   fitWords();
 }
-
-addEventListener("resize", () => shown.scoreboard && showQueen(shown.scoreboard));
+addEventListener("resize", restage);
 
 function showStale(stale) {
   find("#stale").hidden = !stale;

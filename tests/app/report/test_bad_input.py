@@ -38,7 +38,7 @@ def test_a_spoilt_file_is_scored_as_far_as_it_goes_and_every_page_says_so(carrom
     answer = json.loads(result.stdout)
     assert [stroke["pocketed"] for stroke in answer["strokes"]] == [STROKE["pocketed"]]
     assert answer["warning"].startswith(f"videos/a.mp4 is {fault}")
-    assert "reading stopped at" in answer["warning"]
+    assert {"truncated": "reading stopped at", "damaged": "read to its end"}[fault] in answer["warning"]
     warning = answer["warning"].removeprefix("videos/")
     assert value_in(Path("out/page/data.js").read_text())["warning"] == warning
     assert json.loads(Path("out/match.json").read_text())["warning"] == warning
