@@ -30,10 +30,8 @@ TURNED_MM = 10.0  # A path that strays so far from a line has turned.
 ASIDE_MM, SKEW = 12.0, 0.3  # How far a coin may lie off a mirrored line: at once, and for each mm from the cushion.
 GRAZING_DEGREES = 20.0  # A smaller turn cannot be told from running along the cushion.
 FASTER_BEFORE_A_CUSHION = 1.8  # How much faster a coin may have been before a cushion than after it.
-SLACK_MM, STRIKER_SPREAD = (
-    8.0,
-    0.02,
-)  # How far the striker may be off its seen line: at once, and for each mm that it runs.
+# How far the striker may be off its seen line: at once, and for each mm that it runs.
+SLACK_MM, STRIKER_SPREAD = 8.0, 0.02
 GLANCED_MM = 45.0  # The same slack for a coin that has set off, as a thin cut turns the striker away from it.
 STAYED_MM = 4.0  # A coin that was not seen to move was hit only if it lay so far inside the striker's way.
 PAST_MM = 60.0  # A striker so far beyond a coin has missed it.
@@ -89,10 +87,8 @@ class _Path(NamedTuple):
         leg, ways = self.leg_from(first), [self.way]
         if bounce := _bounce_before(leg):
             step_mm = abs(leg[1] - leg[0]) * (self.times_s[first] - self.times_s[first - 1])
-            reach_mm = (
-                FASTER_BEFORE_A_CUSHION * step_mm / max(self.times_s[first + 1] - self.times_s[first], 0.01)
-                + SET_OFF_MM
-            )
+            step_s = max(self.times_s[first + 1] - self.times_s[first], 0.01)
+            reach_mm = FASTER_BEFORE_A_CUSHION * step_mm / step_s + SET_OFF_MM
             if abs(bounce.at - self.places[0]) + abs(leg[0] - bounce.at) < reach_mm:
                 ways.append(bounce.way_in)
         return ways
