@@ -5,11 +5,12 @@ striker.
 """
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
 
+from carromcam.referee import priors
 from carromcam.vision.arrays import Numbers, Row
 from carromcam.vision.detection.detections import STRIKER
 from carromcam.vision.evidence.episode import RestState
@@ -122,8 +123,35 @@ class CountChange:
             for at in likeliest(staying, OUTCOMES_KEPT, LEAST_STAYING):
                 room = tuple(slice(None, size - start) for size, start in zip(SHAPE, at, strict=True))
                 table[at.white :, at.black :, at.queen :] += arrived[room] * staying[at]
-            self._tables[count] = table if self._stroke else table / table.max()
+            self._tables[count] = table if self._stroke else table / table.max() * self._by_place(count)
         return self._tables[count]
+
+    @cached_property
+    def _gained(self) -> tuple[Row, Row, Row]:
+        """About how many coins of each kind were gained: in all, by the centre spot, and far from it."""
+        net = _coins_by_place(self._after) - _coins_by_place(self._before)
+        in_all, by_the_spot, far_out = net.clip(0, net[0].clip(0))
+        return in_all, by_the_spot, far_out
+
+    def _by_place(self, count: CoinCount) -> Numbers:
+        """The weight of each later count, by where coins have appeared between two strokes.
+
+        A coin that appears by the centre spot was most likely put back. One far from it most likely lay there unseen.
+        """
+        weights = []
+        for size, earlier, in_all, by_the_spot, far_out in zip(SHAPE, count, *self._gained, strict=True):
+            put_back = (np.arange(size) - earlier).clip(0)
+            unseen_by_the_spot = (by_the_spot - put_back).clip(0)
+            put_back_far_out = (put_back - (in_all - far_out)).clip(0, far_out)
+            weights.append(priors.UNSEEN_BY_THE_SPOT**unseen_by_the_spot * priors.PUT_BACK_FAR_OUT**put_back_far_out)
+        return np.asarray(reduce(np.multiply.outer, weights))
+
+
+def _coins_by_place(state: RestState) -> Numbers:
+    """About how many coins of each kind lie on the bed, by the centre spot, and far from it: a row for each."""
+    out_mm = np.hypot(*state.at_mm.T)
+    places = np.array([out_mm >= 0, out_mm < priors.BY_THE_SPOT_MM, out_mm >= priors.FAR_OUT_MM])
+    return np.asarray(places @ state.chances[:, :STRIKER])
 
 
 def likeliest(table: Numbers, most: int, least: float = 0.0) -> list[CoinCount]:

@@ -17,6 +17,9 @@ LEAST_FLICK = 0.001  # An episode less likely than this to be a stroke is not pa
 MOST_CHANCE, MOST_STROKE_CHANCE = 0.9985, 0.9999  # A stroke shows in many ways at once.
 UNFOLLOWED_STROKE = 0.05  # Nothing was seen to slide.
 LEAST_UNSEEN, LEAST_EXIT = 0.004, 0.0005
+# The least chance, for each Kind, that a stroke leaves one unseen on the bed, and that one jumps with no sign of it.
+# Players snatch the striker, and a coin can clear the frame between two pictures.
+LEAST_UNSEEN_AFTER, LEAST_JUMP = (LEAST_UNSEEN,) * 3 + (0.06,), (0.003,) * 3 + (LEAST_EXIT,)
 DROP_MISNAMED, JUMP_MISNAMED = 0.005, 0.15  # A piece that jumps is only a smear.
 
 
@@ -69,13 +72,14 @@ def estimate_episode(
         _allowing_for_stopping_short(estimate_rest_state(outcome.after, models), drops * out_of_sight),
         _allowing_for_misnaming(drops, DROP_MISNAMED),
         outcome.drop_times_s.reshape(4, 4),
-        _allowing_for_misnaming(models.chances("jump", outcome.jumps), JUMP_MISNAMED),
+        _allowing_for_misnaming(models.chances("jump", outcome.jumps), JUMP_MISNAMED).clip(LEAST_JUMP),
     )
 
 
 def _allowing_for_stopping_short(after: RestState, unseen_drops: Numbers) -> RestState:
     """A piece that slid towards a pocket that is out of sight may lie beside it, so its absence proves no drop."""
-    return replace(after, unseen=np.maximum(after.unseen, np.minimum(unseen_drops, 1 - unseen_drops).max(axis=0)))
+    stopped_short = np.minimum(unseen_drops, 1 - unseen_drops).max(axis=0)
+    return replace(after, unseen=np.maximum(after.unseen, stopped_short).clip(LEAST_UNSEEN_AFTER))
 
 
 def _allowing_for_misnaming(chances: Numbers, misnamed: float) -> Numbers:

@@ -31,9 +31,10 @@ class Bed:
         self.coins, self.racked = {}, racked
         return self.put(*["white"] * white, *["black"] * black, *["queen"] * queen)
 
-    def put(self, *kinds, chance=SURE):
+    def put(self, *kinds, chance=SURE, at_mm=None):
         for kind in kinds:
-            self.coins[next(self._keys), 0.0] = Kind(kind), self._rng.uniform(-3000, 3000, 2), chance
+            anywhere_mm = self._rng.uniform(-3000, 3000, 2)
+            self.coins[next(self._keys), 0.0] = Kind(kind), anywhere_mm if at_mm is None else np.array(at_mm), chance
         return self
 
     def take(self, *kinds):

@@ -62,10 +62,17 @@ def test_the_next_player_settles_a_doubt_and_the_mark_is_withdrawn():
     assert (table.play("top").pocketed[1], table.marked) == ("black", [])
 
 
+@pytest.mark.parametrize(("at_mm", "jumped"), [((0, 10), (Kind.BLACK,)), ((200, -100), ())])
+def test_where_a_vanished_coin_turns_up_tells_a_jump_from_a_coin_that_was_unseen(at_mm, jumped):
+    table = broken().play("top", "black", jumps={"black": 0.01}, unseen={"black": 0.05})
+    table.put("black", at_mm=at_mm).play("bottom")
+    assert (table.rows[1].play.pocketed, table.rows[1].play.jumped) == ((), jumped)
+
+
 def test_a_coin_put_on_the_centre_spot_shows_that_it_jumped():
     table = broken().play("top", "black", drops={"black": 0.8}, jumps={"black": 0.1})
     assert table.pocketed[1] == "black"
-    table.put("black").play("bottom")
+    table.put("black", at_mm=(0, 0)).play("bottom")
     assert (table.rows[1].play.pocketed, table.rows[1].play.jumped, table.marked) == ((), (Kind.BLACK,), [])
 
 
