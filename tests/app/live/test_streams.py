@@ -9,6 +9,7 @@ import signal
 import threading
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 
 import pytest
 
@@ -67,6 +68,12 @@ def latest_flick_s(row, scene):
     """In the scene's time: when the stroke was entered, less how long it had rolled."""
     event = row.entry.event
     return event.wall_s - scene.began_wall_s - (evidence_of(row.entry).rest_s - event.video_s)
+
+
+def flicks_s(rows, scene):
+    """For one run's rows. A stroke may be entered only once the next shows it, so the promptest sets the clock."""
+    began_s = min((latest_flick_s(row, scene) - row.entry.event.video_s for row in rows), default=0)
+    return [began_s + row.entry.event.video_s for row in rows]
 
 
 def overhear(live):
@@ -132,6 +139,7 @@ def test_a_camera_that_is_killed_or_stalls_comes_back_with_no_phantom_stroke(sor
 
 def test_killing_live_loses_no_stroke_that_was_shown_and_counts_none_twice(start, tmp_path):
     chance, shown, last_shown, kills = random.Random(4), set(), set(), 20 if FULL else 2
+    killed_wall_s = [0.0]
     with table(RtspCamera, tmp_path) as (scene, camera):
         for kill in range(kills):
             live = start("live", "--camera", camera.address, "--data", tmp_path, *QUIETLY)
@@ -143,8 +151,11 @@ def test_killing_live_loses_no_stroke_that_was_shown_and_counts_none_twice(start
             time.sleep(chance.uniform(0, 5 if FULL else 1) * (kill % 2))
             shown |= (last_shown := {stroke["id"] for stroke in strokes(live)})
             assert live.end(signal.SIGKILL)[0] == -signal.SIGKILL
+            killed_wall_s.append(time.time())
     rows, played = kept(tmp_path), scene.strokes_until(scene.time_s)
     print(f"{kills} kills: {len(played)} strokes played, {len(shown)} shown, {len(rows)} kept")
     assert shown <= {row.id for row in rows}
-    real = [max(s["time"] for s in played if s["time"] < latest_flick_s(row, scene) + 0.5) for row in rows]
-    assert len(set(real)) == len(real)
+    runs = ([row for row in rows if a < row.entry.event.wall_s <= b] for a, b in pairwise(killed_wall_s))
+    times_s = [time_s for run in runs for time_s in flicks_s(run, scene)]
+    real = {max(s["time"] for s in played if s["time"] < time_s + 0.5) for time_s in times_s}
+    assert len(real) == len(rows)
