@@ -1,14 +1,11 @@
 """One stretch of a video, observed apart from what comes before it."""
 
-from collections import deque
-from collections.abc import Hashable, Iterator
-from itertools import islice
+from collections.abc import Hashable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from carromcam.hardware.frame import Frame
 from carromcam.hardware.video.reader import Video
 from carromcam.vision.geometry import POCKETS_MM, project
 from carromcam.vision.observation import Observation
@@ -16,7 +13,6 @@ from carromcam.vision.observing.observer import Observer
 
 RUN_UP_S = 0.45  # Observed before the stretch and dropped, so that a piece that is already sliding is known to be.
 SAME_POSE_MM = 1.5  # A larger step would seem to move every coin.
-DECODED_AHEAD_PX = 10 * 1280 * 720  # More saves no time, and takes memory.
 
 
 class Stretch(NamedTuple):
@@ -57,7 +53,7 @@ def observe_stretch(stretch: Stretch, observer: Observer) -> ObservedStretch | N
     """Observe a stretch, with an `observer` that already knows the board. None if it is damaged or cut short."""
     before, observations = None, []
     with Video(stretch.path, stretch.from_s - stretch.offset_s - RUN_UP_S, early_s=0) as video:
-        for frame in _decoded_ahead(video):
+        for frame in video:
             frame.time_s += stretch.offset_s
             seen = observer.observe(frame)
             if before:
@@ -70,11 +66,3 @@ def observe_stretch(stretch: Stretch, observer: Observer) -> ObservedStretch | N
                 before = seen
                 observer.look_at_all()  # The run-up's patches are not passed on.
     return None
-
-
-def _decoded_ahead(video: Video) -> Iterator[Frame]:
-    """The frames, decoded several at a time, so that decoding and observing each keep the processor's caches warm."""
-    for first in video:
-        frames = deque([first, *islice(video, DECODED_AHEAD_PX // first.grey.size)])
-        while frames:
-            yield frames.popleft()
