@@ -10,6 +10,3 @@ export function fitWords() {
   find("#last").classList.toggle("crowded", fit(find("#words")) < least);
   document.querySelectorAll(".fits").forEach(fit);
 }
-
-addEventListener("resize", fitWords);
-document.fonts.addEventListener("loadingdone", fitWords);

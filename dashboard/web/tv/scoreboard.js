@@ -113,7 +113,6 @@ function restage() {
   showStage(shown);
   fitWords();
 }
-addEventListener("resize", restage);
 
 function showStale(stale) {
   find("#stale").hidden = !stale;
@@ -137,6 +136,7 @@ const show = {
     restage();
   },
 };
+addEventListener("resize", restage);
 document.fonts.addEventListener("loadingdone", restage);
 onViewChange(restage);
 follow(show, showStale, (cue) => cue === "replay" && replay());
