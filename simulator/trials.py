@@ -61,7 +61,8 @@ def drill_script(seed: int, number: int) -> Script:
 
 def fitting_scripts() -> list[Script]:
     """The films that the evidence is fitted to. No figure may be taken on their seeds."""
-    matches = [match_script(seed, number) for seed, films in ((11, 30), (14, 37)) for number in range(films)]
+    films = {11: 30, 14: 37, 15: 37, 16: 37, 17: 37}
+    matches = [match_script(seed, number) for seed, count in films.items() for number in range(count)]
     return matches + [drill_script(11, number) for number in range(33)]
 
 

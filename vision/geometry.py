@@ -121,3 +121,17 @@ class Flattener:
         for _ in range(self._halvings):
             part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return cv2.warpPerspective(part, self._warp, self._size_px, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+
+
+def is_square_in_perspective(corners_px: Points) -> bool:
+    """Whether four corners, in order, can be those of a square that a camera sees."""
+    sides = np.hypot(*(corners_px - np.roll(corners_px, 1, axis=0)).T)
+    if not np.isfinite(sides).all() or sides.min() < max(8, sides.max() / 5):
+        return False
+    corners = corners_px.astype(np.float32)
+    return bool(cv2.isContourConvex(corners) and cv2.contourArea(corners) > 0.25 * sides.mean() ** 2)
+
+
+def poses_apart_mm(pose: Homography, other: Homography) -> float:
+    """How far, at most along either axis, the other pose moves a pocket."""
+    return float(np.abs(project(np.linalg.inv(pose) @ other, POCKETS_MM) - POCKETS_MM).max())

@@ -38,7 +38,7 @@ class PhotoReader:
         view = flatten(picture, pose)
         maps = averaged_view_maps(self._net, view)
         if pockets_px is None:
-            require_marks(maps)
+            require_marks(view, maps)
         layout = measure_layout(view, maps, pose)
         detections, occlusion = read_detections(maps, CANDIDATE_CONFIDENCE), Occlusion(maps[PieceMap.OCCLUSION])
         detections = detections.where(np.flatnonzero(layout.on_bed(detections.at_mm))[:MOST_CANDIDATES])

@@ -14,6 +14,7 @@ from carromcam.vision.board.camera_position import CameraPosition
 from carromcam.vision.board.cushions import cushion_edges_mm
 from carromcam.vision.board.finder import NoBoardError, pose_from_given
 from carromcam.vision.board.layout import BaseLine, Marks, pooled_layout
+from carromcam.vision.board.printed_dots import corners_are_dots
 from carromcam.vision.board.printed_lines import pockets_by_lines
 from carromcam.vision.board.symmetry import pockets_by_symmetry
 from carromcam.vision.detection.nets import WEIGHTS
@@ -21,6 +22,8 @@ from carromcam.vision.geometry import (
     POCKET_MM,
     POCKET_NAMES,
     POCKETS_MM,
+    VIEW,
+    VIEW_PX,
     clockwise,
     flatten,
     pose_from_pockets,
@@ -49,14 +52,14 @@ def reader():
     return PhotoReader()
 
 
-def photo(seed, tilt=10, roll=0.1, across_px=600, shape=None, plain=False):
-    """A racked board in a cluttered room, and its true pose."""
+def photo(seed, tilt=10, roll=0.1, across_px=600, shape=None, plain=False, coins_mm=()):
+    """A board in a cluttered room, racked unless coins are given, and its true pose."""
     rng, shape = np.random.default_rng(seed), shape or Shape()
     view = random_viewpoint(rng, tilt)
     pose = view.pose(roll, across_px, np.array([700.0, 540]))
     board = draw_board(rng, shape, view, min(1.0, across_px / 500), worn=False, plain=plain)
     coins = PieceSet(rng, shape, board.bed_colour, view, plain)
-    pieces = [PlacedPiece(coins.coin(kind), at[None]) for kind, at in rosette(shape.coin_radius_mm, 0.3)]
+    pieces = [PlacedPiece(coins.coin(kind), at[None]) for kind, at in coins_mm or rosette(shape.coin_radius_mm, 0.3)]
     pieces.append(PlacedPiece(coins.striker(), np.array([[60.0, shape.base_mm]])))
     return BoardRenderer(board, view, pose, floor(rng, (1080, 1440), 12)).draw(pieces), pose
 
@@ -139,6 +142,13 @@ def test_a_rosette_is_nine_nine_and_one(reader, seed):
     assert [kinds.count(kind) for kind in Kind] == [9, 9, 1, 1]
 
 
+@pytest.mark.parametrize("kind", [Kind.WHITE, Kind.BLACK, Kind.QUEEN])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_lone_coin_is_found_and_named(reader, seed, kind):
+    picture, _ = photo(seed, plain=True, coins_mm=[(kind, np.array([245.0, 80]))])
+    assert {piece.kind for piece in reader.read(picture).pieces} == {kind, Kind.STRIKER}
+
+
 @pytest.mark.parametrize("shape", [Shape(), SMALL_BOARD])
 def test_this_boards_own_lines_and_coins_are_measured(reader, shape):
     board = reader.read(photo(2, shape=shape)[0])
@@ -183,7 +193,9 @@ def test_the_base_circles_outvote_a_coin_taken_for_a_pocket():
     to_rough = cv2.getPerspectiveTransform(np.float32(mistaken), np.float32(POCKETS_MM))
     circles = Marks(project(to_rough, Shape().base_circles_mm()), np.full(8, 16), np.full(8, 0.9))
     pockets = Marks(POCKETS_MM, np.full(4, 22), np.array([0.3, 0.7, 0.7, 0.7]))
-    found = pockets_by_symmetry(circles, pockets, None, np.zeros((0, 2, 2)), CameraPosition(np.zeros(2), 1200))
+    found = pockets_by_symmetry(
+        circles, pockets, None, POCKETS_MM, np.zeros((0, 2, 2)), CameraPosition(np.zeros(2), 1200)
+    )
     assert np.abs(project(np.linalg.inv(to_rough), found) - POCKETS_MM).max() < 15
 
 
@@ -200,7 +212,9 @@ def test_the_cushions_place_a_hidden_corner_where_no_print_shows(tilt):
     rough = pose_from_pockets(project(pose, POCKETS_MM + np.array([[50, -35], [0, 0], [0, 0], [0, 0]])))
     no_circles = Marks(np.zeros((0, 2)), np.zeros(0), np.zeros(0))
     pockets = Marks(POCKETS_MM[1:], np.full(3, 22), np.full(3, 0.7))
-    found = pockets_by_symmetry(no_circles, pockets, None, cushion_edges_mm(picture, rough), CameraPosition.of(rough))
+    found = pockets_by_symmetry(
+        no_circles, pockets, None, POCKETS_MM, cushion_edges_mm(picture, rough), CameraPosition.of(rough)
+    )
     assert np.abs(project(np.linalg.inv(pose) @ rough, found) - POCKETS_MM).max() < 6
 
 
@@ -209,7 +223,7 @@ def test_the_beds_ends_give_the_size_of_a_board_whose_pockets_are_hidden(tilt):
     picture, pose = photo(1, tilt)
     rough, nothing = pose @ np.diag([0.93, 0.93, 1]), Marks(np.zeros((0, 2)), np.zeros(0), np.zeros(0))
     found = pockets_by_symmetry(
-        nothing, nothing, POCKETS_MM, cushion_edges_mm(picture, rough), CameraPosition.of(rough)
+        nothing, nothing, POCKETS_MM, POCKETS_MM, cushion_edges_mm(picture, rough), CameraPosition.of(rough)
     )
     assert np.abs(project(np.linalg.inv(pose) @ rough, found) - POCKETS_MM).max() < 12  # It was 24 off.
 
@@ -248,3 +262,21 @@ def test_real_photographs():
     assert figures["pieces_found"] >= figures["pieces"] - 2
     assert figures["right_kind"] >= figures["pieces"] - 4
     assert figures["false_pieces"] <= 2
+
+
+@pytest.mark.parametrize("colour", [(20, 20, 20), (190, 235, 250)], ids=["dark", "pale"])
+def test_dots_in_the_corners_and_along_the_sides_are_no_pockets(colour):
+    def view(places_mm):
+        picture = np.full((VIEW_PX, VIEW_PX, 3), (120, 170, 210), np.uint8)
+        for at_px in project(VIEW, np.array(places_mm)).round().astype(int).tolist():
+            cv2.circle(picture, at_px, 10, colour, -1)
+        return picture
+
+    assert corners_are_dots(view([*POCKETS_MM, (0, POCKET_MM), (0, -POCKET_MM)]))
+    assert not corners_are_dots(view([*POCKETS_MM, (0, POCKET_MM)])), "one coin by a cushion"
+
+
+@pytest.mark.parametrize("number", [37, 87, 229, 257])
+def test_a_fit_that_settles_in_the_wrong_place_gives_way_to_a_better_one(reader, number):
+    still = measured_still(1, number)
+    assert grade_still(still, read(reader, still))["boards found"]

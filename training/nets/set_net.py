@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, relu
 
 from carromcam.hardware.frame import Picture
-from carromcam.vision.arrays import Indices, Matrix, NetMaps
+from carromcam.vision.arrays import Chosen, Indices, Matrix, NetMaps
 from carromcam.vision.detection.detections import BLACK, WHITE, read_detections
 from carromcam.vision.detection.nets import PHOTO_NET, Net, PieceMap, peak_px, view_maps
 from carromcam.vision.detection.occlusion import Occlusion, cell_of
@@ -111,7 +111,9 @@ def train_set_net(rng: Rng, examples: Sequence[SetExample], held_out: Sequence[S
     net, best, least_loss = SetNet(), SetNet(), np.inf
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.1)
     rates = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.004, total_steps=STEPS, pct_start=0.1)
-    examples = [*examples, *(_without(example, (WHITE, BLACK)[n % 2]) for n, example in enumerate(examples[::3]))]
+    endings = (_with_few(example, (WHITE, BLACK)[n % 2], n % 3) for n, example in enumerate(examples[::2]))
+    nearly_bare = (_only(it, rng.permutation(len(it.answers)) <= n % 4) for n, it in enumerate(examples[1::3]))
+    examples = [*examples, *endings, *nearly_bare]
     by_size = sorted(
         (example for example in examples if len(example.answers)), key=lambda example: len(example.answers)
     )
@@ -136,9 +138,15 @@ def train_set_net(rng: Rng, examples: Sequence[SetExample], held_out: Sequence[S
     torch.onnx.export(best.eval(), (blank,), path, dynamo=False, opset_version=17, dynamic_axes=free, **names)
 
 
-def _without(example: SetExample, colour: int) -> SetExample:
-    """The example without one colour. When a board ends only one is left, and its darker coins are not the other."""
-    measured, answers = (values[example.answers != colour] for values in example)
+def _with_few(example: SetExample, colour: int, left: int) -> SetExample:
+    """The example with only so many of one colour left, as a board ends. The other's darker coins are still its own."""
+    theirs = example.answers == colour
+    return _only(example, ~theirs | (theirs.cumsum() <= left))
+
+
+def _only(example: SetExample, kept: Chosen) -> SetExample:
+    """The example as if nothing else had been detected."""
+    measured, answers = (values[kept] for values in example)
     measured[:, _COUNT] += np.log(max(len(answers), 1) / max(len(example.answers), 1))
     return SetExample(measured, answers)
 

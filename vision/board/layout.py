@@ -150,6 +150,17 @@ def corner_confidence(pockets: Marks) -> Row:
     return np.asarray((near * pockets.confidence[:, None]).max(axis=0, initial=0))
 
 
+def pockets_seen(maps: NetMaps) -> float:
+    """About how many corners show a pocket: the sum of their squared confidences."""
+    return float((corner_confidence(marks(maps, PieceMap.POCKET_HEAT, 0.1)) ** 2).sum())
+
+
+def marks_seen(maps: NetMaps) -> float:
+    """The same for pockets and base circles together."""
+    circles = np.sort(marks(maps, PieceMap.CIRCLE_HEAT, 0.1).confidence)[-8:]
+    return pockets_seen(maps) + float((circles**2).sum())
+
+
 def _base_line(ink: Grid, facing: Matrix, guess: BaseLine) -> BaseLine:
     """The pair of lines near the guess with the most ink along them; a median ignores whatever lies across."""
     slack_mm = 8 if guess.printed else 34

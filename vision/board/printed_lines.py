@@ -21,23 +21,37 @@ def pockets_by_lines(view: Picture, bare: Mask) -> Points | None:
 
     `bare` is a mask of the view, at any size: 1 where it shows the bed with nothing on it.
     """
-    shown = cv2.resize(bare.astype(np.float32), (VIEW_PX, VIEW_PX))
-    layers = np.dstack([_ink(view, shown) * shown, shown])
-    levels = [(size, cv2.GaussianBlur(layers, (0, 0), 2 * REACH_MM / size * VIEW_PX_PER_MM)) for size in SIZES_PX]
+    levels = _levels(view, bare, SIZES_PX)
     fits = [_aligned(levels[first:]) for first in range(3)]
     near = [(agreement, at) for at, agreement in fits if np.abs(at - POCKETS_MM).max() < FURTHEST_MM]
     agreement, pockets_mm = max(near, key=lambda fit: fit[0], default=(0, POCKETS_MM))
     return pockets_mm if agreement > ALIGNED else None
 
 
+def print_agreement(view: Picture, bare: Mask) -> float:
+    """How symmetrical the print is in this flat view as it stands, up to 1."""
+    return _step_from(IDENTITY, *_levels(view, bare, SIZES_PX[-1:])[0])[1]
+
+
+def _levels(view: Picture, bare: Mask, sizes_px: tuple[int, ...]) -> list[tuple[int, Layers]]:
+    """The ink and where it can be seen, blurred for each of these sizes."""
+    shown = cv2.resize(bare.astype(np.float32), (VIEW_PX, VIEW_PX))
+    layers = np.dstack([_ink(view, shown) * shown, shown])
+    return [(size, cv2.GaussianBlur(layers, (0, 0), 2 * REACH_MM / size * VIEW_PX_PER_MM)) for size in sizes_px]
+
+
+def _step_from(move: Homography, size_px: int, layers: Layers) -> tuple[Homography, float]:
+    view = square_view(size_px, size_px / 2 / REACH_MM)
+    warped = cv2.warpPerspective(layers, view @ np.linalg.pinv(VIEW @ move), (size_px, size_px))
+    return _step(warped[..., 0] / (warped[..., 1] + 0.05), warped[..., 1])
+
+
 def _aligned(levels: list[tuple[int, Layers]]) -> tuple[Points, float]:
     """Align the print with itself, from coarse to fine. Returns the pockets, and the print's agreement, up to 1."""
     move, agreement = IDENTITY, 0.0
     for size_px, layers in levels:
-        view = square_view(size_px, size_px / 2 / REACH_MM)
         for _ in range(7 if size_px < 90 else 3):
-            warped = cv2.warpPerspective(layers, view @ np.linalg.pinv(VIEW @ move), (size_px, size_px))
-            step, agreement = _step(warped[..., 0] / (warped[..., 1] + 0.05), warped[..., 1])
+            step, agreement = _step_from(move, size_px, layers)
             move = move @ step
     return project(move, POCKETS_MM), agreement
 

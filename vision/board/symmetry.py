@@ -11,8 +11,9 @@ from carromcam.vision.board.layout import FRAME_HEIGHT_MM, POCKET_RADIUS_MM, Mar
 from carromcam.vision.geometry import POCKET_MM, POCKETS_MM, pose_from_pockets, project
 
 # The likely error of each, if the net is confident of it. Print can be askew, so a clear pocket counts for most.
-CIRCLE_ERROR_MM, POCKET_ERROR_MM = 2.5, 0.8
-LINES_ERROR_MM, ROUGH_ERROR_MM = 2.5, 14.0
+CIRCLE_ERROR_MM, POCKET_ERROR_MM = 1.0, 1.0
+LINES_ERROR_MM, ROUGH_ERROR_MM = 4.0, 14.0
+NET_ERROR_MM, NET_SIZE_ERROR_MM = 25.0, 7.0  # The board net's: of one corner, and of all four together.
 EDGE_ERROR_MM = 2.5  # Of one end of a cushion against the other.
 BED_END_ERROR_MM = 7.0  # The frame is of any height, and a pocket need not touch the cushion.
 SIZE_ERROR = 0.05  # Of a rough pose.
@@ -20,11 +21,17 @@ POCKET_REACH_MM = 60.0  # Further than this from where the rough pose has a pock
 
 
 def pockets_by_symmetry(
-    circles: Marks, pockets: Marks, by_lines_mm: Points | None, edges_mm: Coordinates, camera: CameraPosition
+    circles: Marks,
+    pockets: Marks,
+    by_lines_mm: Points | None,
+    by_net_mm: Points,
+    edges_mm: Coordinates,
+    camera: CameraPosition,
 ) -> Points:
     """Where the four pockets must be, in the coordinates of a rough pose, given the marks seen in it.
 
-    `by_lines_mm` is where the printed lines put them, but for the board's size. `edges_mm` are the cushions' ends.
+    `by_lines_mm` is where the printed lines put them, but for the board's size, and `by_net_mm` where the board net
+    does. `edges_mm` are the cushions' ends.
     """
     start_mm, start_error_mm = (POCKETS_MM, ROUGH_ERROR_MM) if by_lines_mm is None else (by_lines_mm, LINES_ERROR_MM)
     start = pose_from_pockets(start_mm)
@@ -53,6 +60,8 @@ def pockets_by_symmetry(
             (folded - guess[8:10]) * circles.confidence[:, None] ** 3 / CIRCLE_ERROR_MM,
             (corners_mm[which] - pockets.at_mm) * pockets.confidence[:, None] ** 2 / POCKET_ERROR_MM,
             (corners_mm - project(start, POCKETS_MM * guess[10])) / start_error_mm,
+            (corners_mm - by_net_mm) / NET_ERROR_MM,
+            (np.abs(project(to_board, by_net_mm)).mean() - POCKET_MM) / NET_SIZE_ERROR_MM,
             (first_mm - last_mm) / EDGE_ERROR_MM,
             (outward * (first_mm + last_mm) / 2 + hidden_mm - cushion_mm) / (BED_END_ERROR_MM + 0.3 * hidden_mm),
         )

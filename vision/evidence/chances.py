@@ -69,15 +69,18 @@ def estimate_episode(
         flicks,
         float(np.clip(models.chances("contact", [row])[0], 1 - MOST_CHANCE, MOST_CHANCE)),
         estimate_rest_state(outcome.before, models),
-        _allowing_for_stopping_short(estimate_rest_state(outcome.after, models), drops * out_of_sight),
+        _allowing_for_unseen_pieces(estimate_rest_state(outcome.after, models), drops * out_of_sight),
         _allowing_for_misnaming(drops, DROP_MISNAMED),
         outcome.drop_times_s.reshape(4, 4),
         _allowing_for_misnaming(models.chances("jump", outcome.jumps), JUMP_MISNAMED).clip(LEAST_JUMP),
     )
 
 
-def _allowing_for_stopping_short(after: RestState, unseen_drops: Numbers) -> RestState:
-    """A piece that slid towards a pocket that is out of sight may lie beside it, so its absence proves no drop."""
+def _allowing_for_unseen_pieces(after: RestState, unseen_drops: Numbers) -> RestState:
+    """Raise the chance that a stroke left a piece unseen on the bed, so that its absence proves no drop.
+
+    The striker may have been snatched, and any piece may have stopped short of a pocket that is out of sight.
+    """
     stopped_short = np.minimum(unseen_drops, 1 - unseen_drops).max(axis=0)
     return replace(after, unseen=np.maximum(after.unseen, stopped_short).clip(LEAST_UNSEEN_AFTER))
 
