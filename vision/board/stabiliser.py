@@ -5,12 +5,13 @@ import numpy as np
 
 from carromcam.hardware.frame import Picture
 from carromcam.vision.arrays import Homography, Mask, SoftMask
-from carromcam.vision.geometry import VIEW, VIEW_PX, Flattener, project, zoom
+from carromcam.vision.board.landmark_move import AGREES_PX, NO_MOVE, Landmarks, plainest_move
+from carromcam.vision.geometry import POCKETS_MM, VIEW, VIEW_PX, Flattener, project, zoom
 
 THUMBNAIL = zoom(0.5) @ VIEW  # A thumbnail is the flat view in grey, at half size.
 THUMBNAIL_PX = VIEW_PX // 2
 FEWEST_LANDMARKS = 8
-STILL_PX = 0.12  # Smaller corrections are noise, and would only shake the flat view.
+_POCKETS_PX = project(THUMBNAIL, POCKETS_MM)
 
 
 class Stabiliser:
@@ -31,9 +32,12 @@ class Stabiliser:
     def choose_landmarks(self, thumbnail: Picture, allowed: SoftMask) -> None:
         """Make this the key thumbnail, and pick landmarks in it. `allowed` is 0 at things that will not stay."""
         self._key = _detail(thumbnail)
-        corners = cv2.goodFeaturesToTrack(self._key, 44, 0.01, 17, mask=allowed, blockSize=5)
+        corners, strengths = cv2.goodFeaturesToTrackWithQuality(self._key, 44, 0.01, 17, allowed, blockSize=5)
         self._landmarks = np.zeros((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
-        self.inlier_share = 1.0  # The share of the landmarks that agreed when last followed.
+        # The strongest come first. Far weaker ones may be only the camera's noise.
+        strengths = np.ones(0) if corners is None else strengths.ravel()
+        self._clearness = np.minimum(strengths / strengths[:FEWEST_LANDMARKS].min(initial=np.inf), 1) ** 0.5
+        self.inlier_share = 1.0  # The share of the landmarks, by clearness, that agreed when last followed.
 
     def may_have_moved(self, changed: Mask) -> bool:
         """Whether so many landmarks lie in changed cells that the whole picture may have moved."""
@@ -56,14 +60,17 @@ class Stabiliser:
                 maxLevel=levels,
                 criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03),
             )
-            was, now = self._landmarks[status.ravel() == 1], found[status.ravel() == 1]
-            if len(was) < FEWEST_LANDMARKS:
+            kept = status.ravel() == 1
+            if kept.sum() < FEWEST_LANDMARKS:
                 continue
-            move, inliers = cv2.findHomography(was, now, cv2.RANSAC, 0.7, maxIters=120)
-            if move is None or inliers.sum() < max(FEWEST_LANDMARKS, 0.4 * len(self._landmarks)):
+            landmarks = Landmarks(self._landmarks[kept], found[kept], self._clearness[kept])
+            move = plainest_move(landmarks, self.pose @ np.linalg.inv(THUMBNAIL), _POCKETS_PX)
+            agree = landmarks.errors_px(move) < AGREES_PX
+            share = float(landmarks.clearness[agree].sum() / self._clearness.sum())
+            if agree.sum() < FEWEST_LANDMARKS or share < 0.4:
                 continue
-            self.inlier_share = float(inliers.sum()) / len(self._landmarks)
-            if np.abs(project(move, was) - was).mean() < STILL_PX:
+            self.inlier_share = share
+            if move is NO_MOVE:
                 return False
             self._set_pose(self.pose @ np.linalg.inv(THUMBNAIL) @ move @ THUMBNAIL)
             return True

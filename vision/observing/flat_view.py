@@ -22,6 +22,7 @@ IDLE_LOOK_S = 0.19  # How often to look at changes that are not urgent, such as 
 WHOLE_LOOK_S = 12.0  # How often to look at everything while anything changes, for what the gate missed.
 COLOUR_WATCH_S = 0.15  # How long colour is watched after a change at the striker.
 POSE_CHECK_S = 1.0
+STEADY_S = 1.5  # A hand that holds the camera can keep still for a second.
 LAYOUTS_POOLED = 15
 MEASURE_S = 1.5  # After each measurement of the layout, the next waits this much longer.
 RELIT = 1.25  # The light has changed by this factor: look at everything.
@@ -119,7 +120,7 @@ class FlatView:
     def _stabilised_changes(self, frame: Frame) -> Mask:
         """The cells that have changed, after correcting the pose if the camera may have moved."""
         self.thumbnail = self._stabiliser.thumbnail_of(frame.grey)
-        if frame.time_s - self._pose_moved_s > 0.3:  # While the camera moves, correct the pose first.
+        if frame.time_s - self._pose_moved_s > STEADY_S:  # While the camera moves, correct the pose first.
             differing, changed = self._gate.compare(self.thumbnail)
             due = frame.time_s - self._followed_s > POSE_CHECK_S and changed.any()
             if not due and not self._stabiliser.may_have_moved(differing):

@@ -32,6 +32,7 @@ CUT_FACTOR = 3.0  # Of the usual change, which is great under a hand-held camera
 SAME_PICTURE = 0.8  # The likeness of a picture to itself turned, a moment later,
 SAME_PLACE = 0.5  # and to the same board and room from somewhere nearby.
 _PLACES_PX = pixel_grid(SURROUNDINGS_PX, SURROUNDINGS_PX)
+_BOARD = np.s_[14:-14, 14:-14]  # The bed and its frame, which may be slid while the room stays.
 _WAYS = [
     np.array([[*(x * axes[0]), 0], [*(y * axes[1]), 0], [0, 0, 1]])
     for axes, x, y in product((np.eye(2), np.eye(2)[::-1]), (1, -1), (1, -1))
@@ -85,8 +86,21 @@ class Orientation:
             key=lambda ring: -float(((ring - ring.mean(axis=0)) * (old - old.mean(axis=0))).sum()),
         )
         best = self._likeliest([pose_from_pockets(ring) for ring in rings], frame, SAME_PLACE) or 0
-        unmoved = np.abs(rings[best] - old).max() < 0.008 * span_px(pose)
-        return RecoveredPose(old_pose if unmoved else pose_from_pockets(rings[best]), best > 0)
+        found, close = pose_from_pockets(rings[best]), np.abs(rings[best] - old).max() < 0.008 * span_px(pose)
+        if close or (best == 0 and self._fits_better(old_pose, found, frame)):
+            return RecoveredPose(old_pose, best > 0)
+        return RecoveredPose(found, best > 0)
+
+    def _fits_better(self, pose: Homography, other: Homography, frame: Frame) -> bool:
+        """Whether the board looks as it did under this pose, and more so than under the other.
+
+        The arms that hid its landmarks can mislead the search for it too.
+        """
+        if self._kept is None:
+            return False
+        was, grey = _surroundings(*self._kept)[_BOARD], np.ascontiguousarray(frame.grey)
+        likeness, others = (_likeness(was, _surroundings(grey, it)[_BOARD]) for it in (pose, other))
+        return likeness > max(others, SAME_PLACE)
 
     def _refit(self, frame: Frame) -> RecoveredPose | None:
         """The kept pose, moved by the turn, flip or stretch that makes the kept picture into this frame; else None."""
