@@ -20,6 +20,7 @@ LEAST_UNSEEN, LEAST_EXIT = 0.004, 0.0005
 # The least chance, for each Kind, that a stroke leaves one unseen on the bed, and that one jumps with no sign of it.
 # Players snatch the striker, and a coin can clear the frame between two pictures.
 LEAST_UNSEEN_AFTER, LEAST_JUMP = (LEAST_UNSEEN,) * 3 + (0.06,), (0.003,) * 3 + (LEAST_EXIT,)
+ON_LIP = 0.98  # The least for a coin that the pixels show on a pocket's lip. Films have too few to fit to.
 DROP_MISNAMED, JUMP_MISNAMED = 0.005, 0.15  # A piece that jumps is only a smear.
 
 
@@ -41,7 +42,8 @@ def estimate_rest_state(measured: MeasuredBed, models: Models) -> RestState:
     """The rest state that the models make of a measured bed."""
     kinds = models.chances("kind", [kind_features(piece, kind) for piece in measured.pieces for kind in range(4)])
     kinds = kinds.reshape(-1, 4).clip(1 - MOST_CHANCE, MOST_CHANCE)
-    there = models.chances("piece", measured.pieces).clip(0, MOST_CHANCE)
+    least = [ON_LIP * piece["on_lip"] for piece in measured.pieces]
+    there = models.chances("piece", measured.pieces).clip(least, MOST_CHANCE)
     chances, kept = kinds / kinds.sum(axis=1, keepdims=True) * there[:, None], there > 1 - MOST_CHANCE
     return RestState(
         measured.time_s,

@@ -132,6 +132,7 @@ def _own_features(
         "hidden": rest.hidden,
         "unconfirmed": after and is_unconfirmed(rest, time_s),
         "by_pixels": rest.by_pixels,
+        "on_lip": rest.on_lip and rest.born_s <= time_s < rest.gone_s,
         "place_changed": _place_changed(rest, movement, appearance.coin_radius_mm),
         "last_speed": approach.last_speed,
         "passed_mm": np.abs(ways_mm - complex(*rest.at_mm)).min(initial=200)

@@ -9,6 +9,7 @@ from carromcam.vision.detection.occlusion import CELLS_MM, cells_of
 from carromcam.vision.evidence.movements import Movement, MovementFinder
 from carromcam.vision.geometry import POCKETS_MM
 from carromcam.vision.observation import Observation, Scene
+from carromcam.vision.tracking.pixel_search import search_bed, search_lips
 from carromcam.vision.tracking.tracker import Tracker
 
 # How long after its end a movement is measured. Hands lift from what they hid, and a coin may yet fall from a lip.
@@ -35,12 +36,13 @@ class EpisodeScheduler:
 
     def update(self, observation: Observation) -> list[Spell]:
         """Take in one observation. Returns the spells that are due to be measured now."""
-        self.tracker.update(observation)
+        self.tracker.update(observation, search_due=bool(self.movements.under_way))
         if spell := tuple(self.movements.update(observation, self.tracker, self._pocket_cells)):
             self._waiting[spell] = [spell[-1].sliding_s + wait_s for wait_s in self._delays_s]
             first = spell[0]
             if first.sliding_s - first.start_s > 0.1 and not self.movements.under_way:
-                self.tracker.search(first.flick_s, first.sliding_s, first.picture, first.scene.clearance_mm)
+                search_lips(self.tracker, first.flick_s, first.sliding_s, first.picture)
+                search_bed(self.tracker, first.flick_s, first.sliding_s, first.picture, first.scene.clearance_mm)
             if spell[-1].end_picture is not None:
                 self._pictures.append((spell[-1].sliding_s, spell[-1].end_picture))
         if observation.scene and observation.looked:
@@ -58,7 +60,7 @@ class EpisodeScheduler:
             self._hand_at_centre_s = now_s
         elif now_s - self._hand_at_centre_s > HAND_GONE_S and now_s - self._centre_s > HAND_GONE_S:
             if self._centre is not None and self._hand_at_centre_s > self._centre_s:
-                self.tracker.search(self._centre_s, now_s, self._centre, _CENTRE * 255, by_hand=True)
+                search_bed(self.tracker, self._centre_s, now_s, self._centre, _CENTRE * 255, by_hand=True)
             self._centre_s, self._centre = now_s, self.tracker.background.picture.copy()
 
     def will_measure_again(self, spell: Spell) -> bool:

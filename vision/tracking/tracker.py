@@ -6,13 +6,12 @@ from math import hypot
 
 import numpy as np
 
-from carromcam.hardware.frame import Picture
-from carromcam.vision.arrays import Grid, Point, Row
+from carromcam.vision.arrays import Point, Row
 from carromcam.vision.detection.detections import QUEEN, STRIKER, Detections, normalised, striker_by_size
 from carromcam.vision.detection.motion_gate import CELLS
 from carromcam.vision.detection.occlusion import cell_of, cells_of
 from carromcam.vision.observation import Observation, Scene
-from carromcam.vision.tracking.background import CLEARLY_DIFFERENT, Background, crop, difference, unexplained_change
+from carromcam.vision.tracking.background import Background, crop, difference
 from carromcam.vision.tracking.linking import link
 from carromcam.vision.tracking.rack import ROSETTE_RADII
 from carromcam.vision.tracking.set_appearance import SetAppearance, colour_distance, leaning_white
@@ -28,7 +27,6 @@ LEAP_MM = 60.0  # Seen this far from where it was due, it may not be the same pi
 CLEAR_VIEW_MM = 28.0  # A coin with its centre this far from a hand would be seen.
 NEAR_HAND_MM = 40.0  # Nearer than this to a hand are its shadow, and fingers that the net missed.
 UNLIKE = 3.0  # In spreads of colour.
-MOST_FOUND_BY_PIXELS = 2
 LEARN_S = 0.5
 KEPT_S = 40.0  # How long what has ended is kept for the evidence.
 
@@ -49,8 +47,8 @@ class Tracker:
         self._ids = count(1)
         self._grey = False
 
-    def update(self, observation: Observation) -> None:
-        """Take in one observation."""
+    def update(self, observation: Observation, *, search_due: bool = False) -> None:
+        """Take in one observation. With a `search_due`, nothing is learnt: a lost piece would pass for bare bed."""
         scene, time_s = observation.scene, observation.time_s
         if scene is None or not observation.looked:
             return
@@ -68,46 +66,25 @@ class Tracker:
         self._land(time_s)
         self._near_hand_s[scene.clearance_mm < NEAR_HAND_MM] = time_s
         self.clear_s[scene.clearance_mm > CLEAR_VIEW_MM] = self.time_s = time_s
-        if time_s - self._learnt_s > LEARN_S and not observation.sliding:
+        if time_s - self._learnt_s > LEARN_S and not (observation.sliding or search_due):
             self._learn(time_s, scene)
 
-    def search(
-        self, start_s: float, end_s: float, picture: Picture, clearance_mm: Grid, *, by_hand: bool = False
-    ) -> None:
-        """Start a rest for each piece that came between these times and that only the pixels show, not the net.
-
-        `picture` and `clearance_mm` are from before.
-        """
-        if (scene := self.scene) is None:
-            return
-        radius_mm, now = self.set_appearance.coin_radius_mm, self.background.picture
-        left = (rest for rest in self.ended_rests if rest.born_s - 0.3 < start_s < rest.gone_s + 0.3)
-        known_mm = [rest.at_mm for rest in (*self.resting, *left)]
-        known_mm += [flight.steps[-1].at_mm for flight in self.flying if flight.steps[-1].time_s == self.time_s]
-        clear = (np.minimum(scene.clearance_mm, clearance_mm) > NEAR_HAND_MM) & scene.layout.open_bed
-        for _ in range(MOST_FOUND_BY_PIXELS):
-            change, at_mm = unexplained_change(now, picture, clear, known_mm, radius_mm)
-            if change < CLEARLY_DIFFERENT:
-                return
-            known_mm.append(at_mm)
-            now_bare = self.background.novelty(at_mm, radius_mm) < CLEARLY_DIFFERENT  # An unseen coin has left.
-            if not now_bare:
-                self.resting.append(self._found_by_pixels(at_mm, start_s, end_s, scene))
-                self.resting[-1].born_gap_mm *= not by_hand
-
-    def _found_by_pixels(self, at_mm: Point, start_s: float, end_s: float, scene: Scene) -> Rest:
-        """A new rest at this place. Its kind leans to that of the piece that was lost nearest to it."""
-        lost = (it for it in (*self.flying, *self.ended_flights) if not it.landed and it.steps[-1].time_s > start_s)
-        flight = min(lost, key=lambda it: hypot(*(it.steps[-1].at_mm - at_mm)), default=None)
-        near = flight is not None and hypot(*(flight.steps[-1].at_mm - at_mm)) < 100
-        pooled = PooledDetections(
-            0.1, flight.pooled.logs / 2 if flight and near else np.zeros(4), self.set_appearance.coin_radius_mm
-        )
+    def add_found(self, at_mm: Point, start_s: float, end_s: float, kind_logs: Row, scene: Scene) -> Rest:
+        """Start a rest for a piece that came between these times, and that only the pixels show."""
+        pooled = PooledDetections(0.1, kind_logs, self.set_appearance.coin_radius_mm)
         gap_mm = scene.clearance_mm[cell_of(at_mm)] - pooled.radius_mm
         rest = Rest(next(self._ids), at_mm, end_s, start_s, gap_mm, Approach(), pooled, self.time_s, by_pixels=True)
         rest.gap_mm = rest.widest_gap_mm = gap_mm
         self._keep_template(rest, self.time_s)
+        self.resting.append(rest)
         return rest
+
+    def end_flight_in(self, flight: Flight, rest: Rest) -> None:
+        """Note that a flight which was lost came to this rest."""
+        flight.landed = rest
+        if flight in self.flying:
+            self.flying.remove(flight)
+            self.ended_flights.append(flight)
 
     def _wait(self, time_s: float) -> None:
         """Carry every track forward through a frame in which nothing changed."""

@@ -124,6 +124,7 @@ class Rest:
     widest_gap_mm: float = -np.inf
     novelty: float = np.nan  # How unlike the bare bed its place looks.
     by_pixels: bool = False  # It was found by the change in the picture, and not by the net.
+    on_lip: bool = False  # It was found in that way on a pocket's lip.
     beside_rack: bool = False  # It lay outside a full rosette, where no coin of the set can be.
     untouched_s: float = np.inf  # How long no hand had been near, when it went.
     colour: Colour | None = None
