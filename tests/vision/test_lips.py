@@ -41,3 +41,9 @@ def test_a_finger_and_a_pocket_that_has_slipped_are_no_coins():
     finger = cv2.line(bare_bed(), px(POCKET_MM), px(POCKET_MM * 0.8), (30, 30, 30), 4)
     slipped = cv2.circle(bare_bed(), px(POCKET_MM), 9, (20, 20, 20), -1)
     assert not [at for now in (finger, slipped) for at in new_on_lips(now, bare_bed(), LAYOUT, 15.5)]
+
+
+def test_one_that_falls_a_moment_later_is_pocketed_by_that_stroke():
+    coin = Disc("black", [*WAITS, *slide(1.66, (128, -12), LIP_MM, 0.8), (3.8, *LIP_MM)], undetected_s=(2.2, 99))
+    episode = max(episodes([Disc("striker", STOPS), coin]), key=lambda it: it.flicks[0].chance)
+    assert SeenCounts(episode.after).likeliest == (2, 1, 1)

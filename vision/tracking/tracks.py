@@ -141,6 +141,8 @@ class Rest:
     @property
     def belief(self) -> float:
         """A rough chance that it is a piece, for following and showing it. The evidence has a fitted one."""
+        if self.on_lip:
+            return 0.9
         confidence = self.clear_confidence if self.clear_looks else 0.8 * self.best_confidence
         like_bare_bed = self.novelty < 1 and confidence < 0.7
         outside_a_full_rack = self.beside_rack and not self.approach.carried_mm
