@@ -59,4 +59,4 @@ FIRST_COUNT_EXPONENT = 0.7  # At a rack, or where a count starts afresh.
 LEAST_COUNT = 1e-5  # The least weight that a view gives any count.
 
 DOUBTFUL_BELOW = 0.9  # Higher asks a person more often, and is silently wrong less often.
-AT_ODDS_DOUBTFUL_BELOW = 0.98  # The same where the ruling is at odds with the coins in view, and rests on the priors.
+AT_ODDS_DOUBTFUL_BELOW = 0.98  # The same where the ruling is at odds with the coins in view, or with a drop.

@@ -8,7 +8,7 @@ from carromcam.referee.priors import AT_ODDS_DOUBTFUL_BELOW, DOUBTFUL_BELOW
 from carromcam.scoring.log.evidence import Evidence, PocketName, RestingCoin, SeenDrop, SeenPath
 from carromcam.scoring.rules.plays import Stroke
 from carromcam.vision.detection.detections import KINDS, STRIKER
-from carromcam.vision.evidence.episode import Episode
+from carromcam.vision.evidence.episode import CLEAR_DROP, Episode
 
 WORTH_SAYING = 0.03
 CLEARLY_GONE = 0.7  # Of a coin.
@@ -24,7 +24,15 @@ def score_is_sure(decision: Decision, episode: Episode) -> bool:
 
 
 def _doubtful_below(decision: Decision, episode: Episode) -> float:
-    return AT_ODDS_DOUBTFUL_BELOW if _loses_a_coin(decision, episode) else DOUBTFUL_BELOW
+    at_odds = _loses_a_coin(decision, episode) or _leaves_out_a_drop(decision, episode)
+    return AT_ODDS_DOUBTFUL_BELOW if at_odds else DOUBTFUL_BELOW
+
+
+def _leaves_out_a_drop(decision: Decision, episode: Episode) -> bool:
+    """Whether a piece was seen to drop that, by this decision, did not."""
+    stroke = decision.explanation.stroke
+    seen = (kind for kind, chance in zip(KINDS, episode.drops.max(axis=0), strict=True) if chance > CLEAR_DROP)
+    return any(kind not in (stroke.pocketed if stroke else ()) for kind in seen)
 
 
 def _loses_a_coin(decision: Decision, episode: Episode) -> bool:
@@ -72,6 +80,7 @@ def _doubts(stroke: Stroke, decision: Decision, episode: Episode) -> list[str]:
             (other.pocketed, other.jumped) != (stroke.pocketed, stroke.jumped) for other in others
         ),
         "A coin that should be on the board is out of sight.": _loses_a_coin(decision, episode),
+        "A piece seemed to drop that was not scored.": _leaves_out_a_drop(decision, episode),
         "The coins on the board may not agree with the score.": decision.recounted > WORTH_SAYING,
     }
     return [*episode.troubles, *(doubt for doubt, holds in doubts.items() if holds)]

@@ -76,6 +76,12 @@ def test_a_coin_that_runs_into_a_pocket():
     assert SeenCounts(episode.after).likeliest == (2, 1, 1)
 
 
+def test_a_coin_that_runs_into_a_pocket_shows_a_stroke_whose_striker_was_never_seen():
+    (episode,) = episodes([Disc("black", [*WAITS, (2.05, 346, -346), (2.09, 346, -346)])])
+    assert sum(flick.chance for flick in episode.flicks) > 0.29
+    assert episode.flicks[0].seat is Seat.BOTTOM
+
+
 def test_a_coin_that_slides_under_a_lamp_shade_may_have_stopped_short_of_the_pocket():
     shade = [lying("white", *at) for at in ((290, -320), (320, -290), (330, -325), (325, -330))]
     coin = [*WAITS, *slide(1.66, (128, -12), (325, -315), 1.0), (99, 325, -315)]

@@ -6,16 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from carromcam.vision.arrays import Numbers
-from carromcam.vision.evidence.episode import Episode, Flick, RestState
+from carromcam.vision.detection.detections import STRIKER
+from carromcam.vision.evidence.episode import CLEAR_DROP, Episode, Flick, RestState
 from carromcam.vision.evidence.measuring import MeasuredBed, MeasuredFlicks, MeasuredOutcome
 from carromcam.vision.evidence.rest_states import kind_features
 from carromcam.vision.evidence.trees import Models
+from carromcam.vision.geometry import POCKETS_MM
 from carromcam.vision.tracking.rack import racked_chance
 
 LEAST_FLICK = 0.001  # An episode less likely than this to be a stroke is not passed on.
 # The models have met only drawn boards, so they are believed only so far. These limits are set by hand.
 MOST_CHANCE, MOST_STROKE_CHANCE = 0.9985, 0.9999  # A stroke shows in many ways at once.
 UNFOLLOWED_STROKE = 0.05  # Nothing was seen to slide.
+# The least chance of a stroke if a coin ran into a pocket. The flick itself can be hidden, or the striker too clear.
+STROKE_THAT_POCKETS, BY_A_POCKET_MM = 0.3, 50.0
 LEAST_UNSEEN, LEAST_EXIT = 0.004, 0.0005
 # The least chance, for each Kind, that a stroke leaves one unseen on the bed, and that one jumps with no sign of it.
 # Players snatch the striker, and a coin can clear the frame between two pictures.
@@ -64,18 +68,30 @@ def estimate_episode(
     row = start.rows[[flick.seat for flick in start.flicks].index(flicks[0].seat)]
     drops = models.chances("drop", outcome.drops).reshape(4, 4)
     out_of_sight = np.array([it["hidden"] == 1 or it["outside"] for it in outcome.drops]).reshape(4, 4)
+    before, after = estimate_rest_state(outcome.before, models), estimate_rest_state(outcome.after, models)
+    boost = STROKE_THAT_POCKETS / sum(flick.chance for flick in flicks)
+    if boost > 1 and _pocketed_from_afar(before, after, drops):
+        flicks = tuple(replace(flick, chance=flick.chance * boost) for flick in flicks)
     return Episode(
         number,
         outcome.before.time_s,
         outcome.after.time_s,
         flicks,
         float(np.clip(models.chances("contact", [row])[0], 1 - MOST_CHANCE, MOST_CHANCE)),
-        estimate_rest_state(outcome.before, models),
-        _allowing_for_unseen_pieces(estimate_rest_state(outcome.after, models), drops * out_of_sight),
+        before,
+        _allowing_for_unseen_pieces(after, drops * out_of_sight),
         _allowing_for_misnaming(drops, DROP_MISNAMED),
         outcome.drop_times_s.reshape(4, 4),
         _allowing_for_misnaming(models.chances("jump", outcome.jumps), JUMP_MISNAMED).clip(LEAST_JUMP),
     )
+
+
+def _pocketed_from_afar(before: RestState, after: RestState, drops: Numbers) -> bool:
+    """Whether a coin was seen to drop, and is gone from the bed, and cannot just have fallen from that pocket's lip."""
+    pocket, kind = np.unravel_index(drops[:, :STRIKER].argmax(), (4, STRIKER))
+    by_the_pocket = np.hypot(*(before.at_mm - POCKETS_MM[pocket]).T) < BY_A_POCKET_MM
+    gone = before.chances[~by_the_pocket, kind].sum() - after.chances[:, kind].sum()
+    return bool(drops[pocket, kind] > CLEAR_DROP and gone > 0.5)
 
 
 def _allowing_for_unseen_pieces(after: RestState, unseen_drops: Numbers) -> RestState:

@@ -7,6 +7,8 @@ from carromcam.vision.arrays import Chosen, Matrix, Points, Row
 from carromcam.vision.board.layout import BaseLine
 from carromcam.vision.results import PiecePath
 
+CLEAR_DROP = 0.9  # With this chance or more, a piece was seen to drop.
+
 
 @dataclass(frozen=True, eq=False)
 class RestState:

@@ -47,6 +47,13 @@ def test_a_coin_that_stays_out_of_sight_keeps_the_mark_though_the_turn_passes():
     assert "A coin that should be on the board is out of sight." in evidence.doubts
 
 
+def test_a_drop_that_was_seen_is_not_overruled_by_the_count_without_a_mark():
+    table = broken().play("top", drops={"black": 0.92}, moved=12)
+    assert (table.pocketed[1], table.marked) == ("", [1])
+    assert "A piece seemed to drop that was not scored." in evidence_of(table.rows[1].entry).doubts
+    assert evidence_of(table.rows[1].entry).confidence > 0.9
+
+
 def test_a_clearer_view_amends_the_stroke():
     table = broken()
     table.referee.add_episode(first := table.stroke("top", "black", drops={"black": 0.02}, unseen={"black": 0.9}))
