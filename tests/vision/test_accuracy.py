@@ -9,7 +9,7 @@ from tools.accuracy.tracks import measure
 # For each film, every stroke that is wrong, marked or wrongly flagged. Take one out when it is mended.
 KNOWN_FAULTS = {
     300: [],
-    301: ["39.9 s []: ('top', ['white'], []) []; said (('top', ['white'], []), [], 'doubtful')"],
+    301: [],
     302: [],
     303: [],
 }
