@@ -15,6 +15,10 @@ FEW_PICTURES = (
     f"The camera repeats its frames, and gives under {FEWEST_PICTURES_PER_S:g} new pictures a second, "
     "so fast strokes may be misread: add light."
 )
+FEW_FRAMES = (
+    f"Under {FEWEST_PICTURES_PER_S:g} frames a second are being scored, so strokes may be misread or missed: "
+    "add light, and raise the camera's frame rate. At a live table, close other programs too."
+)
 TURNED = "The picture turned or flipped. Seats and pockets keep the names that they had before."
 MIRRORED = "The turn passes clockwise in the picture, so the picture is taken to be mirrored."
 NO_STROKE = (

@@ -1,5 +1,7 @@
 """Watches for faults of the picture, such as darkness or a hidden pocket, and gives notices about them."""
 
+from collections import deque
+
 import numpy as np
 
 from carromcam.hardware.frame import Picture
@@ -14,6 +16,7 @@ REVIEW_S = 2.0
 DARK_LEVEL = 55  # Of the bed's strongest channel. Below it, pale coins are lost in a camera's noise.
 OCCLUDED_S = 20.0  # A hand rests on a corner for less.
 LONGEST_STEP_S = 1.1  # Between two changes of one movement, in the jerkiest video.
+PACED_FRAMES = 40  # The frame rate is judged on this many. Fewer would take a brief stall for a slow computer.
 SOME_PLAY_S = 2.5  # A whole video with this much movement on the bed most likely shows a stroke.
 MUCH_PLAY_S = 60.0  # Between two strokes. Racking the coins takes less.
 
@@ -24,7 +27,9 @@ class PictureCheck:
     def __init__(self) -> None:
         self.notices = notices.Notices()
         self.moved_s = 0.0  # How long things have moved on the bed since a stroke was last found.
-        self._changed_s = self._reviewed_s = -np.inf
+        self._changed_s = self._reviewed_s = self._frame_s = -np.inf
+        # From the frame before, for frames in which something moved. Some cameras send few of a board at rest.
+        self._frame_steps_s: deque[float] = deque(maxlen=PACED_FRAMES)
         self._occluded_s: dict[str, float] = {}  # Since when each pocket has been occluded at every review.
 
     def note(self, observation: Observation, picture: Picture, *, stroke_found: bool) -> None:
@@ -35,6 +40,8 @@ class PictureCheck:
         if observation.changed:
             step_s, self._changed_s = now_s - self._changed_s, now_s
             self.moved_s += step_s if step_s < LONGEST_STEP_S else 0
+            self._frame_steps_s.append(observation.frame_s - self._frame_s)
+        self._frame_s = observation.frame_s
         if stroke_found:
             self.moved_s = 0.0
         if scene and observation.looked and now_s - self._reviewed_s >= REVIEW_S:
@@ -47,10 +54,13 @@ class PictureCheck:
 
     def _troubles(self, scene: Scene, picture: Picture, repeat_s: float | None) -> list[str]:
         level = np.percentile(bed_samples(picture).max(axis=2), 70)  # Arms hide some of the bed.
+        steps_s = self._frame_steps_s
+        frame_step_s = np.median(steps_s) if len(steps_s) == PACED_FRAMES else 0
         applies = {
             notices.TOO_DARK: level < DARK_LEVEL,
             notices.NO_COLOUR: scene.grey,
             notices.FEW_PICTURES: (repeat_s or 0) > 1 / notices.FEWEST_PICTURES_PER_S,
+            notices.FEW_FRAMES: frame_step_s > 1 / notices.FEWEST_PICTURES_PER_S,
             notices.NO_STROKE: self.moved_s > MUCH_PLAY_S,
         }
         troubles = [notice for notice, holds in applies.items() if holds]

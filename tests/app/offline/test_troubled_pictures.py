@@ -18,7 +18,7 @@ from carromcam.scoring.log.events import SetUp
 from carromcam.scoring.rules.settings import CLUB
 from carromcam.vision import picture_check
 from carromcam.vision.geometry import POCKET_NAMES, POCKETS_MM, pose_from_pockets, project
-from carromcam.vision.notices import FEW_PICTURES, NO_COLOUR, NO_STROKE, TOO_DARK, TURNED
+from carromcam.vision.notices import FEW_FRAMES, FEW_PICTURES, NO_COLOUR, NO_STROKE, TOO_DARK, TURNED
 from carromcam.vision.observing.observer import Observer
 from carromcam.vision.observing.repeated_frames import RepeatedFrames
 from tests.app.conftest import SAMPLE, write_video
@@ -78,6 +78,27 @@ def test_repeated_frames_hide_no_stroke(new_per_s, shown_per_s, notices):
     pipeline.finish()
     assert (called(pipeline), list(pipeline.all_notices)) == (calls(STROKES[:2]), notices)
     assert 1 / seen.repeat_s == pytest.approx(new_per_s, rel=0.1)
+
+
+@pytest.mark.parametrize(("one_in", "notices"), [(2, []), (3, [FEW_FRAMES])])
+def test_a_slow_camera_or_computer_gets_a_notice(one_in, notices):
+    pipeline = watched(islice(sample(3), 0, None, one_in))
+    assert (called(pipeline), list(pipeline.notices)) == (calls(STROKES[:3]), notices)
+
+
+def test_the_notice_of_few_frames_goes_when_the_computer_catches_up():
+    pipeline = watched(frame for n, frame in enumerate(sample(6)) if n % 3 == 0 or frame.time_s > AFTER_S[2])
+    assert (list(pipeline.all_notices), pipeline.notices) == ([FEW_FRAMES], ())
+
+
+def test_with_too_few_frames_to_see_a_stroke_the_notice_says_why():
+    assert FEW_FRAMES in watched(islice(sample(4), 0, None, 7)).notices
+
+
+def test_a_brief_stall_marks_its_stroke_and_gives_no_notice():
+    pipeline = watched(frame for frame in sample(3) if not 0.2 < frame.time_s - STROKES[1]["time"] < 0.5)
+    strokes = pipeline.referee.match.sheet.to_json()["strokes"]
+    assert ([stroke["doubtful"] for stroke in strokes], pipeline.all_notices) == ([False, True, False], {})
 
 
 def test_repeats_that_an_encoder_has_touched_are_left_out_but_have_their_lines_of_tracks(carromcam, tmp_path):
