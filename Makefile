@@ -10,7 +10,7 @@ NODE_BIN := node_modules/.bin
 
 .PHONY: always demo screenshot test test-system test-kill test-club-night lint bench bench-accuracy bench-scoring bench-sensors bench-viewers
 .PHONY: hall-demo bench-hall bench-live bench-report bench-stills bench-tripod test-streams train fit samples requirements
-.PHONY: web lint-web test-browsers test-tournaments bench-tables bench-phone bench-kinds bench-season test-first-run wrong-call
+.PHONY: web lint-web test-browsers test-tournaments bench-tables bench-phone bench-kinds bench-season test-first-run test-install wrong-call
 
 demo: .venv/.runtime
 	$(BIN)/carromcam demo $(ARGS)
@@ -23,7 +23,12 @@ test: .venv/.dev
 	$(BIN)/pytest -m "not system" --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-system: .venv/.dev node_modules/.ready
-	$(BIN)/pytest -m system --ignore tests/browsers --ignore tests/tournaments --ignore tests/first_run $(ARGS)
+	$(BIN)/pytest -m system --ignore tests/browsers --ignore tests/tournaments --ignore tests/first_run \
+		--ignore tests/app/test_install.py $(ARGS)
+
+# Fresh installs, one of them with the newest dependencies on the newest Python.
+test-install: .venv/.dev
+	$(BIN)/pytest tests/app/test_install.py $(ARGS)
 
 # From a fresh install to the first stroke, with Chromium as a phone's camera, between two network namespaces.
 test-first-run: .venv/.dev node_modules/.ready
