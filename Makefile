@@ -97,7 +97,7 @@ bench-stills: .venv/.runtime
 train: .venv-train/.ready
 	.venv-train/bin/python -m training.nets $(ARGS)
 
-# Fits the evidence to simulated films, into vision/weights: about an hour on two cores, or ten minutes a second time.
+# Fits the evidence to simulated films, into vision/weights: two and a half hours on two cores, or 20 minutes a second time.
 fit: .venv-train/.ready
 	.venv-train/bin/python -m training.evidence $(ARGS)
 
