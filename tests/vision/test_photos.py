@@ -274,6 +274,14 @@ def test_dots_in_the_corners_and_along_the_sides_are_no_pockets(colour):
 
     assert corners_are_dots(view([*POCKETS_MM, (0, POCKET_MM), (0, -POCKET_MM)]))
     assert not corners_are_dots(view([*POCKETS_MM, (0, POCKET_MM)])), "one coin by a cushion"
+    assert not corners_are_dots(view([*POCKETS_MM, (0, POCKET_MM), (POCKET_MM, 0)])), "coins by two cushions that meet"
+    coins_mm = [(45, POCKET_MM), *(POCKETS_MM - 45 * np.sign(POCKETS_MM))]
+    assert corners_are_dots(view([*POCKETS_MM, (0, POCKET_MM), (0, -POCKET_MM), *coins_mm])), "coins beside the dots"
+
+
+@pytest.mark.parametrize(("seed", "number"), [(1, 129), (2, 96)])
+def test_a_table_with_six_pockets_is_refused_with_coins_beside_them(reader, seed, number):
+    assert read(reader, measured_still(seed, number, carrom=False)) is None
 
 
 @pytest.mark.parametrize("number", [37, 87, 229, 257])

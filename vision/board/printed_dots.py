@@ -14,15 +14,21 @@ FAINTEST_DOT = 6.0  # In levels of a byte.
 
 
 def corners_are_dots(view: Picture) -> bool:
-    """Whether what lies in two corners of a flat view is repeated in the middle of two sides, as no pocket is."""
-    corners = _colours(view, POCKETS_MM) - _colours(view, POCKETS_MM * (1 - BESIDE_MM / POCKET_MM))
-    places_mm = np.array([[0, POCKET_MM], [-BESIDE_MM, POCKET_MM], [BESIDE_MM, POCKET_MM]])
+    """Whether what lies in two corners of a flat view is repeated in the middle of opposite sides, as no pocket is.
+
+    A coin can lie beside a dot, so one of the places that it is compared with may disagree.
+    """
+    inward_mm = -np.sign(POCKETS_MM) * BESIDE_MM
+    around = [_colours(view, POCKETS_MM + inward_mm * way) for way in ((1, 1), (1, 0), (0, 1))]
+    corners = _colours(view, POCKETS_MM) - np.median(around, axis=0)
+    places_mm = np.array([(steps * BESIDE_MM, POCKET_MM) for steps in (0, -2, -1, 1, 2)])
     sides = [_colours(view, places_mm @ facing) for facing in FACING.values()]
 
-    def repeats(corner: Colour) -> int:
-        return sum(_alike(middle - left, corner) and _alike(middle - right, corner) for middle, left, right in sides)
+    def is_repeated(corner: Colour) -> bool:
+        dotted = [sum(_alike(middle - plain, corner) for plain in beside) >= 3 for middle, *beside in sides]
+        return all(dotted[::2]) or all(dotted[1::2])
 
-    return sum(repeats(corner) >= 2 for corner in corners) >= 2
+    return sum(map(is_repeated, corners)) >= 2
 
 
 def _colours(view: Picture, at_mm: Points) -> Points:
