@@ -62,7 +62,7 @@ def grade_still(still: Still, board: DetectedBoard | None) -> Counter[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=2, help="the reader was tuned on seed 1")
+    parser.add_argument("--seed", type=int, default=3, help="the reader was tuned on seeds 1 and 2")
     parser.add_argument("--boards", type=int, default=300)
     parser.add_argument("--others", type=int, default=200, help="pictures with no carrom board")
     args = parser.parse_args()

@@ -60,7 +60,7 @@ def _names_after(prefix: str, counts: Counter[str]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=20, help="seeds 11 to 19 were fitted to or tuned on")
+    parser.add_argument("--seed", type=int, default=21, help="seeds 11 to 19 were fitted to or tuned on")
     parser.add_argument("--films", type=int, default=37, help="a film has some 34 strokes")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--folder", type=Path, default=Path(".cache/trials"))
